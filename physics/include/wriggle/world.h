@@ -1,0 +1,136 @@
+// The world as a model sees it. Every rigid body is a link of a tree, which is a Bullet multibody.
+// The world owns what is added to it, steps it, and saves it in snapshots.
+#pragma once
+
+#include <wriggle/model.h>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace wriggle {
+
+/// One degree of freedom: radians and N·m where it turns, metres and newtons where it slides.
+/// A model may change the settings at any time.
+struct Axis {
+  /// A motor. Its force is `force + stiffness · (set point − angle) + damping · (speed − rate)`,
+  /// within `max_force`, and the set point moves toward `target` at up to `max_speed`.
+  struct Drive {
+    double target = 0;
+    double speed = 0;
+    double force = 0;
+    double stiffness = 0;
+    double damping = 0;
+    double max_force = unlimited;
+    double max_speed = unlimited;
+  };
+  struct Spring {
+    double stiffness = 0;
+    double damping = 0;
+    double rest = 0;
+  };
+
+  // Settings. Drives and springs are implicit, so they are stable at any stiffness.
+  Drive drive{};
+  Spring spring{};
+  Range limits{};
+
+  // Readings, which the world keeps.
+  double angle = 0;
+  double rate = 0;
+  double load = 0;  ///< The drive's force in the last step.
+  double work = 0;  ///< J that the drive has spent.
+};
+
+/// A body that models can push. Forces act for the current step.
+class Link : public Body {
+ public:
+  /// Of the joint to the parent: one for a hinge or slider, the link's x, y and z for a ball.
+  [[nodiscard]] virtual std::span<Axis> axes() = 0;
+
+  [[nodiscard]] virtual Vec3 centre_of_mass() const = 0;
+
+  /// N; the sum of the normal forces of the last step's contacts.
+  [[nodiscard]] virtual double touch() const = 0;
+
+  virtual void set_surface(const Surface& surface) = 0;
+  virtual void apply_force(const Vec3& force, const Vec3& point) = 0;
+  virtual void apply_torque(const Vec3& torque) = 0;
+
+  /// Sets the motion of a tree's root, at its centre of mass, unless that root is fixed.
+  virtual void set_velocity(const Vec3& velocity, const Vec3& spin) = 0;
+};
+
+struct JointPlan {
+  enum class Kind { hinge, slider, ball, fixed };
+
+  Kind kind = Kind::hinge;
+  Vec3 anchor{};       ///< In the tree's frame.
+  Vec3 axis{0, 0, 1};  ///< In the tree's frame.
+  double angle = 0;    ///< Where a hinge or slider starts. Links are described at angle 0.
+};
+
+/// Mass properties, where they are not those of the parts at an even density.
+struct Inertia {
+  Pose link_from_centre{};  ///< The centre of mass and the principal axes.
+  Vec3 moments{};           ///< kg·m²
+};
+
+struct LinkPlan {
+  std::string name{};
+  Pose tree_from_link{};
+  std::vector<Part> parts{};
+  double mass = 0;  ///< kg
+  std::optional<Inertia> inertia{};
+  Surface surface{};
+  int parent = -1;  ///< An earlier link; -1 only for the first.
+  JointPlan joint{};
+};
+
+struct TreePlan {
+  enum class Root {
+    free,
+    fixed,
+    planar,  ///< Moves in a horizontal plane, without gravity. Its hinges must be vertical.
+    guided,  ///< A single link that keeps whatever velocity it is set to.
+  };
+
+  Root root = Root::free;
+  Placement placement{};
+  std::vector<LinkPlan> links{};
+  bool self_collision = false;  ///< Never between links that are joined or start in contact.
+};
+
+/// A constraint for one step on how fast point `a` moves from point `b` along `direction`. The
+/// solver finds the force on `a`, within `force`, for which `speed = target − compliance · force`.
+struct Row {
+  Link* a = nullptr;
+  Vec3 point_a{};
+  Link* b = nullptr;  ///< Null for the world itself.
+  Vec3 point_b{};
+  Vec3 direction{};       ///< A unit vector.
+  double target = 0;      ///< m/s
+  double compliance = 0;  ///< m/(N·s); 0 is rigid
+  Range force{};          ///< N
+  /// Holds the first guess and receives the force found. It is state: list it in `Model::state`.
+  double* result = nullptr;
+};
+
+class World : public SceneView {
+ public:
+  /// While a model builds: adds a tree and returns its links, in the plan's order. Throws
+  /// std::invalid_argument for a plan that cannot move as described.
+  virtual std::vector<Link*> add(const TreePlan& plan) = 0;
+
+  /// Within `Model::step`: adds a constraint to this step.
+  virtual void add(const Row& row) = 0;
+
+  /// The links of all models.
+  [[nodiscard]] virtual std::span<Link* const> links() = 0;
+
+  /// `world.refine`. The step is already divided by it.
+  [[nodiscard]] virtual int refinement() const = 0;
+};
+
+}  // namespace wriggle

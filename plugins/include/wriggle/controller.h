@@ -1,0 +1,63 @@
+// The only header that a controller needs.
+#pragma once
+
+#include <wriggle/lanes.h>
+#include <wriggle/plugin.h>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wriggle {
+
+/// The channels that a controller is connected to.
+class Wiring {
+ public:
+  virtual ~Wiring() = default;
+
+  /// In the order of `Tick::actuators`.
+  [[nodiscard]] virtual std::span<const Channel> actuators() const = 0;
+
+  /// Seconds from tick to tick.
+  [[nodiscard]] virtual double period() const = 0;
+
+  /// Subscribes to the channels that match `pattern` (`*` stands for any text) and returns their
+  /// places in `Tick::sensors`. A pattern is tried on the controller's own model ("angle.*"), then
+  /// on the whole scene ("ball.x"). If nothing matches, the scene is refused at the key
+  /// `parameter`.
+  virtual std::vector<std::size_t> sense(std::string_view pattern, std::string_view parameter) = 0;
+};
+
+struct Tick {
+  double time;  ///< s
+  double dt;    ///< s, until the next tick
+  std::span<const double> sensors;
+  std::span<double> actuators;  ///< They hold what the controller wrote last.
+  Random& random;               ///< This controller's own stream; the host saves it.
+};
+
+/// Turns time and sensor values into actuator values, for any body.
+class Controller : public Plugin {
+ public:
+  static constexpr Kind kind = Kind::controller;
+
+  /// Ticks a second where the scene gives no `rate`. The world's own rate is the most there is.
+  [[nodiscard]] virtual double default_rate() const { return unlimited; }
+
+  /// Called once, after the parameters are read and the models built.
+  virtual void start(Wiring& /*wiring*/) {}
+
+  virtual void control(const Tick& tick) = 0;
+
+  /// Optionally, SIMD code for `block`: `lane_count` started controllers of this type, which
+  /// outlive the result. Without it the host calls `control` for each lane.
+  [[nodiscard]] virtual std::unique_ptr<ControllerLanes> lanes(
+      std::span<const Controller* const> /*block*/) const {
+    return nullptr;
+  }
+};
+
+}  // namespace wriggle

@@ -1,0 +1,86 @@
+#include "runner/files.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "runner/error.h"
+
+namespace wriggle {
+namespace fs = std::filesystem;
+namespace {
+
+[[noreturn]] void cannot(std::string_view verb, const fs::path& path, const std::string& cause) {
+  throw Error(path.string() + ": cannot " + std::string(verb) + " it: " + cause);
+}
+
+std::string last_cause() { return std::generic_category().message(errno); }
+
+}  // namespace
+
+std::string read_file(const fs::path& path, std::size_t limit) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error) cannot("read", path, error.message());
+  if (fs::is_directory(status)) cannot("read", path, "it is a folder");
+  if (!fs::is_regular_file(status)) cannot("read", path, "it is not a regular file");
+  const std::size_t size = fs::file_size(path, error);
+  if (size > limit) {
+    cannot("read", path, "it is larger than the limit of " + std::to_string(limit >> 20U) + " MB");
+  }
+  std::string bytes(size, '\0');
+  std::ifstream file(path, std::ios::binary);
+  if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) {
+    cannot("read", path, last_cause());
+  }
+  return bytes;
+}
+
+AtomicFile::AtomicFile(fs::path target) : target_(std::move(target)) {
+  std::error_code ignored;
+  const fs::file_status status = fs::status(target_, ignored);
+  if (fs::exists(status)) {
+    // Renaming over a device or a link would replace it, not write to it.
+    if (!fs::is_regular_file(status)) cannot("write", target_, "it is not a regular file");
+    if (fs::is_symlink(target_)) target_ = fs::canonical(target_);
+  }
+  static std::atomic<unsigned> drafts{0};
+  draft_ = target_.parent_path() / (".draft-" + std::to_string(getpid()) + "-" +
+                                    std::to_string(drafts++) + target_.extension().string());
+  descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
+  if (descriptor_ < 0) cannot("write", target_, last_cause());
+}
+
+AtomicFile::~AtomicFile() {
+  close(descriptor_);
+  std::error_code ignored;
+  fs::remove(draft_, ignored);
+}
+
+void AtomicFile::append(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno == EINTR) continue;
+    if (written < 0) cannot("write", target_, last_cause());
+    bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
+void AtomicFile::commit() {
+  if (fsync(descriptor_) != 0 || rename(draft_.c_str(), target_.c_str()) != 0) {
+    cannot("write", target_, last_cause());
+  }
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.append(bytes);
+  file.commit();
+}
+
+}  // namespace wriggle

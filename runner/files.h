@@ -1,0 +1,36 @@
+// Reading and writing files so that nothing is lost. Failures throw `Error`, naming the file.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace wriggle {
+
+/// All of a regular file of at most `limit` bytes.
+std::string read_file(const std::filesystem::path& path, std::size_t limit);
+
+/// A file that appears whole or not at all. Write to `draft()`, which lies beside the target and
+/// has its extension, then `commit()`. Without that, the draft is removed and the target untouched.
+class AtomicFile {
+ public:
+  explicit AtomicFile(std::filesystem::path target);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
+  void append(std::string_view bytes);
+  void commit();
+
+ private:
+  std::filesystem::path target_;
+  std::filesystem::path draft_;
+  int descriptor_ = -1;
+};
+
+/// Replaces or creates a file atomically.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace wriggle

@@ -1,0 +1,17 @@
+find_package(GTest CONFIG REQUIRED)
+
+# One program for each folder of the source. Tests compile faster without optimisation.
+function(wriggle_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_executable(${name}_tests ${arg_SOURCES})
+  target_compile_options(${name}_tests PRIVATE -O0)
+  target_link_libraries(${name}_tests PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main)
+  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_dependencies(${name}_tests wriggle_builtins)
+  gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST)
+endfunction()
+include(GoogleTest)
+
+if(WRIGGLE_VIEWER)
+  add_subdirectory(viewer)
+endif()
