@@ -15,6 +15,7 @@ find_package(fmt CONFIG REQUIRED)
 
 # Each folder uses only those before it.
 add_subdirectory(plugins)
+add_subdirectory(physics)
 add_subdirectory(runner)
 if(WRIGGLE_VIEWER)
   add_subdirectory(viewer)

@@ -1,0 +1,258 @@
+#include "physics/collisions.h"
+
+#include <BulletCollision/CollisionDispatch/btCollisionWorld.h>
+#include <LinearMath/btAabbUtil2.h>
+#include <wriggle/bullet.h>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+namespace wriggle {
+namespace {
+
+/// Marks our own objects among those that models add, such as soft bodies.
+constexpr int part_group = 1 << 12;
+
+/// m. Added to each part's reach, for what a step's forces may do to its speed.
+constexpr double least_reach = 1e-3;
+
+const Collider& collider_of(const btBroadphaseProxy* proxy) {
+  return *static_cast<const Collider*>(
+      static_cast<const btCollisionObject*>(proxy->m_clientObject)->getUserPointer());
+}
+
+bool is_plane(const Collider& collider) { return collider.shape.kind == Shape::Kind::plane; }
+
+bool mobile(const TreeLink& link) { return link.tree->articulation.mobile(link.node); }
+
+/// Whether no more than one joint lies between two links of a tree.
+bool joined(const TreeLink& a, const TreeLink& b) {
+  const auto next_inward = [](const TreeLink* link) {
+    while (link->joint.empty() && link->parent >= 0) link = &link->tree->links[link->parent];
+    return link->parent < 0 ? -1 : link->tree->links[link->parent].node;
+  };
+  return a.node == b.node || next_inward(&a) == b.node || next_inward(&b) == a.node;
+}
+
+bool glides_over(const Collider& part, const Collider& ground) {
+  return part.link.tree->root() == TreePlan::Root::planar && is_plane(ground) &&
+         std::abs((ground.pose.orientation * Vec3{0, 0, 1}).z) > 0.999;
+}
+
+bool can_touch(const Collider& a, const Collider& b) {
+  if (!mobile(a.link) && !mobile(b.link)) return false;
+  if (a.link.tree == b.link.tree) return a.link.tree->self_collision && !joined(a.link, b.link);
+  return !(is_plane(a) && is_plane(b)) && !glides_over(a, b) && !glides_over(b, a);
+}
+
+/// Moves `part` up or down until it just touches `ground`, by Newton's method. Their distance is
+/// convex in the height, so from above it never overshoots.
+std::optional<double> drop_onto(Collider& part, const Collider& ground) {
+  const Pose start = part.current_pose();
+  double height = is_plane(ground) ? 0
+                                   : ground.pose.position.z - start.position.z + ground.radius +
+                                         part.radius + least_reach;
+  for (int i = 0; i < 50; ++i) {
+    part.pose = {start.position + Vec3{0, 0, height}, start.orientation};
+    part.object.setWorldTransform(to_bullet(part.pose));
+    const std::optional<Contact> gap = closest(part, ground, unlimited);
+    if (!gap || gap->normal.z < 1e-6) return {};
+    height -= gap->distance / gap->normal.z;
+    if (is_plane(ground) || gap->distance < 1e-7) break;
+  }
+  return height;
+}
+
+std::optional<RayHit> cast_on(const Collider& collider, const Vec3& from, const Vec3& to) {
+  const Pose pose = collider.current_pose();
+  const Vec3 ray = to - from;
+  if (is_plane(collider)) {
+    const Vec3 up = pose.orientation * Vec3{0, 0, 1};
+    const double above = dot(from - pose.position, up);
+    if (above < 0 || above + dot(ray, up) >= 0) return {};
+    return RayHit{&collider.link, from - above / dot(ray, up) * ray, up};
+  }
+
+  // Bullet's cast is as exact as the ray is short, so keep only the stretch near the part.
+  const double length = norm(ray);
+  const Vec3 direction = ray / length;
+  const double middle = dot(pose.position - from, direction);
+  const double near = std::max(0.0, middle - 1.1 * collider.radius);
+  const double far = std::min(length, middle + 1.1 * collider.radius);
+  if (!(near < far) || norm(from + middle * direction - pose.position) > collider.radius) return {};
+  const Pose start{from + near * direction};
+  const Pose end{from + far * direction};
+  btCollisionWorld::ClosestRayResultCallback hit(to_bullet(start.position),
+                                                 to_bullet(end.position));
+  btCollisionWorld::rayTestSingle(to_bullet(start), to_bullet(end),
+                                  const_cast<btCollisionObject*>(&collider.object),
+                                  collider.solid.get(), to_bullet(pose), hit);
+  if (!hit.hasHit()) return {};
+  return RayHit{&collider.link, from_bullet(hit.m_hitPointWorld),
+                normalized(from_bullet(hit.m_hitNormalWorld))};
+}
+
+}  // namespace
+
+Collisions::Collisions(btCollisionWorld& world) : world_(world) {
+  world_.getPairCache()->setOverlapFilterCallback(this);
+}
+
+Collisions::~Collisions() {
+  for (Collider& collider : colliders) world_.removeCollisionObject(&collider.object);
+}
+
+bool Collisions::needBroadphaseCollision(btBroadphaseProxy* first,
+                                         btBroadphaseProxy* second) const {
+  return first->m_collisionFilterGroup == part_group &&
+         second->m_collisionFilterGroup == part_group &&
+         can_touch(collider_of(first), collider_of(second));
+}
+
+void Collisions::add(Tree& tree) {
+  const std::size_t first = colliders.size();
+  for (TreeLink& link : tree.links) {
+    for (const Part& part : link.description.parts) {
+      Collider& added = colliders.emplace_back(link, part, static_cast<int>(colliders.size()));
+      world_.addCollisionObject(&added.object, part_group, btBroadphaseProxy::AllFilter);
+      for (std::size_t i = 0; i < first && !possible_; ++i) {
+        possible_ = can_touch(colliders[i], added);
+      }
+    }
+  }
+  if (!tree.self_collision) return;
+  possible_ = true;
+  for (std::size_t i = first; i < colliders.size(); ++i) {
+    for (std::size_t j = i + 1; j < colliders.size(); ++j) {
+      const Collider& a = colliders[i];
+      const Collider& b = colliders[j];
+      if (!is_plane(a) && !is_plane(b) && can_touch(a, b) &&
+          norm(a.pose.position - b.pose.position) <= a.radius + b.radius && closest(a, b, 0)) {
+        exempt_.emplace_back(a.index, b.index);
+      }
+    }
+  }
+}
+
+void Collisions::place(Collider& collider) {
+  collider.follow();
+  btVector3 low;
+  btVector3 high;
+  collider.solid->getAabb(collider.object.getWorldTransform(), low, high);
+  const btVector3 reach(collider.reach, collider.reach, collider.reach);
+  world_.getBroadphase()->setAabb(collider.object.getBroadphaseHandle(), low - reach, high + reach,
+                                  world_.getDispatcher());
+}
+
+void Collisions::replace(std::string_view model) {
+  for (Collider& collider : colliders) {
+    if (collider.link.description.model == model) place(collider);
+  }
+}
+
+// The broadphase keeps pairs for a while after they part. Testing their boxes again makes the list
+// depend on the present alone.
+void Collisions::list_pairs() {
+  world_.getBroadphase()->calculateOverlappingPairs(world_.getDispatcher());
+  const btBroadphasePairArray& candidates = world_.getPairCache()->getOverlappingPairArray();
+  pairs_.clear();
+  for (int i = 0; i < candidates.size(); ++i) {
+    const btBroadphaseProxy* p = candidates[i].m_pProxy0;
+    const btBroadphaseProxy* q = candidates[i].m_pProxy1;
+    if (!TestAabbAgainstAabb2(p->m_aabbMin, p->m_aabbMax, q->m_aabbMin, q->m_aabbMax)) continue;
+    Pair pair = std::minmax(collider_of(p).index, collider_of(q).index);
+    if (std::ranges::binary_search(exempt_, pair)) continue;
+    if (is_plane(colliders[pair.first])) std::swap(pair.first, pair.second);
+    pairs_.push_back(pair);
+  }
+  std::ranges::sort(pairs_);
+}
+
+void Collisions::find(double dt, const Vec3& gravity) {
+  if (!possible_) return;
+  const double fall = norm(gravity) * dt;
+  for (Collider& collider : colliders) {
+    const TreeLink& link = collider.link;
+    if (!link.description.moves) continue;
+    const double arm =
+        norm(collider.centre_from_part.position) + (is_plane(collider) ? 0 : collider.radius);
+    const double speed = norm(link.velocity_at(link.centre_of_mass())) + norm(link.spin()) * arm;
+    collider.reach = least_reach + (speed + fall) * dt;
+    place(collider);
+  }
+  list_pairs();
+
+  std::swap(previous_, contacts);
+  contacts.clear();
+  auto old = previous_.begin();
+  for (const Pair& pair : pairs_) {
+    while (old != previous_.end() && Pair{old->a, old->b} < pair) ++old;
+    const auto first_old = old;
+    while (old != previous_.end() && Pair{old->a, old->b} == pair) ++old;
+    const Collider& a = colliders[pair.first];
+    const Collider& b = colliders[pair.second];
+    const std::size_t first = contacts.size();
+    find_contacts(a, b, a.reach + b.reach, {first_old, old}, contacts);
+    for (Contact& contact : std::span(contacts).subspan(first)) {
+      contact.approach = dot(b.link.velocity_at(contact.point) - a.link.velocity_at(contact.point),
+                             contact.normal);
+    }
+  }
+}
+
+std::optional<double> Collisions::rest_height(std::string_view model, std::string_view ground) {
+  std::optional<double> highest;
+  for (Collider& part : colliders) {
+    if (part.link.description.model != model || is_plane(part)) continue;
+    for (const Collider& below : colliders) {
+      if (below.link.description.model == ground)
+        highest = std::max(highest, drop_onto(part, below));
+    }
+    part.follow();
+  }
+  return highest;
+}
+
+std::optional<RayHit> Collisions::cast(const Vec3& from, const Vec3& to,
+                                       const std::function<bool(const Link&)>& wanted) const {
+  std::optional<RayHit> first;
+  for (const Collider& collider : colliders) {
+    if (!wanted(collider.link)) continue;
+    if (const auto hit = cast_on(collider, from, first ? first->point : to)) first = hit;
+  }
+  return first;
+}
+
+void Collisions::state(State& state) {
+  const auto numbers_of = [](Contact& c) {
+    return std::array{&c.on_a.x, &c.on_a.y, &c.on_a.z,     &c.on_b.x,     &c.on_b.y,
+                      &c.on_b.z, &c.push,   &c.friction.x, &c.friction.y, &c.friction.z};
+  };
+  constexpr std::size_t stride = 12;
+  std::vector<double> values;
+  values.reserve(stride * contacts.size());
+  for (Contact& contact : contacts) {
+    values.push_back(contact.a);
+    values.push_back(contact.b);
+    for (const double* number : numbers_of(contact)) values.push_back(*number);
+  }
+  state.add_list("contacts", values);
+  if (!state.loading()) return;
+
+  contacts.assign(values.size() / stride, {});
+  const double* next = values.data();
+  const auto next_collider = [&] {
+    if (!(*next >= 0 && *next < static_cast<double>(colliders.size()))) {
+      throw std::invalid_argument("a contact names a part that the scene does not have");
+    }
+    return static_cast<int>(*next++);
+  };
+  for (Contact& contact : contacts) {
+    contact.a = next_collider();
+    contact.b = next_collider();
+    for (double* number : numbers_of(contact)) *number = *next++;
+  }
+}
+
+}  // namespace wriggle

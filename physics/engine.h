@@ -1,0 +1,51 @@
+// The world as the host sees it: what models may do, and stepping and snapshots besides.
+#pragma once
+
+#include <wriggle/world.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace wriggle {
+
+struct WorldSettings {
+  double rate = 240;  ///< Steps a second, before refinement.
+  int refine = 1;
+  int iterations = 30;
+  Vec3 gravity{0, 0, -9.81};
+
+  [[nodiscard]] double dt() const { return 1 / (rate * refine); }
+};
+
+/// One step is `collide`, the models' own `step`, then `advance`.
+class Engine : public World {
+ public:
+  /// Names the model whose trees are added next.
+  virtual void begin_model(const std::string& name) = 0;
+
+  /// Moves a model up or down until it just touches `ground`. False if it is not above it.
+  virtual bool rest(std::string_view model, std::string_view ground) = 0;
+
+  /// Throws std::invalid_argument if a model has put into Bullet what the world cannot step.
+  virtual void check_contents() const = 0;
+
+  virtual void set_gravity(const Vec3& gravity) = 0;
+  virtual void collide() = 0;
+  virtual void advance() = 0;
+
+  /// The model whose motion is no longer finite, if any. The world cannot be stepped after that.
+  [[nodiscard]] virtual std::optional<std::string> diverged() const = 0;
+
+  virtual void account(std::string_view model, Totals& totals) const = 0;
+  virtual void state(State& state) = 0;
+};
+
+__attribute__((visibility("default"))) std::unique_ptr<Engine> make_engine(
+    const WorldSettings& settings);
+
+/// What a model plugin's fingerprint has to be.
+__attribute__((visibility("default"))) Fingerprint engine_fingerprint();
+
+}  // namespace wriggle

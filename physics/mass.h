@@ -1,0 +1,18 @@
+#pragma once
+
+#include <wriggle/world.h>
+
+#include <span>
+
+namespace wriggle {
+
+/// m³; 0 for a plane. A mesh counts as its bounding box.
+__attribute__((visibility("default"))) double volume_of(const Shape& shape);
+
+/// The half extents of the box around a shape, about its own origin.
+__attribute__((visibility("default"))) Vec3 half_extents(const Shape& shape);
+
+/// The inertia of `mass` spread evenly over the parts.
+Inertia inertia_of(std::span<const Part> parts, double mass);
+
+}  // namespace wriggle

@@ -1,0 +1,132 @@
+// A tree of links. Bullet's multibody holds its state, finds its free motion and integrates it; the
+// solver adds the impulses of drives, limits and contacts in between.
+#pragma once
+
+#include <LinearMath/btAlignedObjectArray.h>
+#include <LinearMath/btMatrix3x3.h>
+#include <wriggle/world.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "physics/articulation.h"
+
+class btMultiBody;
+
+namespace wriggle {
+
+class Tree;
+
+/// A link's "centre" frame is at its centre of mass, along its principal axes: Bullet's link frame.
+class TreeLink final : public Link {
+ public:
+  [[nodiscard]] const BodyInfo& info() const override { return description; }
+  [[nodiscard]] const Surface& surface() const override { return material; }
+  [[nodiscard]] Pose pose() const override { return centre() * inverse(link_from_centre); }
+  [[nodiscard]] Vec3 velocity_at(const Vec3& point) const override;
+  [[nodiscard]] Vec3 spin() const override { return motion.angular(); }
+  [[nodiscard]] std::span<Axis> axes() override { return joint; }
+  [[nodiscard]] Vec3 centre_of_mass() const override;
+  [[nodiscard]] double touch() const override { return normal_force; }
+  void set_surface(const Surface& surface) override { material = surface; }
+  void apply_force(const Vec3& force, const Vec3& point) override;
+  void apply_torque(const Vec3& torque) override;
+  void set_velocity(const Vec3& velocity, const Vec3& spin) override;
+
+  [[nodiscard]] Pose centre() const { return {centre_of_mass(), orientation}; }
+
+  Tree* tree = nullptr;
+  int index = 0;
+  int parent = -1;
+  int node = 0;  ///< In the articulation: the last of its joint's, or its parent's if welded.
+  BodyInfo description;
+  Surface material;
+  Pose link_from_centre;
+  Vec3 moments;
+  JointPlan hinge;  ///< With the anchor and the axis in the centre frame.
+  std::span<Axis> joint;
+
+  // Caches of the multibody's state. `offset` and `motion` are about the root's centre.
+  Quat orientation;
+  Vec3 offset;
+  Tensor inertia{};  ///< About its own centre, in the world's axes.
+  Spatial motion{};
+
+  double normal_force = 0;
+};
+
+/// What Bullet's articulated-body pass works in; one serves all the trees of a world.
+struct Scratch {
+  btAlignedObjectArray<btScalar> numbers;
+  btAlignedObjectArray<btVector3> vectors;
+  btAlignedObjectArray<btMatrix3x3> matrices;
+};
+
+class Tree {
+ public:
+  /// What the solver remembers of an axis, and what it is told.
+  struct Memory {
+    double set_point = 0;
+    double limit_impulse = 0;
+    double free_rate = 0;  ///< Set by `accelerate`.
+  };
+
+  Tree(const TreePlan& plan, const std::string& model);
+  Tree(const Tree&) = delete;
+  Tree& operator=(const Tree&) = delete;
+  ~Tree();
+
+  [[nodiscard]] TreePlan::Root root() const { return root_; }
+  [[nodiscard]] btMultiBody* body() const { return body_.get(); }
+  [[nodiscard]] const Vec3& origin() const { return origin_; }  ///< The root's centre.
+  [[nodiscard]] bool diverged() const;
+
+  /// Gives the links the velocities that they would have after `dt` with no constraint or drive.
+  void accelerate(double dt, const Vec3& gravity, Scratch& scratch);
+
+  /// Puts the links' inertias into the articulation, ready for it to be factored.
+  void load_inertias();
+
+  /// Notes an impulse from outside, about the origin. The articulation has to be given it too.
+  void receive(const Spatial& impulse) { momentum_ += impulse; }
+
+  /// Adds the articulation's changes to the velocities and moves on by `dt`.
+  void integrate(double dt);
+
+  void shift(const Vec3& offset);
+  void set_root_velocity(const Vec3& velocity, const Vec3& spin);
+  void account(Totals& totals, const Vec3& gravity) const;
+  void state(State& state);
+
+  std::vector<TreeLink> links;
+  std::vector<Axis> axes;      ///< Axis i is node i + 1 of the articulation.
+  std::vector<Memory> memory;  ///< For each axis.
+  Articulation articulation;
+  bool self_collision;
+  std::size_t solver_index = 0;
+
+ private:
+  [[nodiscard]] bool floats() const {
+    return root_ == TreePlan::Root::free || root_ == TreePlan::Root::planar;
+  }
+  [[nodiscard]] Spatial momentum() const;
+  [[nodiscard]] Vec3 centre_offset() const;
+  [[nodiscard]] Vec3 rates_of(const TreeLink& link) const;
+  void describe_links(const TreePlan& plan, const std::string& model);
+  void check_masses() const;
+  void make_body(const TreePlan& plan);
+  void place_links();
+  void move_links();
+  void read_axes();
+  void refresh();
+  void conserve_momentum(const Vec3& centre_before, double dt);
+
+  TreePlan::Root root_;
+  std::unique_ptr<btMultiBody> body_;
+  Vec3 origin_;
+  double mass_ = 0;
+  Spatial momentum_{};  ///< What a floating tree must have after this step.
+};
+
+}  // namespace wriggle
