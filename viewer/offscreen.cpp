@@ -1,0 +1,50 @@
+#include "viewer/offscreen.h"
+
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <fmt/core.h>
+
+#include <array>
+
+#include "runner/error.h"
+
+namespace wriggle::viewer {
+namespace {
+
+[[noreturn]] void fail(const char* what) {
+  throw Error(
+      fmt::format("cannot draw without a display: {} (EGL error {:#x}). It needs Mesa's drivers, "
+                  "which on Debian are the packages libegl-mesa0 and libgl1-mesa-dri",
+                  what, eglGetError()));
+}
+
+}  // namespace
+
+Offscreen::Offscreen()
+    : display_(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr)) {
+  if (display_ == EGL_NO_DISPLAY || !eglInitialize(display_, nullptr, nullptr)) {
+    fail("there is no surfaceless EGL platform");
+  }
+  constexpr std::array<EGLint, 7> wanted{EGL_CONTEXT_MAJOR_VERSION,
+                                         3,
+                                         EGL_CONTEXT_MINOR_VERSION,
+                                         3,
+                                         EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                         EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                         EGL_NONE};
+  eglBindAPI(EGL_OPENGL_API);
+  context_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted.data());
+  if (context_ == EGL_NO_CONTEXT) fail("the driver has no OpenGL 3.3");
+  if (!eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_)) {
+    eglDestroyContext(display_, context_);
+    fail("the driver cannot draw without a surface");
+  }
+}
+
+// The display is left initialised: it is one for the whole process, and others may be using it.
+Offscreen::~Offscreen() {
+  eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  eglDestroyContext(display_, context_);
+}
+
+}  // namespace wriggle::viewer

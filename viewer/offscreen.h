@@ -1,0 +1,20 @@
+// OpenGL with no display.
+#pragma once
+
+namespace wriggle::viewer {
+
+/// An OpenGL 3.3 context that is current on this thread for as long as it lives. It draws on a
+/// graphics card if there is one, and otherwise in software. Throws `Error` if it can do neither.
+class Offscreen {
+ public:
+  Offscreen();
+  Offscreen(const Offscreen&) = delete;
+  Offscreen& operator=(const Offscreen&) = delete;
+  ~Offscreen();
+
+ private:
+  void* display_ = nullptr;  // EGL's handles, without its header.
+  void* context_ = nullptr;
+};
+
+}  // namespace wriggle::viewer

@@ -1,0 +1,120 @@
+#include "viewer/props.h"
+
+#include <array>
+
+namespace wriggle::viewer {
+namespace {
+
+constexpr Colour floor_colour{0.89F, 0.90F, 0.91F};
+constexpr std::array<Colour, 4> trail_colours{
+    {{0.88F, 0.42F, 0.16F}, {0.16F, 0.45F, 0.78F}, {0.62F, 0.30F, 0.66F}, {0.14F, 0.56F, 0.42F}}};
+
+/// The solid made of whatever `append` adds to `triangles`.
+template <class Append>
+Solid gather(const gl::Batch& batch, bool is_opaque, Triangles& triangles, Append append) {
+  Solid solid{.batch = &batch, .first_index = triangles.indices.size(), .opaque = is_opaque};
+  const std::size_t first_vertex = triangles.vertices.size();
+  append();
+  solid.indices = triangles.indices.size() - solid.first_index;
+  for (const Vertex& vertex : std::span(triangles.vertices).subspan(first_vertex)) {
+    solid.bounds.add(Vec3{vertex.position[0], vertex.position[1], vertex.position[2]});
+  }
+  return solid;
+}
+
+/// Just under the lowest point of the bodies and skins.
+double floor_height(const Stage& stage, const Frame& frame) {
+  Bounds all;
+  for (std::size_t i = 0; i < stage.bodies.size(); ++i) {
+    all.add(bounds_of(stage.bodies[i]), frame.poses[i]);
+  }
+  for (const Drawing::Skin& skin : frame.drawing.skins) {
+    if (opaque(skin)) all.add(bounds_of(skin.mesh));
+  }
+  return all.empty() ? 0 : all.low.z - 0.01 * all.radius();
+}
+
+/// Lays out a quad as `shaders::line_vertex` reads it.
+void add_line(const Vec3& from, const Vec3& to, const Floats4& colour, Triangles& out) {
+  const auto first = static_cast<std::uint32_t>(out.vertices.size());
+  out.vertices.insert(out.vertices.end(), 2, {floats(from), floats(to), colour});
+  out.vertices.insert(out.vertices.end(), 2, {floats(to), floats(from), colour});
+  for (const std::uint32_t corner : {0, 1, 2, 2, 1, 3}) out.indices.push_back(first + corner);
+}
+
+}  // namespace
+
+void Props::load(const Stage& stage, const Frame& first) {
+  body_solids_.clear();
+  planes_.clear();
+  std::size_t parts = 0;
+  for (const BodyInfo& body : stage.bodies) parts += body.parts.size();
+
+  Triangles triangles;
+  for (std::size_t i = 0; i < stage.bodies.size(); ++i) {
+    const BodyInfo& body = stage.bodies[i];
+    for (const bool is_opaque : {true, false}) {
+      const Solid solid = gather(bodies_, is_opaque, triangles, [&] {
+        for (const Part& part : body.parts) {
+          if (opaque(part.colour) != is_opaque) continue;
+          tessellate(part, {.sides = sides_for(parts), .marked = body.moves}, triangles);
+        }
+      });
+      if (solid.indices > 0) body_solids_.push_back({i, solid});
+    }
+    for (const Part& part : body.parts) {
+      if (part.shape.kind == Shape::Kind::plane) planes_.push_back({i, part});
+    }
+  }
+  bodies_.upload(triangles);
+  floor_height_ = planes_.empty() ? std::optional(floor_height(stage, first)) : std::nullopt;
+}
+
+void Props::arrange(const Frame& frame, std::span<const Trail> trails, const Vec3& origin) {
+  const Pose shift{-origin};
+  solids_.clear();
+  for (const auto& [body, solid] : body_solids_) {
+    solids_.emplace_back(solid).world_from_body = shift * frame.poses[body];
+  }
+  grounds_.clear();
+  for (const auto& [body, part] : planes_) {
+    grounds_.push_back({shift * frame.poses[body] * part.body_from_part, part.colour});
+  }
+  if (floor_height_)
+    grounds_.push_back({shift * Pose{{0, 0, *floor_height_}}, floor_colour, false});
+  arrange_drawing(frame.drawing, origin);
+  arrange_lines(frame.drawing, trails, origin);
+}
+
+void Props::arrange_drawing(const Drawing& drawing, const Vec3& origin) {
+  Triangles triangles;
+  for (const Drawing::Skin& skin : drawing.skins) {
+    solids_.push_back(
+        gather(drawing_, opaque(skin), triangles, [&] { tessellate(skin, -origin, triangles); }));
+  }
+  const Finish finish{.sides = sides_for(4 * drawing.balls.size())};
+  for (const Drawing::Ball& ball : drawing.balls) {
+    const Part part{{.radius = ball.radius}, {ball.centre - origin}, ball.colour};
+    solids_.push_back(gather(drawing_, opaque(ball.colour), triangles,
+                             [&] { tessellate(part, finish, triangles); }));
+  }
+  drawing_.upload(triangles);
+}
+
+void Props::arrange_lines(const Drawing& drawing, std::span<const Trail> trails,
+                          const Vec3& origin) {
+  Triangles triangles;
+  for (const Drawing::Line& line : drawing.lines) {
+    add_line(line.from - origin, line.to - origin, linear(line.colour), triangles);
+  }
+  for (std::size_t actor = 0; actor < trails.size(); ++actor) {
+    const Floats4 colour = linear(trail_colours[actor % trail_colours.size()]);
+    const std::vector<Vec3>& points = trails[actor].points();
+    for (std::size_t i = 1; i < points.size(); ++i) {
+      add_line(points[i - 1] - origin, points[i] - origin, colour, triangles);
+    }
+  }
+  lines_.upload(triangles);
+}
+
+}  // namespace wriggle::viewer

@@ -1,0 +1,99 @@
+#include "viewer/window.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+#include <epoxy/gl.h>
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <utility>
+
+#include "runner/error.h"
+#include "viewer/theme.h"
+
+namespace wriggle::viewer {
+namespace {
+
+[[noreturn]] void fail(const char* what) {
+  const char* cause = nullptr;
+  glfwGetError(&cause);
+  throw Error(
+      fmt::format("cannot open a window: {} ({}). `wriggle render SCENE --out FILE` writes a "
+                  ".png, .mp4 or .gif without one",
+                  what, cause ? cause : "no cause given"));
+}
+
+std::vector<char32_t>& keys_of(GLFWwindow* window) {
+  return *static_cast<std::vector<char32_t>*>(glfwGetWindowUserPointer(window));
+}
+
+}  // namespace
+
+Window::Library::Library() {
+  if (!glfwInit()) fail("there is no display");
+}
+
+Window::Library::~Library() { glfwTerminate(); }
+
+Window::Window(const std::string& title, int width, int height) {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);  // The renderer has its own.
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  window_ = glfwCreateWindow(width, height, title.c_str(), nullptr, nullptr);
+  if (!window_) fail("the display has no OpenGL 3.3");
+  glfwMakeContextCurrent(window_);
+  glfwSwapInterval(1);
+
+  // ImGui looks at keys once a frame, and so misses a tap during a slow one. A queue does not.
+  glfwSetWindowUserPointer(window_, &keys_);
+  glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) {
+    keys_of(window).push_back(character);
+  });
+  glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int, int action, int) {
+    if (key == GLFW_KEY_ESCAPE && action == GLFW_PRESS) keys_of(window).push_back(escape);
+  });
+
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  float scale = 1;
+  glfwGetWindowContentScale(window_, &scale, nullptr);
+  apply_theme(scale);
+  ImGui_ImplGlfw_InitForOpenGL(window_, true);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Window::~Window() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+  glfwDestroyWindow(window_);
+}
+
+std::vector<char32_t> Window::begin_frame(bool idle) {
+  if (idle) {
+    glfwWaitEventsTimeout(0.25);
+  } else {
+    glfwPollEvents();
+  }
+  if (ImGui::GetIO().WantTextInput) keys_.clear();  // They were typed into a field.
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGui::NewFrame();
+  return std::exchange(keys_, {});
+}
+
+void Window::end_frame() {
+  ImGui::Render();
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  glfwSwapBuffers(window_);
+}
+
+bool Window::closed() const { return glfwWindowShouldClose(window_); }
+
+}  // namespace wriggle::viewer
