@@ -10,7 +10,7 @@
 namespace wriggle::viewer {
 namespace {
 
-constexpr double smoothing = 0.6;       // s, for each of two filters: most of a stride.
+constexpr double smoothing = 0.6;       // s, for each filter: most of a stride.
 constexpr double leash = 0.5;           // Radii by which the camera may lag, which shows the trail.
 constexpr double tallest_drop = 20;     // Radii above a plane within which the plane is framed too.
 constexpr double unknown_radius = 0.5;  // m, for a subject that has no extent.
@@ -46,6 +46,16 @@ const std::string& owner(const Bounds& skin, const Stage& stage, const Frame& fr
   const auto nearest = std::ranges::min_element(
       frame.centres, {}, [&](const Vec3& centre) { return norm(centre - skin.centre()); });
   return stage.actors.at(nearest - frame.centres.begin());
+}
+
+/// Limits the camera's lag to `length`, so that a subject stays in the picture at any speed. Lag
+/// along the direction of travel is taken up first: a taut leash would pass on the gait's sway.
+Vec3 on_leash(Vec3 lag, const Vec3& travel, double length) {
+  if (norm(travel) > 0) {
+    const Vec3 along = dot(lag, normalized(travel)) * normalized(travel);
+    lag += along / std::hypot(1.0, norm(along) / (0.85 * length)) - along;
+  }
+  return lag / std::max(1.0, norm(lag) / length);
 }
 
 }  // namespace
@@ -110,7 +120,8 @@ Bounds Director::subject(const Frame& frame) const {
 void Director::cut_to(const Frame& frame) {
   const Bounds bounds = subject(frame);
   time_ = frame.time;
-  centre_ = smooth_ = smoother_ = bounds.centre();
+  centre_ = bounds.centre();
+  smoothed_.fill(centre_);
   radius_ = bounds.radius();
   covered_.add(bounds);
 }
@@ -120,8 +131,8 @@ void Director::observe(const Frame& frame) {
   const double share = 1 - std::exp(-std::max(0.0, frame.time - time_) / smoothing);
   time_ = frame.time;
   centre_ = bounds.centre();
-  smooth_ += share * (centre_ - smooth_);
-  smoother_ += share * (smooth_ - smoother_);
+  Vec3 input = centre_;
+  for (Vec3& output : smoothed_) input = output += share * (input - output);
   radius_ = std::max(radius_, bounds.radius());
   covered_.add(follow_ && *follow_ != follow_none ? extent(frame, std::nullopt) : bounds);
 }
@@ -133,11 +144,10 @@ Camera Director::camera(double aspect) const {
     camera.distance = 1.15 * camera.distance_to_fit(covered_, aspect);
   } else {
     camera.distance = Camera::distance_to_fit((1 + leash) * radius_, aspect);
-    // However fast the subject goes, the leash keeps it in the picture, and tightens smoothly.
     const double closer =
         std::min(1.0, zoom_ * options_.distance.value_or(camera.distance) / camera.distance);
-    const Vec3 lag = smoother_ - centre_;
-    camera.target = centre_ + lag / std::hypot(1.0, norm(lag) / (leash * radius_ * closer));
+    camera.target = centre_ + on_leash(smoothed_[1] - centre_, smoothed_[1] - smoothed_[2],
+                                       leash * radius_ * closer);
   }
   camera.target += pan_;
   camera.distance = zoom_ * options_.distance.value_or(camera.distance);

@@ -1,6 +1,7 @@
 // Aims the camera, so that any scene is framed without being told its size.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -49,9 +50,8 @@ class Director {
 
   Bounds covered_;
   double time_ = 0;
-  Vec3 centre_;        ///< The subject's.
-  Vec3 smooth_;        ///< `centre_` through one low-pass filter,
-  Vec3 smoother_;      ///< and through a second.
+  Vec3 centre_;                     ///< The subject's.
+  std::array<Vec3, 3> smoothed_{};  ///< `centre_` after one, two and three low-pass filters.
   double radius_ = 1;  ///< The subject's largest so far: a lens that breathed would distract.
 
   Camera angles_;

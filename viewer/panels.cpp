@@ -229,10 +229,8 @@ void Panels::show_knobs(Player& player) {
   std::optional<Knob> turned;
   for (const std::string& group : groups) {
     const std::string name = describe_group(group);
-    if (!ImGui::TreeNodeEx(group.c_str(), ImGuiTreeNodeFlags_NoTreePushOnOpen, "%s",
-                           name.c_str())) {
-      continue;
-    }
+    constexpr int flags = ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth;
+    if (!ImGui::TreeNodeEx(group.c_str(), flags, "%s", name.c_str())) continue;
     for (Knob knob : player.knobs()) {
       if (group_of(knob) != group) continue;
       if (show_knob(knob, knob.path.substr(group.size()))) turned = knob;
