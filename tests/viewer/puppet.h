@@ -1,0 +1,114 @@
+// Motions that follow a script, so that the viewer is tested without any physics.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <string>
+#include <utility>
+
+#include "runner/error.h"
+#include "runner/motion.h"
+
+namespace wriggle {
+
+inline constexpr Colour red{0.9F, 0.1F, 0.1F};
+inline constexpr Colour blue{0.1F, 0.1F, 0.9F};
+
+/// Its counters can be read from another thread.
+class Puppet : public Motion {
+ public:
+  using Path = std::function<Pose(double time)>;
+
+  /// Adds a body to `model`, which becomes an actor centred on its first body if it `moves`.
+  void add(const std::string& model, const Part& part, Path path, bool moves = true) {
+    if (moves && (stage_.actors.empty() || stage_.actors.back() != model)) {
+      stage_.actors.push_back(model);
+      centres_.push_back(paths_.size());
+    }
+    stage_.bodies.push_back({model, "body", {part}, moves ? 1.0 : 0.0, moves});
+    paths_.push_back(std::move(path));
+  }
+
+  void add_ball(const std::string& model, double radius, Vec3 start, Vec3 velocity = {},
+                Colour colour = red) {
+    add(model, {{.radius = radius}, {}, colour},
+        [=](double time) { return Pose{start + time * velocity}; });
+  }
+
+  void add_plane() {
+    add("ground", {{.kind = Shape::Kind::plane}}, [](double) { return Pose{}; }, false);
+  }
+
+  [[nodiscard]] std::string title() const override { return "100%s of a %n puppet"; }
+  [[nodiscard]] const Stage& stage() const override { return stage_; }
+
+  [[nodiscard]] Frame frame() const override {
+    Frame frame{time(), {}, {}, {time()}, drawing};
+    for (const Path& path : paths_) frame.poses.push_back(path(time()));
+    for (const std::size_t body : centres_) frame.centres.push_back(frame.poses[body].position);
+    return frame;
+  }
+
+  [[nodiscard]] double time() const override { return steps * period(); }
+  [[nodiscard]] double duration() const override { return seconds; }
+  [[nodiscard]] double period() const override { return 0.01; }
+  [[nodiscard]] bool finished() const override {
+    return time() > std::min(seconds, cut_off) - period() / 2;
+  }
+
+  void step() override {
+    if (time() > diverges_at - period() / 2) throw Error("100%s diverged", Status::diverged);
+    if (!finished()) ++steps;
+  }
+
+  void reset() override {
+    steps = 0;
+    ++resets;
+  }
+
+  [[nodiscard]] std::string state_hash() const override {
+    ++looks;
+    return "after-" + std::to_string(steps);
+  }
+
+  [[nodiscard]] std::vector<Knob> knobs() const override {
+    return {{"models.crowd.balls", "", "Adds %n balls.", {0, 9}, 1.0 * balls, true, false},
+            {"models.crowd.mood", "%s", "Does nothing.", {0, 1}, mood, false, true}};
+  }
+
+  void turn(const std::string& path, double value) override {
+    if (path == "models.crowd.mood") {
+      mood = value;
+      return;
+    }
+    if (value < balls) throw Error("balls cannot be taken away");
+    for (int i = balls; i < value; ++i) add_ball("crowd", 0.1, {0.3 * i, 1, 0.1});
+    balls = static_cast<int>(value);
+    reset();
+  }
+
+  double seconds = 1;
+  double cut_off = unlimited;
+  double diverges_at = unlimited;
+  Drawing drawing;
+
+  std::atomic<int> steps = 0;
+  std::atomic<int> resets = 0;
+  std::atomic<int> balls = 0;
+  std::atomic<double> mood = 0;
+  mutable std::atomic<int> looks = 0;  ///< The window asks for the hash once a frame.
+
+ private:
+  Stage stage_{{}, {}, {{"clock.%s", "%n", "The time."}}};
+  std::vector<Path> paths_;
+  std::vector<std::size_t> centres_;
+};
+
+/// A level square, as a skin of one colour.
+inline Drawing::Skin sheet(double half_side, double z, Colour colour) {
+  const double h = half_side;
+  return {{{{-h, -h, z}, {h, -h, z}, {h, h, z}, {-h, h, z}}, {{0, 1, 2}, {0, 2, 3}}},
+          std::vector<Colour>(4, colour)};
+}
+
+}  // namespace wriggle
