@@ -21,6 +21,16 @@ constexpr double ground_reach = 20;
 constexpr double ground_haze = 1.5;
 constexpr double solid_haze = 8;
 
+/// A rectangle of pixels.
+struct Patch {
+  int left = 0;
+  int bottom = 0;
+  int right = 0;
+  int top = 0;
+
+  bool operator==(const Patch&) const = default;
+};
+
 }  // namespace
 
 double grid_cell(const Camera& camera) {
@@ -45,31 +55,22 @@ class Renderer::Passes {
     prepare(shot);
     props_.arrange(frame, trails, shot.camera.target);
     glEnable(GL_DEPTH_TEST);
-    glDisable(GL_BLEND);
     sun_.cast(props_.solids(), shot.camera);
 
-    glBindFramebuffer(GL_FRAMEBUFFER,
-                      (shot.smooth_edges ? multisampled_ : picture_)->framebuffer());
     glViewport(0, 0, shot.width, shot.height);
     glEnable(GL_FRAMEBUFFER_SRGB);
-    const Floats4 clear = linear(sky);
-    glClearColor(clear[0], clear[1], clear[2], 1);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-
-    draw_grounds(true);
-    draw_opaque();
-    glEnable(GL_BLEND);
-    glDepthMask(GL_FALSE);
-    draw_lines();
-    draw_grounds(false);
-    draw_translucent();
-    glDepthMask(GL_TRUE);
-
-    if (shot.smooth_edges) {
+    // Multisampling triples the cost in software, and grounds and lines smooth themselves. So only
+    // the patch that holds solids is multisampled, over a plain picture.
+    const Patch patch = shot.smooth_edges ? patch_with_edges() : Patch{};
+    if (patch != whole()) draw_into(*picture_);
+    if (patch != Patch{}) {
+      glEnable(GL_SCISSOR_TEST);
+      glScissor(patch.left, patch.bottom, patch.right - patch.left, patch.top - patch.bottom);
+      draw_into(*multisampled_);
       glBindFramebuffer(GL_DRAW_FRAMEBUFFER, picture_->framebuffer());
-      glBlitFramebuffer(0, 0, shot.width, shot.height, 0, 0, shot.width, shot.height,
-                        GL_COLOR_BUFFER_BIT, GL_NEAREST);
+      glBlitFramebuffer(patch.left, patch.bottom, patch.right, patch.top, patch.left, patch.bottom,
+                        patch.right, patch.top, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+      glDisable(GL_SCISSOR_TEST);
     }
     glDisable(GL_FRAMEBUFFER_SRGB);
   }
@@ -92,6 +93,47 @@ class Renderer::Passes {
     Camera centred = shot.camera;
     centred.target = {};
     world_from_eye_ = centred.world_from_eye();
+  }
+
+  [[nodiscard]] Patch whole() const { return {0, 0, shot_.width, shot_.height}; }
+
+  [[nodiscard]] Patch patch_with_edges() const {
+    if (props_.grounds().size() > 1) return whole();  // They meet in an edge.
+    Bounds seen;
+    for (const Solid& solid : props_.solids()) {
+      for (const Vec3& corner : solid.bounds.corners()) {
+        const Vec3 point = shot_.camera.project(
+            shot_.camera.target + solid.world_from_body * corner, 1.0 * shot_.width / shot_.height);
+        if (point.z <= 0) return whole();
+        seen.add(point);
+      }
+    }
+    const auto pixel = [](double across, int pixels, int margin) {
+      return static_cast<int>(std::clamp((across + 1) / 2 * pixels + margin, 0.0, 1.0 * pixels));
+    };
+    const Patch patch{pixel(seen.low.x, shot_.width, -1), pixel(seen.low.y, shot_.height, -1),
+                      pixel(seen.high.x, shot_.width, 2), pixel(seen.high.y, shot_.height, 2)};
+    if (patch.left >= patch.right || patch.bottom >= patch.top) return {};
+    const int area = (patch.right - patch.left) * (patch.top - patch.bottom);
+    return area > shot_.width * shot_.height / 2 ? whole() : patch;
+  }
+
+  void draw_into(const gl::Target& target) const {
+    glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer());
+    const Floats4 clear = linear(sky);
+    glClearColor(clear[0], clear[1], clear[2], 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    draw_grounds(true);
+    draw_opaque();
+
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glDepthMask(GL_FALSE);
+    draw_lines();
+    draw_grounds(false);
+    draw_translucent();
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
   }
 
   void use(const gl::Program& program, double haze) const {

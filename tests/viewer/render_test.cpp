@@ -87,6 +87,16 @@ TEST_F(Render, DrawsEachShapeAtItsSize) {
   }
 }
 
+TEST_F(Render, SmoothsTheEdgesOfBodiesNearAndFar) {
+  puppet.add_ball("ball", 1, {}, {}, {0, 0, 0});
+  for (const double distance : {4.5, 12.0}) {
+    options.view = {width, height, 0, -0.5, distance};  // Against the even sky.
+    const double outline = pi * height / (Camera::half_height * distance);
+    const auto blend = [](Pixel p) { return p.green > 115 && p.green < 215; };
+    EXPECT_GT(photograph(puppet).count(blend), outline / 2) << distance;
+  }
+}
+
 TEST_F(Render, ShowsTheBodyAndItsTrailUpToTheTimeAsked) {
   puppet.add_ball("ball", 0.1, {}, {2, 0, 0}, blue);
   options.view.distance = 5;
