@@ -15,11 +15,15 @@ find_package(fmt CONFIG REQUIRED)
 
 # Each folder uses only those before it.
 add_subdirectory(plugins)
+add_subdirectory(formats)
 add_subdirectory(physics)
+add_subdirectory(models)
+add_subdirectory(controllers)
 add_subdirectory(runner)
 if(WRIGGLE_VIEWER)
   add_subdirectory(viewer)
 endif()
+add_subdirectory(cli)
 
 if(WRIGGLE_TESTS)
   enable_testing()

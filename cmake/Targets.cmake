@@ -22,3 +22,11 @@ function(wriggle_builtin name)
   add_dependencies(wriggle_builtins ${name})
 endfunction()
 add_custom_target(wriggle_builtins)
+
+# Highway, for kernels. They keep vectors in structs, which SVE's and RISC-V's cannot be, and SSSE3
+# would only add to the build.
+find_package(hwy CONFIG REQUIRED)
+add_library(wriggle_simd INTERFACE)
+target_link_libraries(wriggle_simd INTERFACE hwy::hwy)
+target_compile_definitions(wriggle_simd INTERFACE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

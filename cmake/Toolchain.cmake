@@ -27,7 +27,14 @@ if(WRIGGLE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 # The build tree is laid out like an install, so that the program finds its plugins in the same way.
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
 set(WRIGGLE_PLUGIN_DIR ${CMAKE_INSTALL_LIBDIR}/wriggle)
+set(WRIGGLE_DATA_DIR ${CMAKE_INSTALL_DATADIR}/wriggle)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+# The way from the program's folder to another folder of the install, wherever that is moved.
+function(wriggle_from_program result folder)
+  file(RELATIVE_PATH path /${CMAKE_INSTALL_BINDIR} /${folder})
+  set(${result} ${path} PARENT_SCOPE)
+endfunction()

@@ -161,7 +161,7 @@ Vec3 Tree::centre_offset() const {
 void Tree::accelerate(double dt, const Vec3& gravity, Scratch& scratch) {
   if (!body_) return;
   if (floats()) momentum_ = momentum();
-  const Vec3 pull = root_ == Root::planar ? Vec3{} : gravity;
+  const Vec3 pull = felt(gravity);
   body_->addBaseForce(to_bullet(links[0].description.mass * pull));
   momentum_.add(dt,
                 spatial(from_bullet(body_->getBaseTorque()), from_bullet(body_->getBaseForce())));
@@ -276,7 +276,7 @@ void Tree::account(Totals& totals, const Vec3& gravity) const {
     totals.momentum += mass * velocity;
     totals.angular_momentum += turning + mass * cross(centre, velocity);
     totals.energy += (mass * dot(velocity, velocity) + dot(link.spin(), turning)) / 2;
-    if (root_ != Root::planar) totals.energy -= mass * dot(gravity, centre);
+    totals.energy -= mass * dot(felt(gravity), centre);
   }
   for (const Axis& axis : axes) {
     const double stretch = axis.angle - axis.spring.rest;

@@ -110,6 +110,9 @@ class Tree {
   [[nodiscard]] bool floats() const {
     return root_ == TreePlan::Root::free || root_ == TreePlan::Root::planar;
   }
+  [[nodiscard]] Vec3 felt(const Vec3& gravity) const {
+    return {gravity.x, gravity.y, root_ == TreePlan::Root::planar ? 0 : gravity.z};
+  }
   [[nodiscard]] Spatial momentum() const;
   [[nodiscard]] Vec3 centre_offset() const;
   [[nodiscard]] Vec3 rates_of(const TreeLink& link) const;

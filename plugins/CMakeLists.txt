@@ -8,3 +8,8 @@ target_include_directories(wriggle_plugin INTERFACE
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 install(TARGETS wriggle_plugin EXPORT Wriggle)
 install(DIRECTORY include/ TYPE INCLUDE)
+
+wriggle_library(wriggle_catalogue
+  SOURCES catalogue.cpp
+  PUBLIC Wriggle::plugin
+  PRIVATE fmt::fmt ${CMAKE_DL_LIBS})

@@ -1,3 +1,30 @@
+find_package(yaml-cpp CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
+
 wriggle_library(wriggle_runner
-  SOURCES files.cpp
-  PUBLIC Wriggle::plugin fmt::fmt)
+  SOURCES
+    files.cpp host.cpp parallel.cpp
+    document/document.cpp document/formula.cpp document/path.cpp document/value.cpp
+    document/writers.cpp document/yaml_reader.cpp
+    jobs/check.cpp jobs/determinism.cpp jobs/evolve.cpp jobs/expectations.cpp jobs/inspect.cpp
+    jobs/plugins.cpp jobs/reference.cpp jobs/run.cpp jobs/searches.cpp jobs/sweep.cpp
+    jobs/sweep_report.cpp jobs/watch.cpp
+    output/markup.cpp output/plot.cpp output/recording.cpp output/result_folder.cpp
+    output/statistics.cpp output/stored.cpp output/trace.cpp
+    scene/binding.cpp scene/description.cpp scene/draw.cpp scene/reader.cpp scene/scene.cpp
+    scene/scene_keys.cpp scene/schema.cpp
+    search/evolution.cpp search/fitness.cpp search/genes.cpp search/lane_rollout.cpp
+    search/scorer.cpp
+    simulation/blame.cpp simulation/cast.cpp simulation/channels.cpp simulation/circuit.cpp
+    simulation/control_loop.cpp simulation/measures.cpp simulation/simulation.cpp
+    simulation/snapshot.cpp simulation/tuning.cpp
+  PUBLIC wriggle_catalogue wriggle_physics wriggle_text fmt::fmt
+  PRIVATE yaml-cpp nlohmann_json::nlohmann_json TBB::tbb PkgConfig::muparser)
+set_source_files_properties(simulation/control_loop.cpp simulation/measures.cpp
+  PROPERTIES COMPILE_OPTIONS -O3)
+
+wriggle_from_program(plugins ${WRIGGLE_PLUGIN_DIR})
+set_source_files_properties(host.cpp PROPERTIES COMPILE_DEFINITIONS
+  "WRIGGLE_VERSION=\"${PROJECT_VERSION}\";WRIGGLE_PLUGINS_FROM_PROGRAM=\"${plugins}\"")

@@ -92,7 +92,7 @@ struct TreePlan {
   enum class Root {
     free,
     fixed,
-    planar,  ///< Moves in a horizontal plane, without gravity. Its hinges must be vertical.
+    planar,  ///< Stays in its horizontal plane. Its hinges must be vertical.
     guided,  ///< A single link that keeps whatever velocity it is set to.
   };
 

@@ -24,8 +24,11 @@ class ModelLanes {
   /// The host writes actuators there. Any other channel is up to date from now on.
   virtual Lanes* channel(std::string_view name) = 0;
 
-  /// Advances by `steps` of the world's (refined) steps. A lane that diverges just holds NaN.
+  /// Advances by `steps` of the world's (refined) steps.
   virtual void advance(int steps) = 0;
+
+  /// A lane that diverges goes on harmlessly, and says so here.
+  [[nodiscard]] virtual bool diverged(std::size_t lane) const = 0;
 };
 
 /// A block of controllers that differ only in their real parameters.

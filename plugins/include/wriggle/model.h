@@ -93,6 +93,9 @@ class Model : public Plugin {
   /// Shows what bodies alone do not.
   virtual void draw(Drawing& /*drawing*/) const {}
 
+  /// Whether it only stands there: it neither moves nor does anything in `act` or `step`.
+  [[nodiscard]] virtual bool scenery() const { return false; }
+
   /// Asked of a built model, alone in its scene but for scenery. No objection promises `lanes`.
   [[nodiscard]] virtual std::optional<Objection> objection_to_lanes(
       const SceneView& /*scene*/) const {

@@ -100,12 +100,14 @@ class Parameters {
     return given;
   }
 
-  /// As `group`, but a scene may write one number instead. Returns whether it gives the group.
+  /// As `group`, but a scene may write one number instead. Returns whether it gives the group;
+  /// `declare()` is not called otherwise.
   template <class Declare>
   bool number_or_group(std::string_view name, double& number, std::string_view help,
                        const Quantity& quantity, const Declare& declare) {
-    if (!holds_group(name) && add(name, number, help, quantity)) return false;
-    return group(name, help, declare);
+    const bool grouped = holds_group(name);
+    if (!grouped && add(name, number, help, quantity)) return false;
+    return (grouped || describing()) && group(name, help, declare);
   }
 
   /// Groups under names of the user's choice. An `Item` has `name` and `declare(Parameters&)`.
@@ -135,6 +137,7 @@ class Parameters {
 
   virtual bool field(const Field& field) = 0;
   virtual bool holds_group(std::string_view name) = 0;
+  [[nodiscard]] virtual bool describing() const { return false; }
   virtual bool enter(std::string_view name, std::string_view help) = 0;
   virtual std::vector<std::string> enter_items(std::string_view name, std::string_view help,
                                                Items items) = 0;

@@ -45,19 +45,27 @@ class Plugin {
   virtual void changed() {}
 };
 
+struct PluginType {
+  Kind kind = Kind::model;
+  std::string name{};
+  std::string help{};  ///< Its first sentence stands in lists.
+  std::function<std::unique_ptr<Plugin>()> make{};
+  std::string example{};
+};
+
 class Registry {
  public:
-  using Factory = std::function<std::unique_ptr<Plugin>()>;
-
   virtual ~Registry() = default;
 
-  /// Offers `T`, a default-constructible plugin of any kind, to scenes as `type: NAME`.
+  /// Offers `T`, a default-constructible plugin of any kind, to scenes as `type: NAME`. For a model
+  /// whose channels depend on its parameters, `example` gives some in YAML, for `wriggle plugins`.
   template <class T>
-  void add(std::string name, std::string help) {
-    add(T::kind, std::move(name), std::move(help), [] { return std::make_unique<T>(); });
+  void add(std::string name, std::string help, std::string example = {}) {
+    add({T::kind, std::move(name), std::move(help), [] { return std::make_unique<T>(); },
+         std::move(example)});
   }
 
-  virtual void add(Kind kind, std::string name, std::string help, Factory make) = 0;
+  virtual void add(PluginType type) = 0;
 };
 
 /// Rises whenever plugins have to be compiled again. Their source stays valid.

@@ -1,0 +1,172 @@
+// The program: it parses the command line, calls one job and prints its result.
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <map>
+
+#include "cli/arguments.h"
+#include "cli/new_plugin.h"
+#include "cli/plugin_help.h"
+#include "cli/progress_bar.h"
+#include "cli/summaries.h"
+#include "runner/document/document.h"
+#include "runner/document/yaml.h"
+#include "runner/jobs/evolve.h"
+#include "runner/jobs/inspect.h"
+#include "runner/jobs/plugins.h"
+#include "runner/jobs/watch.h"
+#include "runner/output/recording.h"
+#include "runner/parallel.h"
+#include "runner/scene/description.h"
+
+namespace wriggle {
+namespace {
+
+struct Outcome {
+  Value result;
+  std::string summary;
+  Status status = Status::done;
+};
+
+Value load(const Arguments& arguments, const std::filesystem::path& file) {
+  if (is_stored(file, recording_kind))
+    throw Error(file.string() +
+                ": this is a recording, for view and render; a scene is needed here");
+  Value document = load_document(file);
+  for (const std::string& setting : arguments.settings) document = with_setting(document, setting);
+  return arguments.seed ? document.with("seed", *arguments.seed) : document;
+}
+
+Value scene_of(const Arguments& arguments) { return load(arguments, arguments.paths[0]); }
+
+Outcome do_run(const Arguments& arguments, const Host& host) {
+  const Value result = run(scene_of(arguments), arguments.run, host);
+  return {result, summary_of_run(result)};
+}
+
+#ifdef WRIGGLE_VIEWER
+std::unique_ptr<Motion> motion_of(const Arguments& arguments, const Host& host) {
+  const std::filesystem::path& file = arguments.paths[0];
+  if (!is_stored(file, recording_kind)) return watch(scene_of(arguments), host.catalogue);
+  if (!arguments.settings.empty() || arguments.seed)
+    throw Error(file.string() + ": a recording cannot be changed by --set or --seed");
+  return open_recording(file);
+}
+
+Outcome do_view(const Arguments& arguments, const Host& host) {
+  const Viewed viewed =
+      view(*motion_of(arguments, host), arguments.render.view, arguments.quit_at_end);
+  return {Value::Map{{"time", viewed.time}, {"state_hash", viewed.state_hash}}, {}};
+}
+
+Outcome do_render(const Arguments& arguments, const Host& host) {
+  const Rendered rendered = render(*motion_of(arguments, host), arguments.render);
+  const std::string out = arguments.render.out.string();
+  return {Value::Map{{"out", out}, {"frames", rendered.frames}, {"time", rendered.time}},
+          "Wrote " + out + "\n"};
+}
+#else
+Outcome do_view(const Arguments& arguments, const Host& /*host*/) {
+  throw Error("this Wriggle was built without the viewer, so it has no '" + arguments.command +
+              "'. Build it with -DWRIGGLE_VIEWER=ON, or use `run --record` and watch the recording "
+              "elsewhere.");
+}
+constexpr auto do_render = do_view;
+#endif
+
+Outcome do_evolve(const Arguments& arguments, const Host& host) {
+  const Value result = evolve(scene_of(arguments), arguments.destination, host);
+  return {result, summary_of_evolve(result)};
+}
+
+Outcome do_sweep(const Arguments& arguments, const Host& host) {
+  const Value result = sweep(arguments.paths, std::bind_front(load, arguments), arguments.sweep,
+                             arguments.destination, host);
+  const bool all_failed =
+      result["failed"].number() == static_cast<double>(result["rows"].items().size());
+  return {result, summary_of_sweep(result), all_failed ? Status::diverged : Status::done};
+}
+
+Outcome do_check(const Arguments& arguments, const Host& host) {
+  const Value result =
+      check(arguments.paths, std::bind_front(load, arguments), arguments.check, host);
+  const bool passed = result["failed"].number() == 0 && result["passed"].number() > 0;
+  return {result, summary_of_check(result), passed ? Status::done : Status::failed};
+}
+
+Outcome do_inspect(const Arguments& arguments, const Host& host) {
+  const Value result = inspect_scene(scene_of(arguments), host);
+  return {result, summary_of_scene(result)};
+}
+
+Outcome do_plugins(const Arguments& arguments, const Host& host) {
+  if (arguments.markdown) {
+    const std::string page = reference_page(host.catalogue, arguments.name);
+    return {Value::Map{{"markdown", page}}, page};
+  }
+  const Value::List plugins =
+      describe_plugins(host.catalogue, arguments.name, !arguments.name.empty());
+  if (arguments.schema) {
+    const Value schema = scene_schema(plugins);
+    return {schema, to_json(schema)};
+  }
+  return {Value::Map{{"plugins", plugins}},
+          arguments.name.empty() ? plugin_list(plugins) : plugin_help(plugins[0])};
+}
+
+Outcome do_new(const Arguments& arguments, const Host& host) {
+  const Value result = new_plugin(arguments.kind, arguments.name, host.catalogue);
+  std::string prefix;
+  for (const char letter : result["prefix"].text())
+    prefix += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return {result, fmt::format("Wrote {0}/. To build it, test it and watch it:\n\n"
+                              "  cmake -S {0} -B {0}/build -DCMAKE_PREFIX_PATH='{1}'\n"
+                              "  cmake --build {0}/build\n"
+                              "  ctest --test-dir {0}/build\n"
+                              "  wriggle view {0}/scene.yaml --plugin {0}/build\n",
+                              arguments.name, prefix)};
+}
+
+Status execute(const Arguments& arguments) {
+  const std::map<std::string_view, Outcome (*)(const Arguments&, const Host&)> commands{
+      {"run", do_run},         {"view", do_view},       {"render", do_render},
+      {"evolve", do_evolve},   {"sweep", do_sweep},     {"check", do_check},
+      {"inspect", do_inspect}, {"plugins", do_plugins}, {"new", do_new}};
+  const Catalogue catalogue = load_plugins(arguments.plugins);
+  Outcome outcome;
+  {
+    ProgressBar bar;
+    Progress silent;
+    const Host host{catalogue, arguments.quiet ? silent : bar};
+    with_threads(arguments.threads,
+                 [&] { outcome = commands.at(arguments.command)(arguments, host); });
+  }
+  const bool speak = !arguments.quiet || outcome.status != Status::done;
+  std::fputs(arguments.json ? to_json(outcome.result).c_str()
+             : speak        ? outcome.summary.c_str()
+                            : "",
+             stdout);
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw Error("cannot write to standard output");
+  return outcome.status;
+}
+
+}  // namespace
+}  // namespace wriggle
+
+int main(int count, char** words) {
+  using wriggle::Status;
+  try {
+    wriggle::Arguments arguments;
+    if (const std::optional<int> status = parse_arguments(count, words, arguments)) return *status;
+    return static_cast<int>(wriggle::execute(arguments));
+  } catch (const wriggle::Error& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return static_cast<int>(error.status());
+  } catch (const std::bad_alloc&) {
+    std::fputs("out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+  }
+  return static_cast<int>(Status::bad_input);
+}

@@ -1,0 +1,154 @@
+#include "cli/summaries.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/progress_bar.h"
+#include "cli/table.h"
+#include "formats/plain_text.h"
+
+namespace wriggle {
+namespace {
+
+std::string settings_table(const Value& map) {
+  TextRows rows;
+  for (const Value::Entry& entry : map.entries()) {
+    const Value::List items = entry.value.unpacked();
+    std::string text;
+    for (const Value& item : items) text += (text.empty() ? "" : ", ") + brief(item);
+    rows.push_back({entry.key, items.size() > 8 ? fmt::format("{} numbers", items.size())
+                               : items.empty()  ? brief(entry.value)
+                                                : "[" + text + "]"});
+  }
+  return columns(rows);
+}
+
+std::vector<std::string> texts_of(const Value& list) {
+  std::vector<std::string> texts;
+  for (const Value& item : list.items()) texts.push_back(item.text());
+  return texts;
+}
+
+/// Channels that differ only after their last dot share a row.
+std::string channel_table(const Value& channels) {
+  struct Family {
+    std::vector<std::string> heading;
+    std::vector<std::string> parts;
+  };
+  std::vector<Family> families;
+  for (const Value& channel : channels.items()) {
+    const std::string& name = channel["name"].text();
+    const std::size_t model = name.find('.');
+    const std::size_t quantity = model == std::string::npos ? model : name.find('.', model + 1);
+    const std::size_t cut = (quantity != std::string::npos ? quantity : model) + 1;
+    const std::vector<std::string> heading{
+        channel["role"].text(), name.substr(0, cut),
+        quantity != std::string::npos ? channel["unit"].text() : ""};
+    auto family = std::ranges::find(families, heading, &Family::heading);
+    if (family == families.end()) family = families.insert(family, {heading, {}});
+    family->parts.push_back(name.substr(cut));
+  }
+  TextRows rows;
+  for (const auto& [heading, parts] : families) {
+    std::string names;
+    for (const std::string& part : parts) names += (names.empty() ? "" : ", ") + part;
+    rows.push_back({heading[0], heading[2],
+                    parts.size() > 1 && !heading[1].empty() ? heading[1] + "{" + names + "}"
+                                                            : heading[1] + names});
+  }
+  return columns(rows);
+}
+
+}  // namespace
+
+std::string summary_of_run(const Value& result) {
+  std::string text =
+      fmt::format("Simulated {} s in {} steps{}. State hash {}.\n", brief(result["time"]),
+                  exact_text(result["steps"].number()),
+                  result["cut_off"] ? ", until cut off by '" + result["cut_off"].text() + "'" : "",
+                  result["state_hash"].text());
+  return text + settings_table(result["fitness"]
+                                   ? result["metrics"].with("fitness", result["fitness"])
+                                   : result["metrics"]);
+}
+
+std::string summary_of_evolve(const Value& result) {
+  const Value& best = result["best"];
+  const double failed = result["failed_evaluations"].number();
+  return fmt::format(
+      "Tried {} candidates in {} ({:.0f} simulated s, in {}){}.\n"
+      "The champion, from generation {}, scores {} in Bullet; {} in the search and {} refined.\n{}"
+      "Its scene is {}\n",
+      exact_text(result["evaluations"].number()), duration_text(result["wall_seconds"].number()),
+      result["simulated_seconds"].number(), result["lanes"].number() != 0 ? "lanes" : "Bullet",
+      failed > 0 ? fmt::format("; {} failed", failed) : "", brief(best["generation"]),
+      brief(best["fitness"]), brief(best["search_fitness"]), brief(best["refined_fitness"]),
+      settings_table(best["genes"]), best["scene"].text());
+}
+
+std::string summary_of_sweep(const Value& result) {
+  const auto short_number = [](const Value& value) {
+    return value && std::isfinite(value.number()) ? fmt::format("{:.4g}", value.number()) : "";
+  };
+  std::string text;
+  for (const Value& table : result["tables"].items()) {
+    TextRows rows{{"", "n", table["rate"].number() != 0 ? "rate" : "mean", "95% interval", "median",
+                   "p against the first"}};
+    for (const Value& row : table["groups"].items()) {
+      const std::string low = short_number(row["low"]);
+      rows.push_back({row["name"].text(), brief(row["n"]), short_number(row["mean"]),
+                      low.empty() ? "" : low + " to " + short_number(row["high"]),
+                      short_number(row["median"]), short_number(row["p"])});
+    }
+    text += table["metric"].text() + "\n" + columns(rows) + "\n";
+  }
+  if (result["failed"].number() > 0) {
+    text += fmt::format("{} of {} runs failed and are left out of the tables; rows.csv says why.\n",
+                        brief(result["failed"]), result["rows"].items().size());
+  }
+  return text + "Tables and plots are in " + result["folder"].text() + "\n";
+}
+
+std::string summary_of_check(const Value& result) {
+  std::string text;
+  for (const Value& scene : result["scenes"].items()) {
+    const std::string& status = scene["status"].text();
+    text +=
+        fmt::format("{:8}{} ({})\n", status == "failed" ? "FAILED" : status, scene["scene"].text(),
+                    status == "skipped" ? "it expects only the results of a search; use --search"
+                                        : duration_text(scene["seconds"].number()));
+    for (const Value& failure : scene["failures"].items())
+      text += "        " + failure.text() + "\n";
+  }
+  return text +
+         fmt::format(
+             "{} passed, {} failed{}\n", brief(result["passed"]), brief(result["failed"]),
+             result["skipped"].number() > 0 ? ", " + brief(result["skipped"]) + " skipped" : "");
+}
+
+std::string summary_of_scene(const Value& result) {
+  TextRows models;
+  for (const Value& model : result["models"].items()) {
+    const std::size_t bodies = model["bodies"].items().size();
+    const std::string controllers = listing(texts_of(model["controllers"]));
+    models.push_back({model["name"].text(), model["type"].text(), brief(model["mass"]) + " kg",
+                      fmt::format("{} {}", bodies, bodies == 1 ? "body" : "bodies"),
+                      controllers.empty() ? "" : "driven by " + controllers});
+  }
+  std::string text = fmt::format(
+      "A scene of {} s at {} Hz.\n\nModels\n{}\nChannels\n{}\n{}\n", brief(result["duration"]),
+      brief(result["rate"]), columns(models), channel_table(result["channels"]),
+      result["why_not_lanes"]
+          ? "A search would run in Bullet, not in lanes:\n  " + result["why_not_lanes"].text()
+          : "A search would run in lanes.");
+  if (const Value& search = result["evolve"]) {
+    text +=
+        fmt::format("It has {} genes and {} candidates, and would take about {} on {} threads.\n",
+                    brief(search["genes"]), exact_text(search["evaluations"].number()),
+                    duration_text(search["estimated_seconds"].number()), brief(search["threads"]));
+  }
+  return text;
+}
+
+}  // namespace wriggle

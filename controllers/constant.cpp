@@ -1,0 +1,33 @@
+#include <wriggle/controller.h>
+
+#include "controllers/controllers.h"
+
+namespace wriggle {
+namespace {
+
+class Constant final : public Controller {
+ public:
+  void declare(Parameters& p) override {
+    p.add("value", values_, "One for all actuators, or a list, which repeats.", {.usual = {-1, 1}});
+  }
+
+  void start(Wiring& wiring) override {
+    for_each_actuator(values_, wiring.actuators().size(), "value");
+  }
+
+  void control(const Tick& tick) override {
+    for (std::size_t i = 0; i < tick.actuators.size(); ++i)
+      tick.actuators[i] = values_[i % values_.size()];
+  }
+
+ private:
+  std::vector<double> values_{0};
+};
+
+}  // namespace
+
+void add_constant(Registry& registry) {
+  registry.add<Constant>("constant", "Holds actuators at fixed values.");
+}
+
+}  // namespace wriggle

@@ -1,0 +1,116 @@
+#include "controllers/controllers.h"
+#include "controllers/kernel_controller.h"
+
+namespace wriggle {
+namespace {
+
+struct Feedback {
+  std::string sensor;
+  FeedbackRoute::Onto onto = FeedbackRoute::Onto::steer;
+  std::vector<double> gains{1};
+
+  void declare(Parameters& p) {
+    p.add("sensor", sensor,
+          "A pattern that matches one channel for all oscillators, or one for each.");
+    p.choice(
+        "onto", onto, {"phase", "amplitude", "offset", "steer"},
+        "What gain · sensor is added to. For `phase` it is the phase's rate, times cos(phase).");
+    p.add("gain", gains, "One for all oscillators, or a list.", {.usual = {-2, 2}});
+  }
+};
+
+class Cpg final : public KernelController<Oscillators> {
+ public:
+  Cpg() {
+    kernel_.frequency = 1;
+    kernel_.coupling = 10;
+    kernel_.rise = 0.2;
+  }
+
+  void declare(Parameters& p) override {
+    p.add("frequency", kernel_.frequency, "Of all oscillators.",
+          {.unit = "Hz", .limits = {0, 1e4}, .usual = {0.2, 3}});
+    p.add("amplitude", amplitudes_, "In the actuators' unit.", {.usual = {0, 1.2}});
+    p.add("offset", offsets_, "What each swings about.", {.usual = {-0.8, 0.8}});
+    p.add("phase", phases_, "How far each leads; by default 0 for each.",
+          {.unit = "rad", .limits = {-100, 100}, .usual = {-pi, pi}});
+    p.add("lag", lag_, "How much further each is behind the one before.",
+          {.unit = "rad", .limits = {-2 * pi, 2 * pi}, .usual = {-pi, pi}});
+    p.add("coupling", kernel_.coupling, "How fast they regain their set phases.",
+          {.unit = "1/s", .limits = {0, 1e4}, .usual = {0, 20}});
+    p.add("rise", kernel_.rise, "The time constant of amplitudes, and of offsets at the start.",
+          {.unit = "s", .limits = {0, 1e4}, .usual = {0, 1}});
+    p.add("steer", kernel_.steer, "The turn wanted. With any feedback it is kept within ±1.",
+          {.limits = {-1, 1}});
+    p.add("steer_offset", steer_offsets_,
+          "Added to each offset, times the steering: bends a spine.", {.usual = {-0.5, 0.5}});
+    p.add(
+        "steer_amplitude", steer_amplitudes_,
+        "Each amplitude grows by this fraction, times the steering: lengthens one side's strides.",
+        {.usual = {-1, 1}});
+    p.list("feedback", feedback_, "Sensors that act on the oscillators.");
+  }
+
+  void start(Wiring& wiring) override {
+    count_ = wiring.actuators().size();
+    kernel_.dt = wiring.period();
+    if (phases_.empty()) phases_.resize(count_);
+    for (std::size_t f = 0; f < feedback_.size(); ++f) {
+      const std::string key = "feedback." + std::to_string(f) + ".sensor";
+      const std::vector<std::size_t> sensors = wiring.sense(feedback_[f].sensor, key);
+      if (sensors.size() != 1 && sensors.size() != count_) {
+        throw InvalidParameter(key, "this matches " + std::to_string(sensors.size()) +
+                                        " channels; it must match one, or one for each of the " +
+                                        std::to_string(count_) + " actuators");
+      }
+      for (std::size_t i = 0; i < count_; ++i)
+        kernel_.routes.push_back({feedback_[f].onto, sensors[i % sensors.size()], i});
+    }
+    changed();
+    kernel_.phases = kernel_.shifts;
+    kernel_.radii.resize(count_);
+  }
+
+  void changed() override {
+    kernel_.amplitudes = for_each_actuator(amplitudes_, count_, "amplitude");
+    kernel_.offsets = for_each_actuator(offsets_, count_, "offset");
+    kernel_.steer_offsets = for_each_actuator(steer_offsets_, count_, "steer_offset");
+    kernel_.steer_amplitudes = for_each_actuator(steer_amplitudes_, count_, "steer_amplitude");
+    kernel_.shifts = for_each_actuator(phases_, count_, "phase");
+    for (std::size_t i = 0; i < count_; ++i) kernel_.shifts[i] -= static_cast<double>(i) * lag_;
+    kernel_.gains.clear();
+    for (std::size_t f = 0; f < feedback_.size(); ++f) {
+      const auto gains =
+          for_each_actuator(feedback_[f].gains, count_, "feedback." + std::to_string(f) + ".gain");
+      kernel_.gains.insert(kernel_.gains.end(), gains.begin(), gains.end());
+    }
+  }
+
+  void state(State& state) override {
+    state.add("phases", kernel_.phases);
+    state.add("radii", kernel_.radii);
+    state.add("onset", kernel_.onset);
+  }
+
+ private:
+  std::vector<double> amplitudes_{0.4};
+  std::vector<double> offsets_{0};
+  std::vector<double> phases_;
+  double lag_ = 0;
+  std::vector<double> steer_offsets_{0.2};
+  std::vector<double> steer_amplitudes_{0};
+  std::vector<Feedback> feedback_;
+  std::size_t count_ = 0;
+};
+
+}  // namespace
+
+void add_cpg(Registry& registry) {
+  registry.add<Cpg>(
+      "cpg",
+      "A central pattern generator: coupled oscillators, one for each actuator, with steering and "
+      "sensor feedback. Actuator i gets offset + amplitude · sin(φ), where φ settles to "
+      "2π · frequency · t + phase − i · lag. A list shorter than the actuators repeats.");
+}
+
+}  // namespace wriggle

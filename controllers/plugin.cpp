@@ -1,0 +1,10 @@
+#include "controllers/controllers.h"
+
+WRIGGLE_PLUGIN(registry) {
+  wriggle::add_constant(registry);
+  wriggle::add_serpenoid(registry);
+  wriggle::add_cpg(registry);
+  wriggle::add_recurrent_net(registry);
+  wriggle::add_playback(registry);
+  wriggle::add_ga(registry);
+}

@@ -1,0 +1,10 @@
+wriggle_library(wriggle_model_parts SOURCES parts/settings.cpp PUBLIC Wriggle::model)
+
+wriggle_builtin(shapes
+  SOURCES shapes/plugin.cpp shapes/solid.cpp shapes/water.cpp
+  LINK wriggle_model_parts)
+
+wriggle_library(wriggle_snake_chain SOURCES snake/chain.cpp PUBLIC Wriggle::plugin wriggle_simd)
+wriggle_builtin(snake
+  SOURCES snake/planar_snake.cpp snake/plugin.cpp snake/snake_lanes.cpp
+  LINK wriggle_model_parts wriggle_snake_chain)

@@ -1,0 +1,111 @@
+#include "runner/document/document.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runner/document/path.h"
+#include "runner/document/yaml.h"
+
+namespace wriggle {
+namespace fs = std::filesystem;
+namespace {
+
+using Type = Value::Type;
+
+constexpr int most_includes = 256;
+
+/// Maps merge key by key, unless they name different types of plugin. Null removes a key.
+Value merged(const Value& base, const Value& over) {
+  if (!base.is(Type::map) || !over.is(Type::map)) return over;
+  if (base["type"] && over["type"] && base["type"].text() != over["type"].text()) return over;
+  Value::Map entries = base.entries();
+  for (const Value::Entry& entry : over.entries()) {
+    const auto found = std::ranges::find(entries, entry.key, &Value::Entry::key);
+    if (found == entries.end()) {
+      entries.push_back(entry);
+    } else if (entry.value) {
+      *found = {entry.key, merged(found->value, entry.value), entry.place};
+    } else {
+      entries.erase(found);
+    }
+  }
+  return Value(std::move(entries)).placed(over.place());
+}
+
+void check_format(const Value& document) {
+  const Value& format = document["format"];
+  if (!format || (format.is(Type::number) && format.number() == scene_format)) return;
+  throw error_at(
+      document, "format",
+      fmt::format("this Wriggle reads format {}, not {}{}", scene_format, to_text(format),
+                  format.number() > scene_format ? "; the scene needs a newer one" : ""));
+}
+
+Value load(const fs::path& file, std::vector<fs::path> including, int& budget) {
+  const Value own = read_yaml(file);
+  if (!own.is(Type::map)) {
+    throw error_at(own, "", "a scene is a map of keys, with at least 'models'");
+  }
+  check_format(own);
+  including.push_back(fs::canonical(file));
+
+  const Value& includes = own["include"];
+  Value base;
+  for (const Value& name : includes.is(Type::text) ? Value::List{includes} : includes.items()) {
+    const auto refuse = [&](const std::string& cause) {
+      return Error(name.place().prefix() + "include: " + cause);
+    };
+    const fs::path other = file_named_by(name);
+    std::error_code ignored;
+    if (!fs::is_regular_file(other, ignored))
+      throw refuse("there is no file '" + other.string() + "'");
+    if (std::ranges::count(including, fs::canonical(other)) > 0) {
+      throw refuse("'" + name.text() + "' includes itself");
+    }
+    if (--budget < 0) throw refuse(fmt::format("more than {} files in all", most_includes));
+    // What another scene expects is no claim about this one.
+    base = merged(base, load(other, including, budget).without("expect").without("reference"));
+  }
+  if (includes && !includes.is(Type::text) && !includes.is(Type::list)) {
+    throw error_at(own, "include", "expected a list of files");
+  }
+  return merged(base, own.without("include"));
+}
+
+}  // namespace
+
+Value load_document(const fs::path& file) {
+  int budget = most_includes;
+  std::error_code ignored;
+  if (!fs::is_directory(file, ignored)) return load(file, {}, budget);
+  for (const char* name : {"best.yaml", "plan.yaml"}) {
+    if (fs::exists(file / name, ignored)) return load(file / name, {}, budget);
+  }
+  throw Error(file.string() + ": this folder holds no finished result (best.yaml or plan.yaml)");
+}
+
+Value with_setting(const Value& document, const std::string& assignment) {
+  const std::size_t equals = assignment.find('=');
+  const std::string path = assignment.substr(0, equals);
+  if (equals == std::string::npos || path.empty() || equals + 1 == assignment.size()) {
+    throw Error("--set " + assignment + ": expected PATH=VALUE, such as models.snake.links=12");
+  }
+  return with_setting(document, path,
+                      parse_yaml(assignment.substr(equals + 1), "--set " + assignment, false));
+}
+
+Value with_setting(const Value& document, const std::string& path, const Value& value) {
+  const Value changed = patched(document, path, value);
+  return changed["draw"].find(path) == nullptr
+             ? changed
+             : changed.with("draw", changed["draw"].without(path));
+}
+
+fs::path file_named_by(const Value& text) {
+  const Place& place = text.place();
+  if (place.file == nullptr || place.line == 0) return text.text();
+  return fs::path(*place.file).parent_path() / text.text();
+}
+
+}  // namespace wriggle

@@ -1,0 +1,47 @@
+#include "runner/host.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include "physics/engine.h"
+
+namespace wriggle {
+namespace fs = std::filesystem;
+
+fs::path program_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
+
+Catalogue load_plugins(const std::vector<std::string>& more) {
+  Catalogue catalogue(engine_fingerprint());
+  catalogue.load((program_folder() / WRIGGLE_PLUGINS_FROM_PROGRAM).lexically_normal());
+  const char* variable = std::getenv("WRIGGLE_PLUGIN_PATH");
+  std::istringstream folders(variable != nullptr ? variable : "");
+  // As with PATH, an entry may be missing. Unlike there, an empty one is not the current folder.
+  for (std::string entry; std::getline(folders, entry, ':');) {
+    if (!entry.empty() && fs::exists(entry)) catalogue.load(entry);
+  }
+  for (const std::string& entry : more) catalogue.load(entry);
+  return catalogue;
+}
+
+std::string_view version() { return WRIGGLE_VERSION; }
+
+Value provenance() {
+#ifdef __x86_64__
+  // The C library's functions and the lanes both round differently without fused multiply-add.
+  const char* cpu = __builtin_cpu_supports("fma") && __builtin_cpu_supports("avx2")
+                        ? "x86-64 with FMA"
+                        : "x86-64";
+#else
+  const char* cpu = "other";
+#endif
+  const Fingerprint build = engine_fingerprint();
+  return Value::Map{{"wriggle", version()},
+                    {"bullet", fmt::format("{:.2f}, {}-bit", build.bullet_version / 100.0,
+                                           8 * build.scalar_size)},
+                    {"compiler", __VERSION__},
+                    {"cpu", cpu}};
+}
+
+}  // namespace wriggle

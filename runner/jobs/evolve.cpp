@@ -1,0 +1,190 @@
+#include "runner/jobs/evolve.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "formats/plain_text.h"
+#include "runner/document/path.h"
+#include "runner/document/yaml.h"
+#include "runner/output/plot.h"
+#include "runner/output/stored.h"
+#include "runner/search/evolution.h"
+
+namespace wriggle {
+namespace fs = std::filesystem;
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr StoredKind checkpoint_kind{"checkpoint", 1};
+constexpr std::array checkpoint_names{"checkpoint", "checkpoint.previous"};
+
+/// A champion whose scores differ by more than this part of its fitness earns a warning.
+constexpr double tolerated_spread = 0.15;
+
+std::string identity_of(const Scene& scene) {
+  Hash hash;
+  hash.add(scene.identity()).add_number(scene.duration);
+  return hash.add(scene.written["evolve"].hash()).add(scene.written["draw"].hash()).hex();
+}
+
+void save_checkpoint(Evolution& evolution, const fs::path& folder) {
+  Snapshot snapshot;
+  Archive archive = Archive::saving_to(snapshot);
+  evolution.state(archive);
+  const auto& [latest, previous] = checkpoint_names;
+  if (fs::exists(folder / latest)) fs::rename(folder / latest, folder / previous);
+  StoredWriter out(folder / latest, checkpoint_kind);
+  out.put(snapshot);
+  out.commit();
+}
+
+void load_checkpoint(Evolution& evolution, const fs::path& folder, Progress& progress) {
+  for (const char* name : checkpoint_names) {
+    if (!fs::exists(folder / name)) continue;
+    Snapshot snapshot;
+    try {
+      snapshot = StoredReader(folder / name, checkpoint_kind).get_snapshot();
+    } catch (const NewerFormat&) {
+      throw;
+    } catch (const Error& error) {
+      progress.note(fmt::format("{}. Going on from before it.", error.what()));
+      fs::remove(folder / name);
+      continue;
+    }
+    Archive archive = Archive::loading_from(snapshot);
+    evolution.state(archive);
+    return;
+  }
+}
+
+void search(Evolution& evolution, const fs::path& folder, Progress& progress) {
+  const int generations = evolution.scene().evolve.generations;
+  // Saving is kept under a fiftieth of the time, however slow the disk.
+  auto next_save = Clock::now() + std::chrono::milliseconds(100);
+  while (!evolution.finished()) {
+    evolution.next_generation();
+    progress.update(static_cast<double>(evolution.generation()) / generations,
+                    fmt::format("generation {}/{}, best {:.4g}", evolution.generation(),
+                                generations, evolution.history().back().best_so_far));
+    if (const auto now = Clock::now(); now >= next_save || evolution.finished()) {
+      save_checkpoint(evolution, folder);
+      next_save =
+          now + std::max<Clock::duration>(std::chrono::seconds(1), 50 * (Clock::now() - now));
+    }
+  }
+}
+
+std::string cell(double value) { return std::isfinite(value) ? exact_text(value) : ""; }
+
+void write_history(const Evolution& evolution, const ResultFolder& folder) {
+  std::string csv = "generation,evaluations,best_so_far,best,mean,worst,failed\n";
+  std::vector<Curve> curves{{"best so far"}, {"mean of a generation"}};
+  long number = 0;
+  for (const Generation& g : evolution.history()) {
+    ++number;
+    csv +=
+        fmt::format("{},{},{},{},{},{},{}\n", number, number * evolution.scene().evolve.population,
+                    cell(g.best_so_far), cell(g.best), cell(g.mean), cell(g.worst), cell(g.failed));
+    for (Curve& curve : curves) curve.x.push_back(static_cast<double>(number));
+    curves[0].y.push_back(g.best_so_far);
+    curves[1].y.push_back(g.mean);
+  }
+  folder.write("history.csv", csv);
+  folder.write("fitness.svg", line_plot("generation", "fitness", curves));
+}
+
+void write_finalists(const std::vector<Finalist>& finalists, const ResultFolder& folder) {
+  std::string csv = "generation,search_fitness,fitness,refined_fitness\n";
+  for (const Finalist& f : finalists) {
+    csv += fmt::format("{},{},{},{}\n", f.generation, cell(f.candidate.fitness), cell(f.bullet),
+                       cell(f.refined));
+  }
+  folder.write("finalists.csv", csv);
+}
+
+/// Writes the champion as a scene that expects what it did, so that `check` can guard it.
+Value write_champion(const Evolution& evolution, const Finalist& champion,
+                     const ResultFolder& folder) {
+  const Scene& scene = evolution.scene();
+  const Genes& genes = evolution.scorer().genes();
+  const Value document = genes.applied(scene.written, champion.candidate.genes);
+  Simulation simulation(document, *scene.catalogue);
+  simulation.run_to_end();
+  Value::Map expect;
+  for (const std::string& term : evolution.scorer().fitness().terms()) {
+    const double value = simulation.read(term);
+    const auto rounded = [&](double part) {
+      return Value::plain(fmt::format("{:.4g}", value + part * std::max(std::abs(value), 1e-3)));
+    };
+    expect.push_back({term, Value::Map{{"min", rounded(-0.05)}, {"max", rounded(0.05)}}});
+  }
+  folder.write("best.yaml",
+               to_yaml(scene.relocated(document.with("expect", expect), folder.path())));
+  return Value::Map{{"fitness", champion.bullet},
+                    {"search_fitness", champion.candidate.fitness},
+                    {"refined_fitness", champion.refined},
+                    {"generation", champion.generation},
+                    {"scene", (folder.path() / "best.yaml").string()},
+                    {"metrics", simulation.metrics()},
+                    {"genes", genes.settings(champion.candidate.genes)}};
+}
+
+}  // namespace
+
+Value evolve(const Value& document, const Destination& destination, const Host& host) {
+  const auto began = Clock::now();
+  Evolution evolution(document, host.catalogue);
+  const Scene& scene = evolution.scene();
+  const ResultFolder folder(destination, "evolve", name_of_scene(document), identity_of(scene),
+                            host.progress);
+  if (const std::optional<Value> done = folder.result()) {
+    // The folder may have moved since.
+    return patched(*done, "best.scene", (folder.path() / "best.yaml").string())
+        .with("folder", folder.path().string())
+        .with("resumed_from", scene.evolve.generations);
+  }
+  if (!fs::exists(folder.path() / "scene.yaml")) {
+    folder.write("scene.yaml",
+                 to_yaml(scene.relocated(document.with("seed", scene.seed), folder.path())));
+  }
+  load_checkpoint(evolution, folder.path(), host.progress);
+  const int resumed_from = evolution.generation();
+  const std::optional<std::string>& objection = evolution.scorer().objection();
+  if (objection) host.progress.note("Searching in Bullet, not in lanes: " + *objection);
+
+  search(evolution, folder.path(), host.progress);
+  write_history(evolution, folder);
+  host.progress.update(1, "confirming the finalists in Bullet");
+  const std::vector<Finalist> finalists = evolution.finals();
+  write_finalists(finalists, folder);
+  const Finalist& champion = finalists[0];
+  const auto [low, high] =
+      std::minmax({champion.candidate.fitness, champion.bullet, champion.refined});
+  if (high - low > tolerated_spread * std::abs(champion.bullet)) {
+    host.progress.note(fmt::format(
+        "Warning: the champion scores {:.4g} in the search, {:.4g} in Bullet and {:.4g} with a "
+        "step {} times as fine, "
+        "so it may be an artefact. Raise world.rate, or score several trials with noise.",
+        champion.candidate.fitness, champion.bullet, champion.refined, finer));
+  }
+
+  double failed = 0;
+  for (const Generation& generation : evolution.history()) failed += generation.failed;
+  const Value result = Value::Map{
+      {"evaluations", static_cast<long>(scene.evolve.population) * scene.evolve.generations},
+      {"failed_evaluations", failed},
+      {"simulated_seconds", evolution.simulated_seconds()},
+      {"wall_seconds", std::chrono::duration<double>(Clock::now() - began).count()},
+      {"lanes", !objection},
+      {"resumed_from", resumed_from},
+      {"seed", scene.seed},
+      {"folder", folder.path().string()},
+      {"best", write_champion(evolution, champion, folder)}};
+  folder.finish(result);
+  for (const char* name : checkpoint_names) fs::remove(folder.path() / name);
+  return result;
+}
+
+}  // namespace wriggle

@@ -1,0 +1,18 @@
+// Spreading work over threads. No result may depend on how many there are.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace wriggle {
+
+/// Calls `work` with each index below `count`, in any order; it may itself call this. If some calls
+/// throw, the exception of the lowest index is thrown.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
+
+/// Runs `job` with at most `threads` threads, or one for each core if that is 0.
+void with_threads(int threads, const std::function<void()>& job);
+
+int thread_count();
+
+}  // namespace wriggle

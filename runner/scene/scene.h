@@ -1,0 +1,151 @@
+// A scene that has been read and checked: its settings, and its plugins made but not yet built.
+#pragma once
+
+#include <wriggle/controller.h>
+#include <wriggle/model.h>
+#include <wriggle/optimizer.h>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "physics/engine.h"
+#include "runner/scene/reader.h"
+
+namespace wriggle {
+
+struct ControllerEntry {
+  std::string name;  ///< Empty for a model's lone `controller`.
+  std::string type;
+  std::unique_ptr<Controller> plugin;
+  double rate = automatic;
+  std::vector<std::string> actuators{"*"};
+
+  void declare(Parameters& parameters);
+};
+
+struct ModelEntry {
+  std::string name;
+  std::string type;
+  std::unique_ptr<Model> plugin;
+  Vec3 position;
+  double heading = 0;
+  Quat orientation;
+  Vec3 velocity;
+  std::string rest_on;
+  std::vector<ControllerEntry> controllers;
+
+  void declare(Parameters& parameters);
+  [[nodiscard]] Placement placement() const;
+  [[nodiscard]] std::string path() const { return "models." + name; }
+  [[nodiscard]] std::string path_of(const ControllerEntry& controller) const;
+};
+
+struct MeasureEntry {
+  enum class Reduce { final, min, max, mean, rms, integral };
+
+  std::string name;
+  std::vector<std::string> of;
+  Reduce reduce = Reduce::final;
+  Range window{0, unlimited};
+  double minus = 0;
+  std::string log_file;
+  std::string log_column;
+  bool derivative = false;
+  bool absolute = false;
+  Range cutoff;
+
+  void declare(Parameters& parameters);
+  [[nodiscard]] std::string path() const { return "measures." + name; }
+};
+
+struct ImperfectionEntry {
+  std::string name;  ///< A pattern of channels.
+  double noise = 0;
+  double delay = 0;
+
+  void declare(Parameters& parameters);
+};
+
+struct EventEntry {
+  double at = 0;
+  Value set;
+
+  void declare(Parameters& parameters);
+};
+
+struct Expectation {
+  std::string name;
+  Range range;
+  bool always = false;
+
+  void declare(Parameters& parameters);
+};
+
+struct ReferenceEntry {
+  std::string file;
+  std::vector<std::string> channels;
+  double tolerance = 1e-3;
+  double rate = 10;
+};
+
+struct EvolveEntry {
+  enum class Combine { mean, worst };
+
+  Value genes;
+  Value fitness;
+  std::string type = "ga";
+  std::unique_ptr<Optimizer> optimizer;  ///< Null if the scene has no `evolve`.
+  int population = 100;
+  int generations = 100;
+  int trials = 1;
+  Combine combine = Combine::mean;
+  int finalists = 6;
+  bool lanes = true;
+};
+
+struct ReadOptions {
+  int trial = 0;          ///< With the seed, it decides every draw and all noise.
+  bool bindings = false;  ///< Whether to list `Findings::bindings`.
+};
+
+/// Bindings point into it, so it does not move.
+struct Scene : Findings {
+  Value written;   ///< The document.
+  Value document;  ///< The same, with its `draw` carried out.
+  const Catalogue* catalogue = nullptr;
+  int trial = 0;
+
+  int seed = 1;
+  double duration = 10;
+  WorldSettings world;
+  std::vector<ModelEntry> models;
+  std::vector<ImperfectionEntry> imperfections;
+  std::vector<MeasureEntry> measures;
+  std::vector<EventEntry> events;
+  std::vector<Expectation> expect;
+  ReferenceEntry reference;
+  EvolveEntry evolve;
+
+  /// Lists every top-level key.
+  void declare(SceneParameters& parameters);
+
+  /// Scene steps, which refinement does not multiply, in a stretch of time.
+  [[nodiscard]] long steps_in(double seconds) const;
+
+  /// A stream for one purpose, which depends only on the seed, the trial and `purpose`.
+  [[nodiscard]] Random random(std::string_view purpose) const;
+
+  /// Of all that decides how the scene unfolds, the files that it names too; not of `duration`.
+  [[nodiscard]] std::uint64_t identity() const;
+
+  /// `changed`, a patched copy of `written`, as it has to read when saved in `folder`.
+  [[nodiscard]] Value relocated(const Value& changed, const std::filesystem::path& folder) const;
+};
+
+/// Throws `Error`.
+std::unique_ptr<Scene> read_scene(const Value& document, const Catalogue& catalogue,
+                                  const ReadOptions& options = {});
+
+}  // namespace wriggle

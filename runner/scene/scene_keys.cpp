@@ -1,0 +1,158 @@
+// The keys of a scene file. The manual's reference and the JSON Schema are made from these.
+#include "runner/scene/scene.h"
+
+namespace wriggle {
+namespace {
+
+constexpr double longest_time = 1e7;  // s
+
+void declare_world(SceneParameters& p, WorldSettings& world) {
+  p.add("rate", world.rate, "Steps a second.", {.unit = "Hz", .limits = {1, 1e6}});
+  p.add("refine", world.refine,
+        "Multiplies steps, sub-steps and solver iterations, while controllers and measures keep "
+        "their rates. A result that changes with it is an artefact.",
+        {.limits = {1, 1024}});
+  p.add("iterations", world.iterations, "The most passes of the contact solver in one step.",
+        {.limits = {1, 10'000}});
+  p.varying([&] {
+    p.add("gravity", world.gravity, "The acceleration of free fall.",
+          {.unit = "m/s²", .usual = {-20, 20}, .live = true});
+  });
+}
+
+void declare_reference(SceneParameters& p, ReferenceEntry& reference) {
+  p.future_file("file", reference.file, "The stored trajectory; `check --update` writes it.");
+  p.add("channels", reference.channels,
+        "Patterns of the channels to store; by default, the centres of mass of all that moves.");
+  p.add("tolerance", reference.tolerance, "How far a channel may stray, in its own unit.",
+        {.limits = {0, unlimited}});
+  p.add("rate", reference.rate, "Samples a second.", {.unit = "Hz", .limits = {1e-6, 1e6}});
+}
+
+void declare_evolve(SceneParameters& p, EvolveEntry& evolve) {
+  p.raw(
+      "genes", evolve.genes,
+      "`PATH: [low, high]` or `PATH: auto` for each number or list to search. `auto` is the range "
+      "that the plugin declares, and `*` in a path makes one gene set every match.");
+  p.raw("fitness", evolve.fitness,
+        "What to maximise: `METRIC: weight` for each term, or a formula over metrics in a string.");
+  p.group("optimizer", "An optimizer, `ga` by default, with its own keys and these.", [&] {
+    p.plugin(evolve.type, evolve.optimizer);
+    p.add("population", evolve.population, "Candidates in each generation.", {.limits = {2, 1e6}});
+    p.add("generations", evolve.generations, "How many generations.", {.limits = {1, 1e7}});
+  });
+  p.add("trials", evolve.trials, "Rollouts for each candidate, each with its own draw and noise.",
+        {.limits = {1, 10'000}});
+  p.choice("combine", evolve.combine, {"mean", "worst"}, "How the trials make one score.");
+  p.add("finalists", evolve.finalists,
+        "Candidates that are run again in Bullet, plain and refined.", {.limits = {1, 1000}});
+  p.add("lanes", evolve.lanes, "Whether to search in lanes where the scene allows it.");
+}
+
+}  // namespace
+
+void ControllerEntry::declare(Parameters& parameters) {
+  SceneParameters& p = SceneParameters::of(parameters);
+  p.plugin(type, plugin);
+  p.add("rate", rate, "Ticks a second; by default the controller's own, or else the world's.",
+        {.unit = "Hz", .limits = {1e-3, 1e6}});
+  p.add("actuators", actuators, "Patterns of the model's actuators that it drives, in order.");
+}
+
+void ModelEntry::declare(Parameters& parameters) {
+  SceneParameters& p = SceneParameters::of(parameters);
+  p.plugin(type, plugin);
+  p.varying([&] {
+    p.add("position", position, "Where its origin is.", {.unit = "m"});
+    p.add("heading", heading, "Its turn about the world's z axis.",
+          {.unit = "rad", .usual = {-pi, pi}});
+    p.add("orientation", orientation, "Its rotation; any `heading` turns it further.");
+    p.add("velocity", velocity, "Its velocity at the start, in the world's frame.",
+          {.unit = "m/s"});
+  });
+  p.reference("rest_on", rest_on, "A model to stand on. The z of `position` is then found.");
+  p.named("controllers", controllers,
+          "Several controllers by name, each with its own `actuators`.");
+  if (p.has("controller")) {
+    // Bindings must stay where they are, so the list cannot grow after it has been read.
+    if (!controllers.empty() && controllers[0].plugin) {
+      throw InvalidParameter(path() + ".controller", "give either 'controller' or 'controllers'");
+    }
+    controllers.resize(1);
+  }
+  p.group("controller", "What drives its actuators. Without one, they hold their starting values.",
+          [&] {
+            if (!controllers.empty() && !controllers[0].plugin) controllers[0].declare(p);
+          });
+}
+
+void MeasureEntry::declare(Parameters& p) {
+  p.add("of", of, "A channel, or patterns. Several channels are pooled.");
+  p.choice("reduce", reduce, {"final", "min", "max", "mean", "rms", "integral"},
+           "How the samples, one for each step, become one number.");
+  p.add("from", window.min, "When to start.", {.unit = "s", .limits = {0, longest_time}});
+  p.add("to", window.max, "When to stop.", {.unit = "s", .limits = {0, unlimited}});
+  p.add("derivative", derivative, "Take the channel's rate of change.");
+  p.add("minus", minus, "A value to subtract.");
+  p.group("against", "A log to subtract, which leaves the error against it.", [&] {
+    p.file("file", log_file, "A CSV file with a column of times.");
+    p.add("column", log_column, "Its column; by default, the one named as the channel is.");
+  });
+  p.add("abs", absolute, "Take the magnitude, after subtracting.");
+  p.group("cutoff", "Ends the rollout when a sample leaves this range.", [&] {
+    p.add("min", cutoff.min, "The lowest allowed.");
+    p.add("max", cutoff.max, "The highest allowed.");
+  });
+}
+
+void ImperfectionEntry::declare(Parameters& p) {
+  p.add("noise", noise, "The standard deviation of Gaussian noise, drawn anew in each step.",
+        {.limits = {0, unlimited}});
+  p.add("delay", delay, "How late values arrive, to the nearest step.",
+        {.unit = "s", .limits = {0, 10}});
+}
+
+void EventEntry::declare(Parameters& parameters) {
+  SceneParameters& p = SceneParameters::of(parameters);
+  p.add("at", at, "When.", {.unit = "s", .limits = {0, longest_time}});
+  p.raw("set", set, "`PATH: value` for each setting to change. They must be live ones.");
+}
+
+void Expectation::declare(Parameters& p) {
+  p.add("min", range.min, "The lowest value that passes.");
+  p.add("max", range.max, "The highest value that passes.");
+  p.add("always", always, "It must hold in every step, not only at the end.");
+}
+
+void Scene::declare(SceneParameters& p) {
+  Value read_earlier;
+  p.raw("format", read_earlier, "The version of the scene format: 1.");
+  p.raw("include", read_earlier,
+        "Scenes to merge in first, without their `expect` and `reference`. `null` removes a key.");
+  p.variables(
+      "`NAME: number` for each. Wherever a number goes, `=FORMULA` may use them, and `pi`. They "
+      "can be set, drawn and evolved like any other number.");
+  p.add("seed", seed, "The source of all randomness.", {.limits = {0, unlimited}});
+  p.add("duration", duration, "How long to simulate.", {.unit = "s", .limits = {0, longest_time}});
+  p.group("world", "The step, the solver and gravity.", [&] { declare_world(p, world); });
+  p.named("models", models, "Everything physical, by name, each with its own keys and these.");
+  p.named("channels", imperfections,
+          "Noise and delay between bodies and controllers, by pattern. Measures see the truth.");
+  p.named("measures", measures, "Channels reduced over time. Each becomes a metric of its name.");
+  p.list("events", events, "Settings that change at a time.");
+  p.raw("draw", read_earlier,
+        "Settings drawn anew for each seed and trial: `PATH: {uniform: [low, high]}`, or "
+        "`log_uniform`, `normal: [mean, deviation]` or `choice: [a, b, ...]`.");
+  p.named(
+      "expect", expect,
+      "For `check`: the range of each metric or channel. With `--search`, also of results, such "
+      "as `evolve.best.fitness`.");
+  p.group("reference", "For `check`: a trajectory to hold the run against.",
+          [&] { declare_reference(p, reference); });
+  const bool searched = p.has("evolve");
+  p.group("evolve", "For `evolve`: what to search, and for what.", [&] {
+    if (searched) declare_evolve(p, evolve);
+  });
+}
+
+}  // namespace wriggle

@@ -1,0 +1,192 @@
+#include "runner/search/evolution.h"
+
+#include <algorithm>
+
+#include "runner/document/path.h"
+#include "runner/simulation/blame.h"
+
+namespace wriggle {
+namespace {
+
+constexpr long stretches = 32;
+constexpr std::ptrdiff_t kept_in_each = 4;
+constexpr double most_numbers = 2e8;
+
+/// The worst of a candidate's scores, less half their spread: it pays to be good, and to be the
+/// same whichever way one looks.
+double standing(std::initializer_list<double> scores) {
+  const auto [low, high] = std::minmax(scores);
+  return std::isfinite(low) ? low - (high - low) / 2 : -unlimited;
+}
+
+std::vector<Candidate> candidates_of(const std::vector<Finalist>& finalists) {
+  std::vector<Candidate> candidates;
+  candidates.reserve(finalists.size());
+  for (const Finalist& finalist : finalists) candidates.push_back(finalist.candidate);
+  return candidates;
+}
+
+}  // namespace
+
+template <class Call>
+void Evolution::ask_optimizer(const Call& call) {
+  while_building(scene(), "evolve.optimizer", scene().evolve.type,
+                 [&] { call(*scene().evolve.optimizer); });
+}
+
+Evolution::Evolution(const Value& document, const Catalogue& catalogue)
+    : scorer_(document, catalogue), random_(scene().random("evolve")) {
+  const EvolveEntry& settings = scene().evolve;
+  const Genes& genes = scorer_.genes();
+  if (settings.population * (static_cast<double>(genes.start().size()) + 16.0 * settings.trials) >
+      most_numbers) {
+    throw error_at(document, "evolve.optimizer.population",
+                   "so many candidates, genes and trials would not fit in memory");
+  }
+  batch_.assign(settings.population, {genes.start()});
+  ask_optimizer([&](Optimizer& optimizer) {
+    optimizer.start({genes.bounds(), genes.start(), settings.population, settings.generations});
+  });
+}
+
+void Evolution::next_generation() {
+  const std::vector<Range>& bounds = scorer_.genes().bounds();
+  ask_optimizer([&](Optimizer& optimizer) {
+    optimizer.ask(batch_, random_);
+    for (Candidate& candidate : batch_) {
+      if (candidate.genes.size() != bounds.size())
+        throw std::runtime_error("it changed the number of genes");
+      for (std::size_t i = 0; i < bounds.size(); ++i) {
+        if (std::isnan(candidate.genes[i]))
+          throw std::runtime_error("it asked for a gene that is NaN");
+        candidate.genes[i] = std::clamp(candidate.genes[i], bounds[i].min, bounds[i].max);
+      }
+    }
+  });
+
+  const std::vector<Score> scores = scorer_.score(batch_, scorer_.fastest());
+  Generation summary{history_.empty() ? -unlimited : history_.back().best_so_far, -unlimited, 0,
+                     unlimited, 0};
+  for (std::size_t i = 0; i < batch_.size(); ++i) {
+    const double fitness = batch_[i].fitness = scores[i].fitness;
+    seconds_ += scores[i].seconds;
+    if (scores[i].failure) {
+      failure_ = scores[i].failure;
+      ++summary.failed;
+      continue;
+    }
+    summary.best = std::max(summary.best, fitness);
+    summary.worst = std::min(summary.worst, fitness);
+    summary.mean += fitness;
+    remember(batch_[i]);
+  }
+  // If hardly any first candidate is a valid scene, the genes are wrong; the user has to know.
+  const auto refused = [](const Score& score) {
+    return score.failure && score.failure->status() == Status::bad_input;
+  };
+  if (history_.empty() && std::ranges::all_of(std::span(scores).subspan(1), refused) &&
+      scores.size() > 2) {
+    throw Error(*scores.back().failure);
+  }
+  summary.mean /= static_cast<double>(batch_.size()) - summary.failed;
+  summary.best_so_far = std::max(summary.best_so_far, summary.best);
+  history_.push_back(summary);
+  ask_optimizer([&](Optimizer& optimizer) { optimizer.tell(batch_, random_); });
+}
+
+void Evolution::remember(const Candidate& candidate) {
+  const auto stretch_of = [&](long generation) {
+    return (generation - 1) * stretches / scene().evolve.generations;
+  };
+  const int now = generation() + 1;
+  const auto first = std::ranges::partition_point(notables_, [&](const Finalist& other) {
+    return stretch_of(other.generation) < stretch_of(now);
+  });
+  const auto fitness_of = [](const Finalist& other) { return other.candidate.fitness; };
+  const auto weakest = std::ranges::min_element(first, notables_.end(), {}, fitness_of);
+  const bool full = notables_.end() - first == kept_in_each;
+  if (full && candidate.fitness <= weakest->candidate.fitness) return;
+  if (std::ranges::count(notables_, candidate.fitness, fitness_of) > 0) return;  // A clone.
+  if (full) notables_.erase(weakest);
+  notables_.push_back({candidate, now});
+}
+
+// Half are the best of the whole search. The others are the best of its first half, quarter and so
+// on, from before the population could tune itself to the step.
+std::vector<Finalist> Evolution::shortlist() {
+  std::vector<Finalist> ranked = notables_;
+  for (Finalist& notable : ranked) notable.refined = notable.candidate.fitness;
+  if (scorer_.fastest() == Scorer::In::lanes) {
+    const std::vector<Score> scores =
+        scorer_.score(candidates_of(ranked), Scorer::In::lanes, finer);
+    for (std::size_t i = 0; i < ranked.size(); ++i) ranked[i].refined = scores[i].fitness;
+  }
+  std::ranges::stable_sort(ranked, std::greater(), [](const Finalist& f) {
+    return standing({f.candidate.fitness, f.refined});
+  });
+
+  const int wanted = scene().evolve.finalists;
+  std::vector<Finalist> chosen;
+  for (int horizon = generation(); static_cast<int>(chosen.size()) < wanted && !ranked.empty();) {
+    if (2 * static_cast<int>(chosen.size()) >= wanted) horizon /= 2;
+    auto next =
+        std::ranges::find_if(ranked, [&](const Finalist& f) { return f.generation <= horizon; });
+    if (next == ranked.end()) next = ranked.begin();
+    chosen.push_back(std::move(*next));
+    ranked.erase(next);
+  }
+  return chosen;
+}
+
+std::vector<Finalist> Evolution::finals() {
+  std::vector<Finalist> finalists = shortlist();
+  const std::vector<Candidate> candidates = candidates_of(finalists);
+  const std::vector<Score> refined = scorer_.score(candidates, Scorer::In::bullet, finer);
+  const std::vector<Score> plain = scorer_.score(candidates, Scorer::In::bullet);
+  for (std::size_t i = 0; i < finalists.size(); ++i) {
+    finalists[i].bullet = plain[i].fitness;
+    finalists[i].refined = refined[i].fitness;
+    if (plain[i].failure) failure_ = plain[i].failure;
+  }
+  std::ranges::stable_sort(finalists, std::greater(), [](const Finalist& f) {
+    return std::pair(standing({f.candidate.fitness, f.bullet, f.refined}), f.bullet);
+  });
+  if (finalists.empty() || !std::isfinite(finalists[0].bullet)) {
+    throw Error(
+        std::string(failure_ ? failure_->what() : "") + "\nNo candidate gave a sound result.",
+        Status::diverged);
+  }
+  return finalists;
+}
+
+void Evolution::state(Archive& archive) {
+  const std::size_t size = scorer_.genes().start().size();
+  std::vector<double> history;
+  for (const Generation& g : history_)
+    history.insert(history.end(), {g.best_so_far, g.best, g.mean, g.worst, g.failed});
+  std::vector<double> notables;
+  for (const Finalist& notable : notables_) {
+    notables.insert(notables.end(),
+                    {static_cast<double>(notable.generation), notable.candidate.fitness});
+    notables.insert(notables.end(), notable.candidate.genes.begin(), notable.candidate.genes.end());
+  }
+  archive.in("evolution").add("random", random_);
+  archive.add("seconds", seconds_);
+  archive.add_list("history", history);
+  archive.add_list("notables", notables);
+  ask_optimizer([&](Optimizer& optimizer) { optimizer.state(archive.in("optimizer")); });
+  if (!archive.loading()) return;
+
+  history_.clear();
+  for (std::span<const double> rest = history; rest.size() >= 5; rest = rest.subspan(5)) {
+    history_.push_back({rest[0], rest[1], rest[2], rest[3], rest[4]});
+  }
+  notables_.clear();
+  for (std::span<const double> rest = notables; rest.size() >= size + 2;
+       rest = rest.subspan(size + 2)) {
+    const auto genes = rest.subspan(2, size);
+    notables_.push_back({{{genes.begin(), genes.end()}, rest[1]}, static_cast<int>(rest[0])});
+  }
+}
+
+}  // namespace wriggle

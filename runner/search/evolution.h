@@ -1,0 +1,64 @@
+// A search from its first generation to its champion. It touches no file.
+#pragma once
+
+#include <vector>
+
+#include "runner/search/scorer.h"
+
+namespace wriggle {
+
+/// What `world.refine` is multiplied by to see whether a finalist holds up.
+inline constexpr int finer = 4;
+
+struct Generation {
+  double best_so_far;
+  double best;
+  double mean;  ///< Of those that did not fail.
+  double worst;
+  double failed;
+};
+
+struct Finalist {
+  Candidate candidate;  ///< With the fitness that the search saw.
+  int generation = 0;
+  double bullet = 0;
+  double refined = 0;
+};
+
+class Evolution {
+ public:
+  Evolution(const Value& document, const Catalogue& catalogue);
+
+  [[nodiscard]] const Scorer& scorer() const { return scorer_; }
+  [[nodiscard]] const Scene& scene() const { return scorer_.base().scene(); }
+  [[nodiscard]] const std::vector<Generation>& history() const { return history_; }
+  [[nodiscard]] int generation() const { return static_cast<int>(history_.size()); }
+  [[nodiscard]] bool finished() const { return generation() >= scene().evolve.generations; }
+  [[nodiscard]] double simulated_seconds() const { return seconds_; }
+
+  void next_generation();
+
+  /// Runs the most promising candidates from along the search in Bullet, plain and refined. The one
+  /// that holds up best comes first. Throws `Error` if none is sound.
+  std::vector<Finalist> finals();
+
+  void state(Archive& archive);
+
+ private:
+  void remember(const Candidate& candidate);
+  [[nodiscard]] std::vector<Finalist> shortlist();
+
+  template <class Call>
+  void ask_optimizer(const Call& call);
+
+  Scorer scorer_;
+  Random random_;
+  std::vector<Candidate> batch_;
+  std::vector<Generation> history_;
+  std::vector<Finalist>
+      notables_;  ///< The best few of each stretch of the search, in order of time.
+  double seconds_ = 0;
+  std::optional<Error> failure_;
+};
+
+}  // namespace wriggle

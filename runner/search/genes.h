@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runner/scene/scene.h"
+
+namespace wriggle {
+
+/// The numbers that `evolve.genes` names, as one vector.
+class Genes {
+ public:
+  /// `scene` must have been read with bindings and built, so that its lists have their lengths.
+  /// Throws `Error`.
+  explicit Genes(const Scene& scene);
+
+  [[nodiscard]] const std::vector<Range>& bounds() const { return bounds_; }
+  [[nodiscard]] const std::vector<double>& start() const { return start_; }
+
+  /// `PATH: value` for each setting that a genome decides.
+  [[nodiscard]] Value settings(std::span<const double> genome) const;
+  [[nodiscard]] Value applied(const Value& document, std::span<const double> genome) const;
+
+  /// The same for genomes whose whole-number genes are the same.
+  [[nodiscard]] std::uint64_t kinship(std::span<const double> genome) const;
+
+ private:
+  struct Gene {
+    std::vector<std::string> paths{};
+    Place place{};
+    std::size_t first = 0;
+    std::size_t count = 0;
+    bool scalar = false;
+    bool whole = false;
+    std::vector<std::size_t> rows{};
+
+    [[nodiscard]] Value value(std::span<const double> genome) const;
+  };
+
+  void add(const Scene& scene, const Value::Entry& entry);
+
+  std::vector<Gene> genes_;
+  std::vector<Range> bounds_;
+  std::vector<double> start_;
+};
+
+}  // namespace wriggle

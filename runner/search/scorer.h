@@ -1,0 +1,69 @@
+// From genomes to fitness, in lanes or in Bullet, over all threads.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runner/error.h"
+#include "runner/search/fitness.h"
+#include "runner/search/genes.h"
+
+namespace wriggle {
+
+struct Score {
+  double fitness = -unlimited;
+  double seconds = 0;  ///< Simulated, over all trials.
+  std::optional<Error> failure{};
+};
+
+/// A genome's score depends on nothing but the genome: not on threads, batch or order.
+class Scorer {
+ public:
+  enum class In { lanes, bullet };
+
+  /// Checks the scene's `evolve`. Throws `Error`.
+  Scorer(const Value& document, const Catalogue& catalogue);
+
+  [[nodiscard]] const Simulation& base() const { return base_; }
+  [[nodiscard]] const Genes& genes() const { return genes_; }
+  [[nodiscard]] const Fitness& fitness() const { return fitness_; }
+
+  /// Why the search cannot run in lanes, if it cannot.
+  [[nodiscard]] const std::optional<std::string>& objection() const { return objection_; }
+  [[nodiscard]] In fastest() const { return objection_ ? In::bullet : In::lanes; }
+
+  /// `refine` multiplies the scene's own. A candidate that diverges or is no valid scene scores
+  /// minus infinity.
+  std::vector<Score> score(std::span<const Candidate> candidates, In where, int refine = 1);
+
+ private:
+  struct Rollout {
+    std::size_t candidate;
+    int trial;
+    std::uint64_t kinship;
+    Score score{};
+    std::unique_ptr<Scene> scene{};
+  };
+
+  void in_bullet(Rollout& rollout) const;
+  void in_lanes(std::span<Rollout> rollouts);
+  void run_block(std::span<Rollout* const> block);
+  void settle(Rollout& rollout, double fitness) const;
+  std::shared_ptr<const Simulation> pattern_for(const Scene& scene);
+
+  const Catalogue& catalogue_;
+  Simulation base_;
+  Genes genes_;
+  Fitness fitness_;
+  std::optional<std::string> objection_;
+
+  std::mutex mutex_;
+  /// One built scene for each structure met so far; null where it cannot run in lanes.
+  std::map<std::uint64_t, std::shared_ptr<const Simulation>> patterns_;
+};
+
+}  // namespace wriggle

@@ -1,0 +1,44 @@
+// The models of a scene, built into a world, with their channels.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "runner/scene/scene.h"
+#include "runner/simulation/channels.h"
+
+namespace wriggle {
+
+class Cast {
+ public:
+  /// Builds each model after those that it refers to. Throws `Error`.
+  Cast(const Scene& scene, Engine& world, Channels& channels);
+  Cast(const Cast&) = delete;
+  Cast& operator=(const Cast&) = delete;
+
+  [[nodiscard]] Totals totals(int model) const;
+
+  /// Its centre of mass or, if it has no mass, where it is.
+  [[nodiscard]] Vec3 centre(int model) const;
+
+  /// False for scenery.
+  [[nodiscard]] bool moves(int model) const { return members_[model].moves; }
+
+ private:
+  enum class Progress { waiting, building, built };
+  struct Member {
+    Progress progress = Progress::waiting;
+    const Body* first_body = nullptr;
+    bool moves = false;
+    Vec3 start;
+  };
+
+  void build(int model, Channels& channels);
+  void add_common_channels(int model, Site& site, Channels& channels);
+
+  const Scene& scene_;
+  Engine& world_;
+  std::vector<Member> members_;
+};
+
+}  // namespace wriggle

@@ -1,0 +1,124 @@
+#include "runner/simulation/control_loop.h"
+
+#include <algorithm>
+#include <climits>
+
+namespace wriggle {
+namespace {
+
+template <class T>
+inline T clamped(T value, const Range& range) {
+  using Real = typename Tap<T>::Real;
+  const auto low = static_cast<Real>(range.min);
+  const auto high = static_cast<Real>(range.max);
+  for (Real& number : numbers_of(value)) {
+    const Real raised = number < low ? low : number;
+    number = raised > high ? high : raised;
+  }
+  return value;
+}
+
+}  // namespace
+
+template <class T>
+ControlLoop<T>::ControlLoop(const Circuit& circuit, const Channels& channels, const Taps<T>& taps,
+                            Control control)
+    : channels_(channels), control_(std::move(control)) {
+  for (const Imperfection& imperfection : circuit.imperfections) {
+    const ChannelEntry& entry = channels[imperfection.channel];
+    const Tap<T> tap = taps(imperfection.channel);
+    lines_.push_back({&imperfection, tap, entry.role == Role::actuator, entry.own.range,
+                      imperfection.random, std::vector<T>(imperfection.delay, tap.read()),
+                      tap.read()});
+  }
+  const auto end_of = [&](std::size_t channel) {
+    const auto line =
+        std::ranges::find(lines_, channel, [](const Line& l) { return l.imperfection->channel; });
+    return End{taps(channel), line == lines_.end() ? nullptr : &*line, channels[channel].own.range};
+  };
+  for (const Connection& connection : circuit.connections) {
+    Unit& unit = units_.emplace_back(Unit{&connection});
+    for (const std::size_t channel : connection.inputs) unit.inputs.push_back(end_of(channel));
+    for (const std::size_t channel : connection.outputs) unit.outputs.push_back(end_of(channel));
+    unit.sensors.resize(unit.inputs.size());
+    for (const End& end : unit.outputs) unit.actuators.push_back(end.tap.read());
+  }
+}
+
+// All lanes get the same noise, so that candidates are compared on equal terms.
+template <class T>
+T ControlLoop<T>::carry(Line& line, T value, long step) {
+  if (!line.queue.empty())
+    std::swap(value, line.queue[static_cast<std::size_t>(step) % line.queue.size()]);
+  if (line.imperfection->noise > 0) {
+    const auto noise =
+        static_cast<typename Tap<T>::Real>(line.imperfection->noise * line.random.normal());
+    for (auto& number : numbers_of(value)) number += noise;
+  }
+  return value;
+}
+
+template <class T>
+WRIGGLE_WIDE void ControlLoop<T>::deliver(Unit& unit) {
+  T poison = poison_;
+  for (std::size_t i = 0; i < unit.outputs.size(); ++i) {
+    const End& end = unit.outputs[i];
+    T value = unit.actuators[i];
+    for (std::size_t k = 0; k < Tap<T>::width; ++k)
+      numbers_of(poison)[k] += 0 * numbers_of(value)[k];
+    if (end.line != nullptr) {
+      end.line->near = value;
+    } else {
+      end.tap.write(clamped(value, end.range));
+    }
+  }
+  poison_ = poison;
+}
+
+template <class T>
+void ControlLoop<T>::run(long step, double time) {
+  for (Line& line : lines_) {
+    if (!line.to_body) line.near = carry(line, line.tap.read(), step);
+  }
+  for (std::size_t u = 0; u < units_.size(); ++u) {
+    Unit& unit = units_[u];
+    if (step < unit.due) continue;
+    unit.due = unit.connection->next_tick(step + 1);
+    for (std::size_t i = 0; i < unit.inputs.size(); ++i) {
+      const End& end = unit.inputs[i];
+      unit.sensors[i] = end.line != nullptr ? end.line->near : end.tap.read();
+    }
+    control_(u, time, unit.sensors, unit.actuators);
+    deliver(unit);
+  }
+  for (Line& line : lines_) {
+    if (line.to_body) line.tap.write(clamped(carry(line, line.near, step), line.range));
+  }
+}
+
+template <class T>
+long ControlLoop<T>::next_due(long step) const {
+  long due = lines_.empty() ? LONG_MAX : step + 1;
+  for (const Unit& unit : units_) due = std::min(due, unit.due);
+  return due;
+}
+
+template <class T>
+void ControlLoop<T>::state(Archive& archive, long step)
+  requires std::same_as<T, double>
+{
+  for (Unit& unit : units_) {
+    archive.in("loop." + unit.connection->path).add("actuators", unit.actuators);
+    unit.due = unit.connection->next_tick(step);
+  }
+  for (Line& line : lines_) {
+    archive.in("line." + channels_[line.imperfection->channel].name).add("queue", line.queue);
+    archive.add("near", line.near);
+    archive.add("random", line.random);
+  }
+}
+
+template class ControlLoop<double>;
+template class ControlLoop<Lanes>;
+
+}  // namespace wriggle

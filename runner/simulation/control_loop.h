@@ -1,0 +1,72 @@
+// Runs controllers at their rates and carries values between them and the channels.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "runner/simulation/circuit.h"
+#include "runner/simulation/snapshot.h"
+#include "runner/simulation/taps.h"
+
+namespace wriggle {
+
+/// For `double` and `Lanes`.
+template <class T>
+class ControlLoop {
+ public:
+  /// Ticks the controller of the connection with that index.
+  using Control = std::function<void(std::size_t, double time, std::span<const T>, std::span<T>)>;
+
+  /// The circuit and channels must outlive the loop.
+  ControlLoop(const Circuit& circuit, const Channels& channels, const Taps<T>& taps,
+              Control control);
+
+  /// Does what is due at the start of a scene step.
+  void run(long step, double time);
+
+  /// The next step in which `run` has anything to do.
+  [[nodiscard]] long next_due(long step) const;
+
+  /// Zero, but NaN in each lane where a controller has written a value that is not finite.
+  [[nodiscard]] const T& poison() const { return poison_; }
+
+  /// `step` is the simulation's, which has been restored already.
+  void state(Archive& archive, long step)
+    requires std::same_as<T, double>;
+
+ private:
+  /// A channel with noise or delay. Controllers use `near`; the body is at the other end.
+  struct Line {
+    const Imperfection* imperfection;
+    Tap<T> tap;
+    bool to_body;
+    Range range;
+    Random random;
+    std::vector<T> queue;
+    T near;
+  };
+  struct End {
+    Tap<T> tap;
+    Line* line;
+    Range range;
+  };
+  struct Unit {
+    const Connection* connection;
+    std::vector<End> inputs{};
+    std::vector<End> outputs{};
+    std::vector<T> sensors{};
+    std::vector<T> actuators{};
+    long due = 0;
+  };
+
+  T carry(Line& line, T value, long step);
+  void deliver(Unit& unit);
+
+  const Channels& channels_;
+  Control control_;
+  std::vector<Line> lines_;
+  std::vector<Unit> units_;
+  T poison_{};
+};
+
+}  // namespace wriggle

@@ -1,0 +1,169 @@
+#include "runner/simulation/measures.h"
+
+#include <algorithm>
+
+#include "runner/document/path.h"
+#include "runner/simulation/blame.h"
+
+namespace wriggle {
+namespace {
+
+using Reduce = MeasureEntry::Reduce;
+
+/// Lanes add in single precision, and hand their sum over to double precision this often.
+constexpr long batch = 128;
+
+/// a[k] = combine(a[k], b[k]) in each lane.
+template <class T, class Combine>
+[[gnu::always_inline]] inline void fold(T& a, T b, const Combine& combine) {
+  for (std::size_t k = 0; k < Tap<T>::width; ++k) {
+    numbers_of(a)[k] = combine(numbers_of(a)[k], numbers_of(b)[k]);
+  }
+}
+
+template <class T>
+[[gnu::always_inline]] inline void pool(Reduce reduce, T& into, const T& more) {
+  using Real = typename Tap<T>::Real;
+  if (reduce == Reduce::min) {
+    fold(into, more, [](Real a, Real b) { return a < b ? a : b; });
+  } else if (reduce == Reduce::max) {
+    fold(into, more, [](Real a, Real b) { return a > b ? a : b; });
+  } else {
+    fold(into, more, [](Real a, Real b) { return a + b; });
+  }
+}
+
+}  // namespace
+
+MeasurePlan::MeasurePlan(const Scene& scene, const MeasureEntry& measure, const Channels& all)
+    : entry(&measure),
+      first_step(std::max(scene.steps_in(measure.window.min), measure.derivative ? 1L : 0L)),
+      last_step(scene.steps_in(measure.window.max)),
+      period(1 / scene.world.rate) {
+  for (const std::string& pattern : measure.of) {
+    const std::vector<std::size_t> found = all.readable(pattern);
+    if (found.empty())
+      throw error_at(scene.document, measure.path() + ".of", all.no_match(pattern));
+    channels.insert(channels.end(), found.begin(), found.end());
+  }
+  if (measure.log_file.empty()) {
+    if (measure.log_column.empty()) return;
+    throw error_at(scene.document, measure.path() + ".against", "a log needs a 'file'");
+  }
+  while_building(scene, measure.path() + ".against", "in its log", [&] {
+    log = Table::open(measure.log_file);
+    for (const std::size_t channel : channels) {
+      const ChannelEntry& named = all[channel];
+      const std::string& column = !measure.log_column.empty() ? measure.log_column
+                                  : log->has(named.own.name)  ? named.own.name
+                                                              : named.name;
+      logged.push_back(&log->series(column));
+      // A log says nothing of the time before it starts or after it ends.
+      const std::vector<double>& times = logged.back()->times;
+      first_step = std::max(first_step, scene.steps_in(std::max(0.0, times.front())));
+      last_step = std::min(last_step, scene.steps_in(std::max(0.0, times.back())));
+    }
+  });
+  if (first_step > last_step) {
+    throw error_at(scene.document, measure.path() + ".against",
+                   "the log has no times within the measure's window");
+  }
+}
+
+template <class T>
+Measure<T>::Measure(const MeasurePlan& plan, const Taps<T>& taps) : plan_(&plan) {
+  for (const std::size_t channel : plan.channels) taps_.push_back(taps(channel));
+  if (plan.entry->derivative) previous_.resize(taps_.size());
+}
+
+template <class T>
+WRIGGLE_WIDE unsigned Measure<T>::sample(long step) {
+  const MeasurePlan& plan = *plan_;
+  const MeasureEntry& entry = *plan.entry;
+  if (step < plan.first_step || step > plan.last_step) {
+    for (std::size_t c = 0; c < previous_.size() && step + 1 == plan.first_step; ++c) {
+      previous_[c] = taps_[c].read();
+    }
+    return 0;
+  }
+
+  unsigned outside = 0;
+  T pooled{};
+  for (std::size_t c = 0; c < taps_.size(); ++c) {
+    T value = taps_[c].read();
+    if (entry.derivative) {
+      const auto rate = static_cast<Real>(1 / plan.period);
+      fold(value, std::exchange(previous_[c], value),
+           [=](Real a, Real b) { return (a - b) * rate; });
+    }
+    const auto offset = static_cast<Real>(
+        entry.minus + (plan.log ? plan.logged[c]->at(static_cast<double>(step) * plan.period) : 0));
+    fold(value, value, [=](Real a, Real) { return a - offset; });
+    if (entry.absolute) fold(value, value, [](Real a, Real) { return std::abs(a); });
+    if (plan.cuts_off()) {
+      const auto low = static_cast<Real>(entry.cutoff.min);
+      const auto high = static_cast<Real>(entry.cutoff.max);
+      for (std::size_t k = 0; k < Tap<T>::width; ++k) {
+        const Real number = numbers_of(value)[k];
+        outside |= (static_cast<unsigned>(number < low) | static_cast<unsigned>(number > high))
+                   << k;
+      }
+    }
+    if (entry.reduce == Reduce::rms) fold(value, value, [](Real a, Real) { return a * a; });
+    if (c == 0) {
+      pooled = value;
+    } else {
+      pool(entry.reduce, pooled, value);
+    }
+  }
+
+  last_ = pooled;
+  if (count_++ == 0) {
+    first_ = running_ = pooled;
+  } else {
+    pool(entry.reduce, running_, pooled);
+  }
+  if (step % batch == 0 && entry.reduce != Reduce::min && entry.reduce != Reduce::max) {
+    for (std::size_t k = 0; k < Tap<T>::width; ++k)
+      total_[k] += std::exchange(numbers_of(running_)[k], 0);
+  }
+  return outside;
+}
+
+template <class T>
+double Measure<T>::value(std::size_t lane) const {
+  const auto in_lane = [lane](T value) -> double { return numbers_of(value)[lane]; };
+  const auto channels = static_cast<double>(taps_.size());
+  // The trapezoid rule.
+  const double sum = total_[lane] + in_lane(running_) - (in_lane(first_) + in_lane(last_)) / 2;
+  const double mean = (count_ > 1 ? sum / (count_ - 1) : in_lane(last_)) / channels;
+  switch (plan_->entry->reduce) {
+    case Reduce::final:
+      return in_lane(last_) / channels;
+    case Reduce::mean:
+      return mean;
+    case Reduce::rms:
+      return std::sqrt(std::max(mean, 0.0));
+    case Reduce::integral:
+      return sum * plan_->period;
+    default:
+      return in_lane(running_);
+  }
+}
+
+template <class T>
+void Measure<T>::state(State& state)
+  requires std::same_as<T, double>
+{
+  state.add("count", count_);
+  state.add("first", first_);
+  state.add("last", last_);
+  state.add("running", running_);
+  state.add("total", total_);
+  state.add("previous", previous_);
+}
+
+template class Measure<double>;
+template class Measure<Lanes>;
+
+}  // namespace wriggle

@@ -1,0 +1,64 @@
+// Channels reduced over time, in the same way for Bullet and for lanes.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "formats/csv.h"
+#include "runner/scene/scene.h"
+#include "runner/simulation/snapshot.h"
+#include "runner/simulation/taps.h"
+
+namespace wriggle {
+
+/// A measure, with its channels and its log looked up.
+struct MeasurePlan {
+  /// Throws `Error`.
+  MeasurePlan(const Scene& scene, const MeasureEntry& measure, const Channels& all);
+
+  [[nodiscard]] bool cuts_off() const {
+    return entry->cutoff.min > -unlimited || entry->cutoff.max < unlimited;
+  }
+
+  const MeasureEntry* entry;
+  std::vector<std::size_t> channels;
+  std::shared_ptr<const Table> log;
+  std::vector<const Series*> logged;  ///< One for each channel, if there is a log.
+  long first_step;
+  long last_step;
+  double period;
+};
+
+/// A measure under way. For `double` and `Lanes`.
+template <class T>
+class Measure {
+ public:
+  Measure(const MeasurePlan& plan, const Taps<T>& taps);
+
+  /// Takes the sample at the end of `step` steps, from 0 on. Returns a bit for each lane that is
+  /// outside the cut-off.
+  unsigned sample(long step);
+
+  /// Zero until its window opens.
+  [[nodiscard]] double value(std::size_t lane) const;
+
+  void state(State& state)
+    requires std::same_as<T, double>;
+
+  [[nodiscard]] const MeasurePlan& plan() const { return *plan_; }
+
+ private:
+  using Real = typename Tap<T>::Real;
+
+  const MeasurePlan* plan_;
+  std::vector<Tap<T>> taps_;
+  std::vector<T> previous_;  ///< Of each channel, for derivatives.
+  double count_ = 0;
+  T first_{};
+  T last_{};
+  T running_{};  ///< The extreme so far, or the sum since `total_` last took it over.
+  std::array<double, Tap<T>::width> total_{};
+};
+
+}  // namespace wriggle

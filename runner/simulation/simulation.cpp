@@ -1,0 +1,230 @@
+#include "runner/simulation/simulation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runner/document/path.h"
+#include "runner/simulation/blame.h"
+
+namespace wriggle {
+
+Simulation::Simulation(std::unique_ptr<Scene> scene)
+    : world_(make_engine(scene->world)),
+      scene_(std::move(scene)),
+      last_step_(scene_->steps_in(scene_->duration)) {
+  channels_.add(
+      {"time", {"time", "s", "Since the start."}, Role::gauge, -1, [this] { return time(); }});
+  cast_.emplace(*scene_, *world_, channels_);
+  circuit_.emplace(*scene_, channels_);
+  for (const Connection& connection : circuit_->connections)
+    randoms_.push_back(scene_->random(connection.path));
+  const Taps<double> taps = [this](std::size_t channel) {
+    return Tap<double>{&channels_[channel]};
+  };
+  loop_.emplace(*circuit_, channels_, taps, std::bind_front(&Simulation::control, this));
+
+  for (const MeasureEntry& entry : scene_->measures) plans_.emplace_back(*scene_, entry, channels_);
+  for (const MeasurePlan& plan : plans_) {
+    const MeasureEntry& entry = *plan.entry;
+    std::string unit = channels_[plan.channels[0]].own.unit;
+    const bool integral = entry.reduce == MeasureEntry::Reduce::integral;
+    if (entry.derivative != integral) unit += integral ? "·s" : "/s";
+    channels_.add({entry.name,
+                   {entry.name, unit, "A measure."},
+                   Role::metric,
+                   -1,
+                   [this, i = measures_.size()] { return measures_[i].value(0); }});
+    measures_.emplace_back(plan, taps);
+  }
+  events_ = plan_events(*scene_);
+  sample();
+}
+
+Simulation::~Simulation() = default;
+
+template <class Call>
+void Simulation::each_model(const Call& call) const {
+  for (const ModelEntry& model : scene_->models) {
+    try {
+      call(model);
+    } catch (...) {
+      blame(*scene_, model.path(), model.type, time());
+    }
+  }
+}
+
+void Simulation::control(std::size_t index, double time, std::span<const double> sensors,
+                         std::span<double> actuators) {
+  const Connection& connection = circuit_->connections[index];
+  const ControllerEntry& entry = connection.entry_in(*scene_);
+  try {
+    entry.plugin->control({time, connection.period(), sensors, actuators, randoms_[index]});
+    for (std::size_t i = 0; i < actuators.size(); ++i) {
+      if (std::isfinite(actuators[i])) continue;
+      throw std::runtime_error(fmt::format("it wrote {} to {}",
+                                           std::isnan(actuators[i]) ? "NaN" : "infinity",
+                                           channels_[connection.outputs[i]].name));
+    }
+  } catch (...) {
+    blame(*scene_, connection.path, entry.type, time);
+  }
+}
+
+void Simulation::step() {
+  for (const Event& event : events_) {
+    if (event.step == steps_) apply(event.changes);
+  }
+  loop_->run(steps_, time());
+  const WorldSettings& settings = scene_->world;
+  each_model([&](const ModelEntry& model) { model.plugin->act(1 / settings.rate); });
+  for (int i = 0; i < settings.refine; ++i) {
+    world_->collide();
+    each_model([&](const ModelEntry& model) { model.plugin->step(settings.dt()); });
+    world_->advance();
+    if (const std::optional<std::string> model = world_->diverged()) {
+      throw error_at(
+          scene_->document, "models." + *model,
+          fmt::format("the {} diverged at {:.6g} s. Raise world.rate, or look for a force that is "
+                      "very large for its mass.",
+                      lookup(scene_->document, "models." + *model + ".type").text(), time()),
+          Status::diverged);
+    }
+  }
+  ++steps_;
+  sample();
+}
+
+void Simulation::run_to_end() {
+  while (!finished()) step();
+}
+
+void Simulation::sample() {
+  for (std::size_t i = 0; i < measures_.size(); ++i) {
+    if (measures_[i].sample(steps_) != 0 && cut_off_ < 0) cut_off_ = static_cast<int>(i);
+  }
+}
+
+std::optional<std::string> Simulation::cut_off() const {
+  return cut_off_ < 0 ? std::nullopt : std::optional(scene_->measures.at(cut_off_).name);
+}
+
+void Simulation::apply(const std::vector<Change>& changes) {
+  for (const Change& change : changes) scene_->bindings[change.binding].set(change.values);
+  for (const Change& change : changes) notify(scene_->bindings[change.binding]);
+}
+
+void Simulation::notify(const Binding& binding) {
+  if (binding.owner == nullptr) {
+    world_->set_gravity(scene_->world.gravity);
+    return;
+  }
+  try {
+    binding.owner->changed();
+  } catch (const std::exception& error) {
+    throw error_at(scene_->document, binding.path,
+                   fmt::format("at {:.6g} s: {}", time(), error.what()));
+  }
+}
+
+double Simulation::read(std::string_view channel) const {
+  const std::optional<std::size_t> found = channels_.find(channel);
+  if (!found) throw Error(channels_.no_match(channel));
+  return channels_[*found].read();
+}
+
+Value Simulation::metrics() const {
+  Value::Map values;
+  for (const ChannelEntry& channel : channels_) {
+    if (channel.role != Role::metric) continue;
+    const double value = channel.read();
+    if (!std::isfinite(value)) {
+      throw error_at(
+          scene_->document,
+          channel.model < 0 ? "measures." + channel.name : scene_->models[channel.model].path(),
+          fmt::format("{} is not finite at {:.6g} s", channel.name, time()), Status::diverged);
+    }
+    values.push_back({channel.name, value});
+  }
+  return values;
+}
+
+void Simulation::state(Archive& archive) {
+  auto steps = static_cast<double>(steps_);
+  archive.in("simulation").add("steps", steps);
+  archive.add("cut_off", cut_off_);
+  steps_ = static_cast<long>(steps);
+
+  // Whatever an event changes is state. It comes first, as plugins may rebuild caches from it.
+  for (const Event& event : events_) {
+    for (const Change& change : event.changes) {
+      const Binding& binding = scene_->bindings[change.binding];
+      std::vector<double> values = binding.get();
+      archive.in("setting").add(binding.path, values);
+      if (!archive.loading()) continue;
+      binding.set(values);
+      notify(binding);
+    }
+  }
+
+  world_->state(archive.in("world"));
+  for (const ChannelEntry& channel : channels_) {
+    if (channel.actuator != nullptr) archive.in("actuator").add(channel.name, *channel.actuator);
+  }
+  for (const ModelEntry& model : scene_->models) model.plugin->state(archive.in(model.path()));
+  for (std::size_t i = 0; const Connection& connection : circuit_->connections) {
+    archive.in("random").add(connection.path, randoms_[i++]);
+    connection.entry_in(*scene_).plugin->state(archive.in(connection.path));
+  }
+  loop_->state(archive, steps_);
+  for (Measure<double>& measure : measures_)
+    measure.state(archive.in(measure.plan().entry->path()));
+}
+
+Snapshot Simulation::save() {
+  Snapshot snapshot;
+  Archive archive = Archive::saving_to(snapshot);
+  state(archive);
+  return snapshot;
+}
+
+void Simulation::restore(const Snapshot& snapshot) {
+  try {
+    Archive archive = Archive::loading_from(snapshot);
+    state(archive);
+  } catch (const std::invalid_argument& error) {
+    throw Error(std::string("the state does not fit this scene: ") + error.what());
+  }
+}
+
+bool Simulation::shown(const ChannelEntry& channel) const {
+  return channel.role == Role::metric && (channel.model < 0 || cast_->moves(channel.model));
+}
+
+Stage Simulation::stage() const {
+  Stage stage;
+  for (const Body* body : world_->bodies()) stage.bodies.push_back(body->info());
+  for (int i = 0; const ModelEntry& model : scene_->models) {
+    if (cast_->moves(i++)) stage.actors.push_back(model.name);
+  }
+  for (const ChannelEntry& channel : channels_) {
+    if (shown(channel)) stage.metrics.push_back({channel.name, channel.own.unit, channel.own.help});
+  }
+  return stage;
+}
+
+Frame Simulation::frame() const {
+  Frame frame;
+  frame.time = time();
+  for (const Body* body : world_->bodies()) frame.poses.push_back(body->pose());
+  for (int i = 0; i < static_cast<int>(scene_->models.size()); ++i) {
+    if (cast_->moves(i)) frame.centres.push_back(cast_->centre(i));
+  }
+  for (const ChannelEntry& channel : channels_) {
+    if (shown(channel)) frame.metrics.push_back(channel.read());
+  }
+  each_model([&](const ModelEntry& model) { model.plugin->draw(frame.drawing); });
+  return frame;
+}
+
+}  // namespace wriggle

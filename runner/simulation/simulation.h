@@ -1,0 +1,90 @@
+// A scene under way in Bullet. Simulations share nothing, so any number can run side by side.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runner/motion.h"
+#include "runner/simulation/cast.h"
+#include "runner/simulation/control_loop.h"
+#include "runner/simulation/measures.h"
+#include "runner/simulation/tuning.h"
+
+namespace wriggle {
+
+/// Failures throw `Error`: bad input while it is built, `Status::diverged` while it runs. After
+/// that it can be restored, but not stepped.
+class Simulation {
+ public:
+  explicit Simulation(std::unique_ptr<Scene> scene);
+  Simulation(const Value& document, const Catalogue& catalogue, const ReadOptions& options = {})
+      : Simulation(read_scene(document, catalogue, options)) {}
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+  ~Simulation();
+
+  /// One step of `1 / world.rate`: events, controllers, `world.refine` steps of the world,
+  /// measures. It goes on past the scene's end if asked to.
+  void step();
+  void run_to_end();
+
+  [[nodiscard]] long steps() const { return steps_; }
+  [[nodiscard]] double time() const { return static_cast<double>(steps_) / scene_->world.rate; }
+  [[nodiscard]] bool finished() const { return steps_ >= last_step_ || cut_off_ >= 0; }
+
+  /// The measure that ended the rollout early, if one did.
+  [[nodiscard]] std::optional<std::string> cut_off() const;
+
+  [[nodiscard]] const Scene& scene() const { return *scene_; }
+  [[nodiscard]] const Engine& world() const { return *world_; }
+  [[nodiscard]] const Cast& cast() const { return *cast_; }
+  [[nodiscard]] const Channels& channels() const { return channels_; }
+  [[nodiscard]] const Circuit& circuit() const { return *circuit_; }
+  [[nodiscard]] const std::vector<MeasurePlan>& measures() const { return plans_; }
+
+  /// A channel's value now, by its full name.
+  [[nodiscard]] double read(std::string_view channel) const;
+  [[nodiscard]] Value metrics() const;
+
+  [[nodiscard]] Snapshot save();
+  /// From a simulation of the same scene, under any duration.
+  void restore(const Snapshot& snapshot);
+  [[nodiscard]] std::string state_hash() { return save().hash().hex(); }
+
+  /// Sets live parameters now. The scene must have been read with its bindings.
+  void apply(const std::vector<Change>& changes);
+
+  [[nodiscard]] Stage stage() const;
+  [[nodiscard]] Frame frame() const;
+
+ private:
+  void control(std::size_t index, double time, std::span<const double> sensors,
+               std::span<double> actuators);
+  void notify(const Binding& binding);
+  void sample();
+  void state(Archive& archive);
+  [[nodiscard]] bool shown(const ChannelEntry& channel) const;
+
+  /// Calls each model, naming the one that throws.
+  template <class Call>
+  void each_model(const Call& call) const;
+
+  // Models may hold on to the world as they are destroyed.
+  std::unique_ptr<Engine> world_;
+  std::unique_ptr<Scene> scene_;
+  Channels channels_;
+  std::optional<Cast> cast_;
+  std::optional<Circuit> circuit_;
+  std::optional<ControlLoop<double>> loop_;
+  std::vector<Random> randoms_;  ///< Of each connection.
+  std::vector<MeasurePlan> plans_;
+  std::vector<Measure<double>> measures_;
+  std::vector<Event> events_;
+  long last_step_;
+  long steps_ = 0;
+  int cut_off_ = -1;
+};
+
+}  // namespace wriggle

@@ -1,0 +1,52 @@
+// What lets one piece of code serve a simulation in Bullet, where a channel's value is a `double`,
+// and a block in lanes, where it is `Lanes`.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "runner/simulation/channels.h"
+
+namespace wriggle {
+
+inline std::span<double, 1> numbers_of(double& value) { return std::span<double, 1>(&value, 1); }
+inline std::span<float, lane_count> numbers_of(Lanes& value) { return value; }
+
+/// The way to one channel.
+template <class T>
+struct Tap;
+
+template <>
+struct Tap<double> {
+  using Real = double;
+  static constexpr std::size_t width = 1;
+
+  [[nodiscard]] double read() const { return entry->read(); }
+  void write(double value) const { *entry->actuator = value; }
+
+  const ChannelEntry* entry;
+};
+
+template <>
+struct Tap<Lanes> {
+  using Real = float;
+  static constexpr std::size_t width = lane_count;
+
+  [[nodiscard]] const Lanes& read() const { return *values; }
+  void write(const Lanes& value) const { *values = value; }
+
+  Lanes* values;
+};
+
+/// Opens a channel, given its place in `Channels`.
+template <class T>
+using Taps = std::function<Tap<T>(std::size_t)>;
+
+}  // namespace wriggle
+
+/// Compiles a loop over lanes for each width of SIMD, and picks one as the program loads.
+#if defined(__x86_64__) && !defined(__clang__)
+#define WRIGGLE_WIDE __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define WRIGGLE_WIDE
+#endif
