@@ -24,6 +24,7 @@ if(WRIGGLE_VIEWER)
   add_subdirectory(viewer)
 endif()
 add_subdirectory(cli)
+include(cmake/Install.cmake)
 
 if(WRIGGLE_TESTS)
   enable_testing()

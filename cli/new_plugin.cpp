@@ -21,6 +21,10 @@ void check_name(const std::string& name, const Catalogue& catalogue) {
         "'" + name +
         "' cannot name a plugin: begin with a letter, and use only letters, digits, '_' and '-'");
   }
+  for (const char* reserved : {"all", "clean", "help", "install", "package", "test"}) {
+    if (name == reserved)
+      throw Error("CMake keeps the name '" + name + "' for itself; choose another");
+  }
   if (const LoadedType* taken = catalogue.find(name)) {
     throw Error("there is a " + std::string(name_of(taken->kind)) + " called '" + name +
                 "' already; choose another name");

@@ -1,4 +1,4 @@
-wriggle_library(wriggle_model_parts SOURCES parts/settings.cpp PUBLIC Wriggle::model)
+wriggle_library(wriggle_model_parts SOURCES parts/sensors.cpp parts/settings.cpp PUBLIC Wriggle::model)
 
 wriggle_builtin(shapes
   SOURCES shapes/plugin.cpp shapes/solid.cpp shapes/water.cpp
@@ -8,3 +8,7 @@ wriggle_library(wriggle_snake_chain SOURCES snake/chain.cpp PUBLIC Wriggle::plug
 wriggle_builtin(snake
   SOURCES snake/planar_snake.cpp snake/plugin.cpp snake/snake_lanes.cpp
   LINK wriggle_model_parts wriggle_snake_chain)
+
+wriggle_builtin(assembly
+  SOURCES assembly/assembly.cpp assembly/layout.cpp assembly/settings.cpp
+  LINK wriggle_model_parts wriggle_text)

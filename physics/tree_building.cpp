@@ -98,8 +98,9 @@ void Tree::check_masses() const {
     const TreeLink& link = links[i];
     carried[i] += link.description.mass;
     if (carried[i] <= 0 && (i == 0 ? floats() : !link.joint.empty())) {
-      throw std::invalid_argument("link '" + link.description.name +
-                                  "' moves, so it or a link beyond it needs a mass");
+      throw InvalidParameter(
+          link.description.name,
+          "link '" + link.description.name + "' moves, so it or a link beyond it needs a mass");
     }
     if (i > 0) carried[link.parent] += carried[i];
   }

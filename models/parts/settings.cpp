@@ -2,14 +2,33 @@
 
 namespace wriggle {
 
+namespace {
+
+constexpr Quantity extent{.unit = "m", .limits = {1e-5, 1e5}, .usual = {0.01, 1}};
+
+bool declare_size(Parameters& p, Shape& shape) {
+  return p.add("size", shape.size, "A box's full extents.", extent);
+}
+bool declare_radius(Parameters& p, Shape& shape) {
+  return p.add("radius", shape.radius, "Of a round shape.", extent);
+}
+bool declare_length(Parameters& p, Shape& shape) {
+  return p.add("length", shape.length, "Of a cylinder, or between the centres of a capsule's caps.",
+               extent);
+}
+
+}  // namespace
+
 void declare_dimensions(Parameters& p, Shape& shape) {
-  using ShapeKind = Shape::Kind;
-  const Quantity extent{.unit = "m", .limits = {1e-5, 1e5}, .usual = {0.01, 1}};
-  if (shape.kind == ShapeKind::box) p.add("size", shape.size, "A box's full extents.", extent);
-  if (shape.kind == ShapeKind::box || shape.kind == ShapeKind::plane) return;
-  p.add("radius", shape.radius, "Its radius.", extent);
-  if (shape.kind == ShapeKind::sphere) return;
-  p.add("length", shape.length, "Along its z axis; a capsule's caps come on top of that.", extent);
+  using enum Shape::Kind;
+  if (shape.kind == box) declare_size(p, shape);
+  if (shape.kind == sphere || shape.kind == cylinder || shape.kind == capsule)
+    declare_radius(p, shape);
+  if (shape.kind == cylinder || shape.kind == capsule) declare_length(p, shape);
+}
+
+DimensionsGiven declare_all_dimensions(Parameters& p, Shape& shape) {
+  return {declare_size(p, shape), declare_radius(p, shape), declare_length(p, shape)};
 }
 
 Shape default_shape(Shape::Kind kind) {

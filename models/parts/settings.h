@@ -10,6 +10,14 @@ namespace wriggle {
 /// `size`, `radius` and `length`, whichever the kind of shape has.
 void declare_dimensions(Parameters& parameters, Shape& shape);
 
+/// All three, where the kind is itself a key.
+struct DimensionsGiven {
+  bool size;
+  bool radius;
+  bool length;
+};
+DimensionsGiven declare_all_dimensions(Parameters& parameters, Shape& shape);
+
 /// A shape of the usual size.
 Shape default_shape(Shape::Kind kind);
 

@@ -6,6 +6,11 @@
 
 namespace wriggle {
 
+void PlanarSnake::declare(Parameters& parameters) {
+  settings_.declare(parameters);
+  sensors_.declare(parameters);
+}
+
 TreePlan PlanarSnake::plan(const Placement& placement) const {
   const SnakeSettings& s = settings_;
   const double radius = s.thickness();
@@ -16,16 +21,13 @@ TreePlan PlanarSnake::plan(const Placement& placement) const {
   for (int i = 0; i < s.links; ++i) {
     const double x = ((s.links - 1) / 2.0 - i) * s.link_length;
     const Paint paint{(i % 2 == 0 ? 1 : 0.75) * s.paint.rgb};
-    tree.links.push_back(
-        {.name = std::to_string(i),
-         .tree_from_link = {{x, 0, 0}},
-         .parts = {{body, {{}, turning_z_to({1, 0, 0})}, paint.colour()}},
-         .mass = s.link_mass,
-         .inertia = Inertia{.moments = moments},
-         .surface = {.directional = s.law == SnakeSettings::Law::coulomb ? std::optional(s.friction)
-                                                                         : std::nullopt},
-         .parent = i - 1,
-         .joint = {.anchor = {x + s.link_length / 2, 0, 0}}});
+    tree.links.push_back({.name = std::to_string(i),
+                          .tree_from_link = {{x, 0, 0}},
+                          .parts = {{body, {{}, turning_z_to({1, 0, 0})}, paint.colour()}},
+                          .mass = s.link_mass,
+                          .inertia = Inertia{.moments = moments},
+                          .parent = i - 1,
+                          .joint = {.anchor = {x + s.link_length / 2, 0, 0}}});
   }
   return tree;
 }
@@ -47,10 +49,29 @@ void PlanarSnake::build(Site& site) {
                   axis.drive.target);
   }
   changed();
+  sensors_.build(site, [&](const std::string& name, const std::string& key) {
+    const auto found =
+        std::ranges::find(links_, name, [](const Link* link) { return link->info().name; });
+    if (found == links_.end()) {
+      throw InvalidParameter(
+          key, "expected a link's number, from 0 at the head to " + links_.back()->info().name);
+    }
+    return std::vector<LinkSensors::Mount>{{*found}};
+  });
 }
 
+// Against a peg, Coulomb's coefficients hold too.
 void PlanarSnake::changed() {
-  for (Link* link : std::span(links_).subspan(1)) retune(link->axes()[0].drive, settings_.servo);
+  const bool coulomb = settings_.law == SnakeSettings::Law::coulomb;
+  for (Link* link : links_) {
+    link->set_surface({.directional = coulomb ? std::optional(settings_.friction) : std::nullopt});
+    for (Axis& axis : link->axes()) retune(axis.drive, settings_.servo);
+  }
+}
+
+void PlanarSnake::state(State& state) {
+  state.add("friction", friction_);
+  sensors_.state(state);
 }
 
 // Friction is a pair of bounded constraints for each link. A smoothed force would be cheaper, but
@@ -79,6 +100,7 @@ void PlanarSnake::step(double /*dt*/) {
 }
 
 void PlanarSnake::draw(Drawing& drawing) const {
+  sensors_.draw(drawing);
   const double radius = settings_.thickness();
   for (const double side : {-1, 1}) {
     const Vec3 eye = Vec3{settings_.link_length / 2, 0, 0} + radius * Vec3{0.4, 0.5 * side, 0.62};

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "models/parts/sensors.h"
 #include "models/snake/settings.h"
 
 namespace wriggle {
@@ -10,11 +11,12 @@ namespace wriggle {
 /// the ground's friction acting at the centre of each link.
 class PlanarSnake final : public Model {
  public:
-  void declare(Parameters& parameters) override { settings_.declare(parameters); }
+  void declare(Parameters& parameters) override;
   void build(Site& site) override;
   void changed() override;
+  void act(double period) override { sensors_.act(period); }
   void step(double dt) override;
-  void state(State& state) override { state.add("friction", friction_); }
+  void state(State& state) override;
   void draw(Drawing& drawing) const override;
 
   [[nodiscard]] std::optional<Objection> objection_to_lanes(const SceneView& scene) const override;
@@ -24,6 +26,7 @@ class PlanarSnake final : public Model {
   [[nodiscard]] TreePlan plan(const Placement& placement) const;
 
   SnakeSettings settings_;
+  LinkSensors sensors_;
   World* world_ = nullptr;
   std::vector<Link*> links_;
   std::vector<double> friction_;  ///< N, along and across each link: the solver's first guess.

@@ -138,9 +138,10 @@ class Reader::Scalars {
     throw std::invalid_argument(fmt::format("expected {}, found {}{}", wanted, shown(value), hint));
   }
 
-  /// Infinity is accepted only where it is the default, and so means "no limit".
+  /// Infinity is accepted only where it means "no limit": as the default, or for an unlimited size.
   void store(double number, double& member) {
-    if (!std::isfinite(number) && number != member) refuse("a finite number", number);
+    const bool no_limit = number == unlimited && quantity_.limits.min == 0;
+    if (!std::isfinite(number) && number != member && !no_limit) refuse("a finite number", number);
     if (number < quantity_.limits.min || number > quantity_.limits.max) {
       refuse("a number " + in_words(quantity_.limits, quantity_.unit), number);
     }

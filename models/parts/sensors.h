@@ -1,0 +1,70 @@
+// Sensors that a scene can put on any link of a model.
+#pragma once
+
+#include <wriggle/world.h>
+
+#include <deque>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace wriggle {
+
+/// A model holds one of these and passes its own calls on.
+class LinkSensors {
+ public:
+  /// One of the links that a sensor's `link` stands for.
+  struct Mount {
+    const Link* link;
+    std::string suffix{};   ///< Added to the sensor's name.
+    bool mirrored = false;  ///< The sensor's y is reversed.
+  };
+  /// Throws `InvalidParameter` at `key` if there is no such link.
+  using Lookup = std::function<std::vector<Mount>(const std::string& link, const std::string& key)>;
+
+  void declare(Parameters& parameters);
+  void build(Site& site, const Lookup& lookup);
+  void act(double period);
+  void state(State& state);
+  void draw(Drawing& drawing) const;
+
+ private:
+  enum class Type { orientation, spin, acceleration, position, touch, range, bearing };
+
+  struct Settings {
+    std::string name;
+    Type type = Type::orientation;
+    std::string link;
+    Vec3 position;
+    Vec3 direction{1, 0, 0};
+    double reach = 5;
+    std::string target;
+
+    void declare(Parameters& parameters);
+  };
+
+  struct Sensor {
+    const Settings* settings;
+    const Link* link;
+    Vec3 position;
+    Vec3 direction;
+    Vec3 last_velocity{};
+
+    [[nodiscard]] Vec3 point() const { return link->pose() * position; }
+    [[nodiscard]] Vec3 in_link(const Vec3& vector) const {
+      return inverse(link->pose().orientation) * vector;
+    }
+  };
+
+  void add_channels(Site& site, const std::string& name, const Sensor& sensor) const;
+  [[nodiscard]] Vec3 acceleration(const Sensor& sensor) const;
+  [[nodiscard]] Vec3 ray_end(const Sensor& sensor) const;
+  [[nodiscard]] Vec3 to_target(const Sensor& sensor) const;
+
+  std::vector<Settings> settings_;
+  std::deque<Sensor> sensors_;
+  const SceneView* scene_ = nullptr;
+  double period_ = 0;  ///< Since the last velocities were taken; 0 before the first step.
+};
+
+}  // namespace wriggle
