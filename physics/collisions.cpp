@@ -135,6 +135,16 @@ void Collisions::add(Tree& tree) {
   }
 }
 
+void Collisions::exempt(const Link& a, const Link& b) {
+  for (const Collider& first : colliders) {
+    if (&first.link != &a) continue;
+    for (const Collider& second : colliders) {
+      const Pair pair = std::minmax(first.index, second.index);
+      if (&second.link == &b) exempt_.insert(std::ranges::lower_bound(exempt_, pair), pair);
+    }
+  }
+}
+
 void Collisions::place(Collider& collider) {
   collider.follow();
   btVector3 low;

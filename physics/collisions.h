@@ -26,6 +26,7 @@ class Collisions final : private btOverlapFilterCallback {
   ~Collisions() override;
 
   void add(Tree& tree);
+  void exempt(const Link& a, const Link& b);
 
   /// Keeps the collision objects in place even where no two parts could touch.
   void keep_placed() { possible_ = true; }
@@ -57,7 +58,7 @@ class Collisions final : private btOverlapFilterCallback {
 
   btCollisionWorld& world_;
   bool possible_ = false;     ///< Whether any two colliders could ever touch.
-  std::vector<Pair> exempt_;  ///< Sorted; parts of one tree that start in contact.
+  std::vector<Pair> exempt_;  ///< Sorted; parts that pass through each other.
   std::vector<Pair> pairs_;
   std::vector<Contact> previous_;
 };

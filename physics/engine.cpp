@@ -106,6 +106,7 @@ class BulletEngine final : public Engine {
     return added;
   }
 
+  void ignore_contacts(const Link& a, const Link& b) override { collisions_.exempt(a, b); }
   void add(const Row& row) override { rows_.push_back(row); }
   [[nodiscard]] std::span<Link* const> links() override { return links_; }
   [[nodiscard]] int refinement() const override { return settings_.refine; }

@@ -80,14 +80,19 @@ void Tree::describe_links(const TreePlan& plan, const std::string& model) {
     link.link_from_centre = inertia.link_from_centre;
     link.moments = inertia.moments;
     link.hinge = {given.joint.kind, centre_from_tree * given.joint.anchor,
-                  centre_from_tree.orientation * normalized(given.joint.axis), given.joint.angle};
+                  centre_from_tree.orientation * normalized(given.joint.axis), given.joint.angle,
+                  given.joint.turn};
     link.joint = std::span(axes).subspan(articulation.nodes.size() - 1, axis_count(given));
     link.node = i == 0 ? 0 : links[link.parent].node;
     for (std::size_t k = 0; k < link.joint.size(); ++k) {
       link.node = articulation.add_node(link.node);
     }
-    link.description = {model, given.name, given.parts, given.mass,
-                        articulation.mobile(link.node) || root_ == Root::guided};
+    link.description = {model,
+                        given.name,
+                        given.parts,
+                        given.mass,
+                        articulation.mobile(link.node) || root_ == Root::guided,
+                        given.looks};
     mass_ += given.mass;
   }
 }
@@ -148,6 +153,11 @@ void Tree::make_body(const TreePlan& plan) {
   body_->finalizeMultiDof();
   for (const TreeLink& link : links) {
     if (link.joint.size() == 1) body_->setJointPos(link.index - 1, link.hinge.angle);
+    if (const double angle = norm(link.hinge.turn); link.joint.size() == 3 && angle > 0) {
+      const Quat q =
+          rotation(inverse(link.link_from_centre.orientation) * link.hinge.turn / angle, angle);
+      body_->setJointPosMultiDof(link.index - 1, std::array{q.x, q.y, q.z, q.w}.data());
+    }
   }
 }
 

@@ -3,12 +3,21 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <mutex>
+#include <set>
 #include <sstream>
 
 #include "physics/engine.h"
 
 namespace wriggle {
 namespace fs = std::filesystem;
+
+void warn(const std::string& message) {
+  static std::mutex mutex;
+  static std::set<std::string> given;
+  const std::scoped_lock lock(mutex);
+  if (given.insert(message).second) fmt::print(stderr, "warning: {}\n", message);
+}
 
 fs::path program_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 

@@ -23,6 +23,9 @@ struct Host {
   Progress& progress;
 };
 
+/// Prints a warning to standard error, unless this process has printed the same before.
+void warn(const std::string& message);
+
 /// The folder that holds the running program, from which an install's other folders are found.
 std::filesystem::path program_folder();
 

@@ -110,8 +110,10 @@ class Describer final : public SceneParameters {
       return;
     }
     const Value& item = group.parameters[0];
-    put(item.with("name", group.heading["name"])
-            .with("type", group.heading["type"])
+    const bool of_numbers = item["type"].text() == "number";
+    put(item.without("default")
+            .with("name", group.heading["name"])
+            .with("type", of_numbers ? "named numbers" : group.heading["type"])
             .with("help", group.heading["help"]));
   }
 

@@ -85,6 +85,8 @@ class SchemaMaker {
     if (type == "choice") return Map{{"enum", parameter["choices"]}};
     if (type == "group") return group(parameter);
     if (type == "list") return array_of(group(parameter));
+    if (type == "named numbers")
+      return of_type("object").with("additionalProperties", any_of({of_type("null"), number}));
     if (type == "named")
       return of_type("object").with("additionalProperties",
                                     any_of({of_type("null"), group(parameter)}));

@@ -4,6 +4,7 @@
 
 #include "formats/plain_text.h"
 #include "runner/document/path.h"
+#include "runner/host.h"
 #include "runner/simulation/blame.h"
 
 namespace wriggle {
@@ -23,6 +24,8 @@ class ModelSite final : public Site {
   [[nodiscard]] const Placement& placement() const override { return placement_; }
   [[nodiscard]] bool controlled() const override { return !entry().controllers.empty(); }
   [[nodiscard]] Random random() const override { return scene_.random(entry().path()); }
+
+  void warn(const std::string& message) override { wriggle::warn(message); }
 
   void sensor(Channel channel, Reading read) override {
     add(std::move(channel), Role::sensor, std::move(read));

@@ -203,7 +203,10 @@ bool Simulation::shown(const ChannelEntry& channel) const {
 
 Stage Simulation::stage() const {
   Stage stage;
-  for (const Body* body : world_->bodies()) stage.bodies.push_back(body->info());
+  for (const Body* body : world_->bodies()) {
+    BodyInfo& drawn = stage.bodies.emplace_back(body->info());
+    if (!drawn.looks.empty()) drawn.parts = std::exchange(drawn.looks, {});
+  }
   for (int i = 0; const ModelEntry& model : scene_->models) {
     if (cast_->moves(i++)) stage.actors.push_back(model.name);
   }

@@ -69,6 +69,7 @@ struct JointPlan {
   Vec3 anchor{};       ///< In the tree's frame.
   Vec3 axis{0, 0, 1};  ///< In the tree's frame.
   double angle = 0;    ///< Where a hinge or slider starts. Links are described at angle 0.
+  Vec3 turn{};         ///< Where a ball starts: a rotation vector along its link's axes.
 };
 
 /// Mass properties, where they are not those of the parts at an even density.
@@ -86,6 +87,7 @@ struct LinkPlan {
   Surface surface{};
   int parent = -1;  ///< An earlier link; -1 only for the first.
   JointPlan joint{};
+  std::vector<Part> looks{};  ///< Drawn in place of `parts`, if there are any.
 };
 
 struct TreePlan {
@@ -122,6 +124,9 @@ class World : public SceneView {
   /// While a model builds: adds a tree and returns its links, in the plan's order. Throws
   /// std::invalid_argument for a plan that cannot move as described.
   virtual std::vector<Link*> add(const TreePlan& plan) = 0;
+
+  /// While a model builds: lets two links pass through each other.
+  virtual void ignore_contacts(const Link& a, const Link& b) = 0;
 
   /// Within `Model::step`: adds a constraint to this step.
   virtual void add(const Row& row) = 0;

@@ -48,6 +48,9 @@ class Site {
   /// This model's own stream. A model that draws from it while running lists it as state.
   [[nodiscard]] virtual Random random() const = 0;
 
+  /// Tells the user of something doubtful, once however often the scene is built.
+  virtual void warn(const std::string& message) = 0;
+
   /// A value for controllers and measures. It is read on demand, so `read` must change nothing.
   virtual void sensor(Channel channel, Reading read) = 0;
 

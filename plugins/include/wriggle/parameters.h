@@ -116,6 +116,15 @@ class Parameters {
     each(enter_items(name, help, Items::named), items);
   }
 
+  /// Numbers under names of the user's choice.
+  void numbers(std::string_view name, std::vector<std::pair<std::string, double>>& items,
+               std::string_view help, const Quantity& quantity = {}) {
+    items.clear();
+    for (const std::string& key : enter_items(name, help, Items::named)) items.emplace_back(key, 0);
+    for (auto& [key, number] : items) add(key, number, help, quantity);
+    leave();
+  }
+
   /// A list of groups. An `Item` has `declare(Parameters&)`.
   template <class Item>
   void list(std::string_view name, std::vector<Item>& items, std::string_view help) {

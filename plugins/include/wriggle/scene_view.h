@@ -31,8 +31,9 @@ struct BodyInfo {
   std::string model{};
   std::string name{};  ///< Within the model.
   std::vector<Part> parts{};
-  double mass = 0;     ///< kg
-  bool moves = false;  ///< False for scenery.
+  double mass = 0;            ///< kg
+  bool moves = false;         ///< False for scenery.
+  std::vector<Part> looks{};  ///< Drawn in place of `parts`, if there are any.
 };
 
 /// A rigid body. Vectors and points are in the world's frame.
