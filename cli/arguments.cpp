@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <iostream>
+#include <sstream>
 
 #include "formats/plain_text.h"
 #include "runner/error.h"
@@ -180,7 +181,17 @@ void add_searching_commands(CLI::App& app, Arguments& a) {
 }
 
 void add_describing_commands(CLI::App& app, Arguments& a) {
-  Command(app, a, "inspect", "Check and describe a file").paths("FILE", "A scene");
+  {
+    Command inspect(app, a, "inspect", "Check and describe a file");
+    inspect.paths("FILE", "A scene, or a file that a reader plugin knows, such as a URDF robot");
+    inspect.each("--joints", "NAME=VALUE,...", "Where a robot's joints stand",
+                 [&a](const std::string& list) {
+                   std::istringstream items(list);
+                   for (std::string item; std::getline(items >> std::ws, item, ',');) {
+                     a.settings.push_back("joints." + item);
+                   }
+                 });
+  }
   {
     Command plugins(app, a, "plugins", "List the plugins, or explain one");
     plugins.text("NAME", "", a.name, "The one to explain");

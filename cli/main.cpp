@@ -13,6 +13,7 @@
 #include "runner/document/yaml.h"
 #include "runner/jobs/evolve.h"
 #include "runner/jobs/inspect.h"
+#include "runner/jobs/inspect_file.h"
 #include "runner/jobs/plugins.h"
 #include "runner/jobs/watch.h"
 #include "runner/output/recording.h"
@@ -95,6 +96,11 @@ Outcome do_check(const Arguments& arguments, const Host& host) {
 }
 
 Outcome do_inspect(const Arguments& arguments, const Host& host) {
+  Value settings = Value::Map{};
+  for (const std::string& setting : arguments.settings) settings = with_setting(settings, setting);
+  if (const auto file = inspect_file(arguments.paths[0], settings, host)) {
+    return {file->result, file->summary};
+  }
   const Value result = inspect_scene(scene_of(arguments), host);
   return {result, summary_of_scene(result)};
 }

@@ -40,6 +40,8 @@ std::string_view name_of(Kind kind) {
       return "controller";
     case Kind::optimizer:
       return "optimizer";
+    case Kind::reader:
+      return "reader";
   }
   return "plugin";
 }

@@ -9,6 +9,7 @@ wriggle_library(wriggle_runner
     document/document.cpp document/formula.cpp document/path.cpp document/value.cpp
     document/writers.cpp document/yaml_reader.cpp
     jobs/check.cpp jobs/determinism.cpp jobs/evolve.cpp jobs/expectations.cpp jobs/inspect.cpp
+    jobs/inspect_file.cpp
     jobs/plugins.cpp jobs/reference.cpp jobs/run.cpp jobs/searches.cpp jobs/sweep.cpp
     jobs/sweep_report.cpp jobs/watch.cpp
     output/markup.cpp output/plot.cpp output/recording.cpp output/result_folder.cpp
