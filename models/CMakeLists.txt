@@ -12,3 +12,5 @@ wriggle_builtin(snake
 wriggle_builtin(assembly
   SOURCES assembly/assembly.cpp assembly/layout.cpp assembly/settings.cpp
   LINK wriggle_model_parts wriggle_text)
+
+add_subdirectory(robot)

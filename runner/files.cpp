@@ -5,10 +5,10 @@
 
 #include <atomic>
 #include <cerrno>
-#include <fstream>
 #include <system_error>
 #include <utility>
 
+#include "formats/bytes.h"
 #include "runner/error.h"
 
 namespace wriggle {
@@ -24,21 +24,11 @@ std::string last_cause() { return std::generic_category().message(errno); }
 }  // namespace
 
 std::string read_file(const fs::path& path, std::size_t limit) {
-  std::error_code error;
-  const fs::file_status status = fs::status(path, error);
-  if (error) cannot("read", path, error.message());
-  if (fs::is_directory(status)) cannot("read", path, "it is a folder");
-  if (!fs::is_regular_file(status)) cannot("read", path, "it is not a regular file");
-  const std::size_t size = fs::file_size(path, error);
-  if (size > limit) {
-    cannot("read", path, "it is larger than the limit of " + std::to_string(limit >> 20U) + " MB");
+  try {
+    return read_bytes(path, limit);
+  } catch (const FormatError& error) {
+    throw Error(error.what());
   }
-  std::string bytes(size, '\0');
-  std::ifstream file(path, std::ios::binary);
-  if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) {
-    cannot("read", path, last_cause());
-  }
-  return bytes;
 }
 
 AtomicFile::AtomicFile(fs::path target) : target_(std::move(target)) {

@@ -15,3 +15,8 @@ include(GoogleTest)
 if(WRIGGLE_VIEWER)
   add_subdirectory(viewer)
 endif()
+
+wriggle_test(urdf SOURCES formats/urdf_test.cpp LINK wriggle_urdf wriggle_mesh)
+wriggle_test(kinematics SOURCES kinematics/kinematics_test.cpp LINK wriggle_kinematics)
+wriggle_test(collision SOURCES collision/checker_test.cpp LINK wriggle_collision Wriggle::model wriggle_simd)
+wriggle_test(sampling SOURCES planners/sampling/sampling_test.cpp LINK wriggle_sampling)

@@ -1,0 +1,111 @@
+#include "collision/solid.h"
+
+#include <LinearMath/btConvexHullComputer.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace wriggle::collision {
+namespace {
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+struct Plane {
+  Vec3 normal;
+  double offset;
+};
+
+/// The planes of the faces of the points' convex hull.
+std::vector<Plane> faces_around(const std::vector<Vec3>& points) {
+  btConvexHullComputer hull;
+  hull.compute(&points[0].x, sizeof(Vec3), static_cast<int>(points.size()), 0, 0);
+  const auto corner = [&](int index) {
+    return Vec3{hull.vertices[index].x(), hull.vertices[index].y(), hull.vertices[index].z()};
+  };
+  std::vector<Plane> planes;
+  for (int face = 0; face < hull.faces.size(); ++face) {
+    const btConvexHullComputer::Edge* first = &hull.edges[hull.faces[face]];
+    const Vec3 origin = corner(first->getSourceVertex());
+    Vec3 area;
+    for (const auto* edge = first->getNextEdgeOfFace(); edge != first;
+         edge = edge->getNextEdgeOfFace()) {
+      area +=
+          cross(corner(edge->getSourceVertex()) - origin, corner(edge->getTargetVertex()) - origin);
+    }
+    if (norm(area) > 0) planes.push_back({normalized(area), dot(normalized(area), origin)});
+  }
+  return planes;
+}
+
+}  // namespace
+
+Solid::Solid(const Shape& shape) {
+  const auto radius = static_cast<float>(shape.radius);
+  const auto half_length = static_cast<float>(shape.length / 2);
+  switch (shape.kind) {
+    case Shape::Kind::plane:
+      core = Core::half_space;
+      low = {-infinity, -infinity, -infinity};
+      high = {infinity, infinity, 0};
+      outer = infinity;
+      return;
+    case Shape::Kind::mesh:
+      take_hull(*shape.mesh);
+      return;
+    case Shape::Kind::box:
+      for (int axis = 0; axis < 3; ++axis) high[axis] = static_cast<float>(shape.size[axis] / 2);
+      break;
+    case Shape::Kind::cylinder:
+      core = Core::cylinder;
+      high = {radius, radius, half_length};
+      break;
+    case Shape::Kind::capsule:
+      high[2] = half_length;
+      [[fallthrough]];
+    case Shape::Kind::sphere:
+      rounding = radius;
+      break;
+  }
+  low = {-high[0], -high[1], -high[2]};
+  outer = rounding + std::hypot(high[0], core == Core::cylinder ? 0.0F : high[1], high[2]);
+  inner = rounding + std::ranges::min(high);
+}
+
+void Solid::take_hull(const Mesh& mesh) {
+  core = Core::hull;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto [least, most] =
+        std::ranges::minmax(mesh.vertices, {}, [&](const Vec3& v) { return v[axis]; });
+    centre[axis] = (least[axis] + most[axis]) / 2;
+    high[axis] = static_cast<float>(most[axis] - centre[axis]);
+    low[axis] = -high[axis];
+  }
+
+  // Bullet rounds the points to a grid of about 10,000 cells a side. So its hull serves only to
+  // drop the points that lie well inside, and the others keep their exact places.
+  const std::vector<Plane> planes = faces_around(mesh.vertices);
+  const double grid_error = 5e-4 * std::ranges::max(high);
+  const auto is_buried = [&](const Vec3& point) {
+    return !planes.empty() && std::ranges::all_of(planes, [&](const Plane& plane) {
+      return dot(plane.normal, point) < plane.offset - grid_error;
+    });
+  };
+  for (const Vec3& vertex : mesh.vertices) {
+    if (is_buried(vertex)) continue;
+    const Vec3 local = vertex - centre;
+    for (int axis = 0; axis < 3; ++axis) vertices[axis].push_back(static_cast<float>(local[axis]));
+    outer = std::max(outer, static_cast<float>(norm(local)));
+  }
+  vertex_count = vertices[0].size();
+  for (std::vector<float>& coordinate : vertices) {
+    coordinate.resize((vertex_count + padding - 1) / padding * padding, coordinate[0]);
+  }
+
+  inner = is_buried(centre) ? infinity : -infinity;
+  for (const Plane& plane : planes) {
+    const double depth = plane.offset - dot(plane.normal, centre) - grid_error;
+    inner = std::min(inner, static_cast<float>(depth));
+  }
+}
+
+}  // namespace wriggle::collision

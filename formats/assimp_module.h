@@ -1,0 +1,12 @@
+// assimp is slow to load, so it sits in a module that `read_mesh` opens on first use.
+#pragma once
+
+#include <wriggle/shape.h>
+
+#include <string>
+#include <vector>
+
+/// Appends three corners for each triangle in `bytes`, or sets `error`.
+extern "C" __attribute__((visibility("default"))) void wriggle_import_triangles(
+    const std::string& bytes, const std::string& extension, std::vector<wriggle::Vec3>& corners,
+    std::string& error);

@@ -1,0 +1,42 @@
+// The part of the URDF reader that reads one <link>.
+#pragma once
+
+#include <map>
+
+#include "formats/urdf.h"
+#include "formats/xml.h"
+
+namespace wriggle::urdf {
+
+/// Three numbers, or `otherwise` if the element or the attribute is absent.
+Vec3 read_vector(const XmlFile& file, const XmlFile::Element* element, const char* attribute,
+                 const Vec3& otherwise);
+
+/// The <origin> within `parent`.
+Pose read_origin(const XmlFile& file, const XmlFile::Element& parent);
+
+class LinkReader {
+ public:
+  /// Both must outlive the reader.
+  LinkReader(XmlFile& file, std::vector<std::string>& warnings);
+
+  /// Everything but the link's parent and joint.
+  Link read(XmlFile::Element& element);
+
+ private:
+  using Element = XmlFile::Element;
+
+  void learn_materials(Element& parent);
+  [[nodiscard]] Colour colour(Element& material) const;
+  [[nodiscard]] Inertial inertial(Element& element) const;
+  [[nodiscard]] double positive(const Element& element, const char* attribute) const;
+  Part part(Element& element);
+  std::shared_ptr<const Mesh> mesh(const Element& element);
+
+  XmlFile& file_;
+  std::vector<std::string>& warnings_;
+  std::map<std::string, Colour> materials_;
+  std::map<std::filesystem::path, std::shared_ptr<const Mesh>> meshes_;
+};
+
+}  // namespace wriggle::urdf

@@ -1,0 +1,125 @@
+#include "formats/xml.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+#include "formats/bytes.h"
+#include "formats/plain_text.h"
+
+namespace wriggle {
+namespace {
+
+constexpr std::size_t size_limit = 64U << 20U;
+
+std::string_view explain(tinyxml2::XMLError error) {
+  switch (error) {
+    case tinyxml2::XML_ERROR_EMPTY_DOCUMENT:
+      return "the file is empty";
+    case tinyxml2::XML_ERROR_MISMATCHED_ELEMENT:
+      return "this element is closed by another's end tag, or never";
+    case tinyxml2::XML_ERROR_PARSING_ATTRIBUTE:
+      return "an attribute is repeated, or its value is not between straight quotes";
+    case tinyxml2::XML_ERROR_PARSING_COMMENT:
+      return "this comment never ends";
+    case tinyxml2::XML_ERROR_PARSING_DECLARATION:
+      return "<?xml ...?> must be complete and come first in the file";
+    case tinyxml2::XML_ELEMENT_DEPTH_EXCEEDED:
+      return "elements are nested too deeply";
+    default:
+      return "this is not well-formed XML; the file may be cut off";
+  }
+}
+
+}  // namespace
+
+XmlFile::XmlFile(std::filesystem::path path, std::string_view root)
+    : path_(std::move(path)), text_(decode_text(read_bytes(path_, size_limit))) {
+  const auto refuse = [&](int line, std::string_view cause) {
+    throw FormatError(fmt::format("{}:{}:1: {}", path_.string(), std::max(line, 1), cause));
+  };
+  // Parsing stops at a NUL, which some exporters leave at the end.
+  if (document_.Parse(text_.c_str()) != tinyxml2::XML_SUCCESS) {
+    refuse(document_.ErrorLineNum(), explain(document_.ErrorID()));
+  }
+  const Element* top = document_.RootElement();
+  if (top == nullptr) refuse(1, fmt::format("there is no <{}>", root));
+  if (top->Name() != root) fail(*top, fmt::format("expected <{}>, found <{}>", root, top->Name()));
+  if (const Element* second = top->NextSiblingElement()) {
+    fail(*second, fmt::format("<{}> comes after the end of <{}>", second->Name(), root));
+  }
+}
+
+std::string XmlFile::message(const Element& element, std::string_view cause) const {
+  // tinyxml2 keeps lines but no columns, so look for the tag in its line.
+  std::size_t start = 0;
+  for (int line = 1; line < element.GetLineNum(); ++line) start = text_.find('\n', start) + 1;
+  const std::size_t tag = text_.find(fmt::format("<{}", element.Name()), start);
+  const std::size_t column = tag < text_.find('\n', start) ? tag - start + 1 : 1;
+
+  std::string owner;
+  for (const Element* at = &element; at != nullptr; at = at->Parent()->ToElement()) {
+    const std::string_view kind = at->Name();
+    if ((kind == "link" || kind == "joint") && at->Attribute("name") != nullptr) {
+      owner = fmt::format("{} '{}': ", kind, at->Attribute("name"));
+    }
+  }
+  return fmt::format("{}:{}:{}: {}{}", path_.string(), element.GetLineNum(), column, owner, cause);
+}
+
+void XmlFile::fail(const Element& element, std::string_view cause) const {
+  throw FormatError(message(element, cause));
+}
+
+std::vector<XmlFile::Element*> XmlFile::children(Element& parent, const char* name) {
+  std::vector<Element*> found;
+  for (Element* at = parent.FirstChildElement(name); at != nullptr;
+       at = at->NextSiblingElement(name)) {
+    found.push_back(at);
+  }
+  return found;
+}
+
+XmlFile::Element& XmlFile::child(Element& parent, const char* name) const {
+  Element* found = parent.FirstChildElement(name);
+  if (found == nullptr) fail(parent, fmt::format("<{}> needs a <{}>", parent.Name(), name));
+  return *found;
+}
+
+std::string XmlFile::text(const Element& element, const char* attribute) const {
+  const char* value = element.Attribute(attribute);
+  if (value == nullptr || *value == '\0') {
+    fail(element, fmt::format("<{}> needs the attribute '{}'", element.Name(), attribute));
+  }
+  return value;
+}
+
+std::vector<double> XmlFile::numbers(const Element& element, const char* attribute,
+                                     std::size_t count) const {
+  const std::string all = text(element, attribute);
+  std::vector<double> values;
+  std::istringstream words(all);
+  for (std::string word; words >> word;) {
+    const std::optional<double> value = parse_number(word);
+    if (!value) fail(element, fmt::format("{}=\"{}\": '{}' is not a number", attribute, all, word));
+    values.push_back(*value);
+  }
+  if (count != 0 && values.size() != count) {
+    fail(element, fmt::format("{}=\"{}\": expected {} number{}, found {}", attribute, all, count,
+                              count == 1 ? "" : "s", values.size()));
+  }
+  return values;
+}
+
+double XmlFile::number(const Element& element, const char* attribute) const {
+  return numbers(element, attribute, 1)[0];
+}
+
+double XmlFile::number(const Element* element, const char* attribute, double otherwise) const {
+  const bool given = element != nullptr && element->Attribute(attribute) != nullptr;
+  return given ? number(*element, attribute) : otherwise;
+}
+
+}  // namespace wriggle

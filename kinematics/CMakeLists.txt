@@ -1,0 +1,6 @@
+find_package(Eigen3 CONFIG REQUIRED)
+
+wriggle_library(wriggle_kinematics
+  SOURCES jacobian_ik.cpp joint_tree.cpp limb.cpp
+  PUBLIC Wriggle::plugin
+  PRIVATE Eigen3::Eigen)

@@ -1,0 +1,105 @@
+#include "kinematics/joint_tree.h"
+
+#include <algorithm>
+
+namespace wriggle::kinematics {
+namespace {
+
+template <class Item>
+int index_of(const std::vector<Item>& items, std::string_view name) {
+  const auto found = std::ranges::find(items, name, &Item::name);
+  return found == items.end() ? -1 : static_cast<int>(found - items.begin());
+}
+
+Vec3 three_from(std::span<const double> values, int first) {
+  return {values[first], values[first + 1], values[first + 2]};
+}
+
+/// The spin, in the turned frame, when its rotation vector `v` changes at `rate`: the right
+/// Jacobian of SO(3).
+Vec3 spin_of(const Vec3& v, const Vec3& rate) {
+  const double angle = norm(v);
+  if (angle < 1e-5) return rate - 0.5 * cross(v, rate);
+  return rate - (1 - std::cos(angle)) / (angle * angle) * cross(v, rate) +
+         (angle - std::sin(angle)) / (angle * angle * angle) * cross(v, cross(v, rate));
+}
+
+}  // namespace
+
+Quat from_rotation_vector(const Vec3& vector) {
+  const double angle = norm(vector);
+  return angle == 0 ? Quat{} : rotation(vector / angle, angle);
+}
+
+Pose Frame::parent_from_frame(std::span<const double> values) const {
+  const auto& [position, orientation] = parent_from_joint;
+  switch (joint) {
+    case Joint::hinge:
+      return {position, orientation * rotation(axis, gain * values[variable] + offset)};
+    case Joint::slider:
+      return {parent_from_joint * ((gain * values[variable] + offset) * axis), orientation};
+    case Joint::ball:
+      return {position, orientation * from_rotation_vector(three_from(values, variable))};
+    default:
+      return parent_from_joint;
+  }
+}
+
+int JointTree::find_frame(std::string_view name) const { return index_of(frames, name); }
+int JointTree::find_variable(std::string_view name) const { return index_of(variables, name); }
+
+bool JointTree::descends(int frame, int ancestor) const {
+  while (frame > ancestor) frame = frames[frame].parent;
+  return frame == ancestor;
+}
+
+std::vector<Pose> JointTree::poses(std::span<const double> values) const {
+  std::vector<Pose> result;
+  result.reserve(frames.size());
+  for (const Frame& frame : frames) {
+    const Pose local = frame.parent_from_frame(values);
+    result.push_back(frame.parent < 0 ? local : result[frame.parent] * local);
+  }
+  return result;
+}
+
+std::vector<Twist> JointTree::jacobian(std::span<const double> values, std::span<const Pose> poses,
+                                       int frame, const Vec3& point) const {
+  std::vector<Twist> columns(variables.size());
+  for (int at = frame; at >= 0; at = frames[at].parent) {
+    const Frame& above = frames[at];
+    const auto turn = [&](int variable, const Vec3& local_spin) {
+      const Vec3 spin = poses[at].orientation * local_spin;
+      columns[variable].linear += cross(spin, point - poses[at].position);
+      columns[variable].angular += spin;
+    };
+    if (above.joint == Frame::Joint::hinge) {
+      turn(above.variable, above.gain * above.axis);
+    } else if (above.joint == Frame::Joint::slider) {
+      columns[above.variable].linear += poses[at].orientation * (above.gain * above.axis);
+    } else if (above.joint == Frame::Joint::ball) {
+      for (int axis = 0; axis < 3; ++axis) {
+        Vec3 rate;
+        rate[axis] = 1;
+        turn(above.variable + axis, spin_of(three_from(values, above.variable), rate));
+      }
+    }
+  }
+  return columns;
+}
+
+JointTree JointTree::restricted(std::span<const int> kept, std::span<const double> values) const {
+  JointTree result{.frames = frames};
+  for (const int variable : kept) result.variables.push_back(variables[variable]);
+  for (Frame& frame : result.frames) {
+    const auto found = std::ranges::find(kept, frame.variable);
+    if (found != kept.end()) {
+      frame.variable = static_cast<int>(found - kept.begin());
+    } else {
+      frame = {frame.name, frame.parent, frame.parent_from_frame(values)};
+    }
+  }
+  return result;
+}
+
+}  // namespace wriggle::kinematics

@@ -1,0 +1,9 @@
+wriggle_library(wriggle_robot
+  SOURCES joint_space.cpp robot_file.cpp
+  PUBLIC wriggle_collision wriggle_urdf)
+
+wriggle_builtin(robot
+  SOURCES
+    carry_space.cpp goal_postures.cpp grip.cpp motors.cpp plugin.cpp reach.cpp robot.cpp
+    situation.cpp tree_plan.cpp urdf_reader.cpp
+  LINK wriggle_model_parts wriggle_robot wriggle_text fmt::fmt)

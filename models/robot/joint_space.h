@@ -1,0 +1,34 @@
+#pragma once
+
+#include <wriggle/configuration_space.h>
+
+#include "collision/checker.h"
+
+namespace wriggle::robot {
+
+/// The space of a tree's variables, in which a configuration is valid where nothing touches.
+class JointSpace final : public ConfigurationSpace {
+ public:
+  /// Each variable wraps or has limits. The origins of the frames `tips` are the markers.
+  JointSpace(kinematics::JointTree tree, collision::Checker checker, std::vector<int> tips = {});
+
+  [[nodiscard]] collision::Checker& checker() { return checker_; }
+
+  [[nodiscard]] std::span<const Coordinate> coordinates() const override { return coordinates_; }
+  void check(View batch, std::span<bool> valid) override { checker_.check(batch, valid); }
+  [[nodiscard]] bool valid_in_steps(View from, View to, std::size_t steps) override;
+  [[nodiscard]] bool valid_throughout(View from, View to) override;
+  [[nodiscard]] std::size_t checks() const override { return checker_.checks(); }
+  [[nodiscard]] std::vector<Vec3> markers(View configuration) const override;
+
+ private:
+  [[nodiscard]] View unwrapped(View from, View to);
+
+  kinematics::JointTree tree_;
+  collision::Checker checker_;
+  std::vector<int> tips_;
+  std::vector<Coordinate> coordinates_;
+  std::vector<double> end_;
+};
+
+}  // namespace wriggle::robot

@@ -1,0 +1,184 @@
+#include "models/robot/robot.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <mutex>
+
+#include "models/parts/settings.h"
+#include "models/robot/reach.h"
+#include "models/robot/tree_plan.h"
+
+namespace wriggle::robot {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A search builds the same robot for each rollout, so files are read again only if they change.
+std::shared_ptr<const RobotFile> open(const std::string& urdf, const std::string& srdf) {
+  struct Entry {
+    std::array<fs::file_time_type, 2> written;
+    std::shared_ptr<const RobotFile> file;
+  };
+  static std::mutex mutex;
+  static std::map<std::array<std::string, 2>, Entry> known;
+
+  const std::array written{fs::last_write_time(urdf),
+                           fs::last_write_time(srdf.empty() ? urdf : srdf)};
+  const std::scoped_lock lock(mutex);
+  Entry& entry = known[{urdf, srdf}];
+  if (!entry.file || entry.written != written) {
+    entry = {written, std::make_shared<const RobotFile>(urdf, srdf)};
+  }
+  return entry.file;
+}
+
+}  // namespace
+
+void Robot::Hold::declare(Parameters& p) {
+  p.add("link", link, "The link that holds it. By default it is the end of the longest limb.");
+  p.reference("object", object, "A body with a mass.");
+}
+
+void Robot::declare(Parameters& p) {
+  p.file("file", urdf_, "A URDF file.");
+  p.file("srdf", srdf_,
+         "An SRDF file, for the links that may touch. Without one, they are those that touch at "
+         "rest.");
+  p.add("fixed", fixed_, "Whether the root link is bolted to the world.");
+  p.numbers("joints", joints_,
+            "Where joints start. The others start at 0, or their limit nearest to it.",
+            {.unit = "rad or m"});
+  p.list("holds", holds_, "Objects that stay fixed to a link, as they lie at the start.");
+  motors_.declare(p);
+  p.add("ramp_time", ramp_time_,
+        "How long a joint takes from rest to its full speed in a planned motion.",
+        {.unit = "s", .limits = {0.01, 100}, .usual = {0.1, 2}});
+  p.add("friction", surface_.friction, "Of the links for which the file gives none.",
+        {.limits = {0, 100}, .usual = {0, 2}});
+}
+
+void Robot::build(Site& site) {
+  if (urdf_.empty()) throw InvalidParameter("", "a robot needs a 'file'");
+  file_ = open(urdf_, srdf_);
+  for (const std::string& warning : file_->description.warnings) site.warn(warning);
+  std::vector<double> posture = rest_posture(file_->tree);
+  for (const auto& [name, value] : joints_) {
+    posture[checked_variable(*file_, "joints", name, value)] = value;
+  }
+
+  const TreePlan plan{.root = fixed_ ? TreePlan::Root::fixed : TreePlan::Root::free,
+                      .placement = site.placement(),
+                      .links = link_plans(*file_, posture, surface_),
+                      .self_collision = true};
+  world_ = &site.world();
+  links_ = world_->add(plan);
+  for (const auto& [a, b] : file_->allowed) world_->ignore_contacts(*links_[a], *links_[b]);
+  double mass = 0;
+  for (const LinkPlan& link : plan.links) mass += link.mass;
+  motors_.build(site, *file_, links_, mass);
+  for (std::size_t i = 0; i < holds_.size(); ++i) take_hold(i);
+  add_channels(site);
+}
+
+void Robot::take_hold(std::size_t index) {
+  Hold& hold = holds_[index];
+  const std::string key = fmt::format("holds.{}", index);
+  hold.frame =
+      hold.link.empty() ? usual_tip(file_->tree) : checked_link(*file_, key + ".link", hold.link);
+  const auto object = std::ranges::find(world_->links(), world_->find(hold.object));
+  if (object == world_->links().end() || !(*object)->info().moves ||
+      std::ranges::count(links_, *object) > 0) {
+    throw InvalidParameter(key, "its 'object' must be a body of another model, with a mass");
+  }
+  grips_.emplace_back(*links_[hold.frame], **object);
+  for (int link = 0; link < std::ssize(links_); ++link) {
+    if (in_same_hand(file_->tree, link, hold.frame))
+      world_->ignore_contacts(*links_[link], **object);
+  }
+}
+
+void Robot::add_channels(Site& site) {
+  const Link* tip = links_[usual_tip(file_->tree)];
+  for (int axis = 0; axis < 3; ++axis) {
+    site.metric({fmt::format("tip_{}", "xyz"[axis]), "m", "Where the end of the longest limb is."},
+                [tip, axis] { return tip->pose().position[axis]; });
+  }
+  for (const Link* link : links_) {
+    if (link->info().parts.empty() || !link->info().moves) continue;
+    site.sensor({"touch." + link->info().name, "N", "How hard a link presses on anything."},
+                [link] { return link->touch(); });
+  }
+  site.metric(
+      {"contact_time", "s", "For how long a link or a held object has pressed on anything."},
+      [this] { return contact_time_; });
+  if (grips_.empty()) return;
+  site.metric(
+      {"grip_error", "m", "The farthest that a held object has been from its place in a hand."},
+      [this] { return slip_; });
+}
+
+void Robot::act(double period) {
+  motors_.act(period);
+  bool touches = std::ranges::any_of(links_, [](const Link* link) { return link->touch() > 0; });
+  for (const Grip& grip : grips_) {
+    touches = touches || grip.object().touch() > 0;
+    slip_ = std::max(slip_, grip.slip());
+  }
+  if (touches) contact_time_ += period;
+}
+
+void Robot::step(double dt) {
+  motors_.step(dt);
+  for (Grip& grip : grips_) grip.hold(*world_, dt);
+}
+
+void Robot::state(State& state) {
+  motors_.state(state);
+  state.add("contact_time", contact_time_);
+  state.add("grip_error", slip_);
+  for (std::size_t i = 0; i < grips_.size(); ++i) {
+    state.add(fmt::format("grip.{}", i), grips_[i].forces);
+  }
+}
+
+Situation Robot::situation() const {
+  Situation now{file_.get(), file_->tree, motors_.posture(), file_->links};
+  now.tree.frames[0].parent_from_joint = links_[0]->pose();
+  const std::string& model = links_[0]->info().model;
+  for (collision::Object& link : now.objects) link.name = model + "." + link.name;
+
+  for (const Body* body : world_->bodies()) {
+    const BodyInfo& info = body->info();
+    if (info.model == model) continue;
+    collision::Object object{
+        body == world_->find(info.model) ? info.model : info.model + "." + info.name, -1,
+        body->pose()};
+    std::vector<Part> parts = info.parts;
+    for (std::size_t i = 0; i < grips_.size(); ++i) {
+      if (&grips_[i].object() != body) continue;
+      now.holds.push_back({holds_[i].frame, static_cast<int>(now.objects.size())});
+      if (object.frame >= 0) continue;
+      object = {holds_[i].object, holds_[i].frame, grips_[i].hand_from_object()};
+      for (Part& part : parts) part.shape = shrunk(part.shape);
+    }
+    object.parts = collision::prepare(parts);
+    now.objects.push_back(std::move(object));
+  }
+  return now;
+}
+
+MotionProblem Robot::motion_problem(const MotionGoal& goal, double clearance, Random random) const {
+  if (motors_.drive() != Motors::Drive::position) {
+    throw InvalidParameter("model", "to follow a plan, a robot needs `drive: position`");
+  }
+  MotionProblem problem = pose_problem(situation(), goal, clearance, random);
+  for (MotionProblem::Joint& joint : problem.joints) {
+    joint.actuator = "target." + joint.name;
+    joint.max_speed = motors_.max_speed(file_->tree.find_variable(joint.name));
+    joint.max_acceleration = joint.max_speed / ramp_time_;
+  }
+  return problem;
+}
+
+}  // namespace wriggle::robot

@@ -1,0 +1,75 @@
+#include "planners/sampling/rrt.h"
+
+#include <algorithm>
+
+#include "planners/sampling/tree.h"
+
+namespace wriggle::sampling {
+namespace {
+
+/// The straight edge to the first goal that has one.
+Path direct_path(Search& search, const Query& query) {
+  for (const Configuration& goal : query.goals) {
+    if (search.passable(query.start, goal) && search.confirm(query.start, goal)) {
+      return {query.start, goal};
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+double usual_range(const Search& search) { return 0.08 * search.extent(); }
+
+Path rrt(Search& search, const Query& query, double range, double goal_bias) {
+  Path path = direct_path(search, query);
+  Tree tree(search, {&query.start, 1}, range);
+  Configuration sample(search.dimensions());
+  while (path.empty() && !search.spent()) {
+    // The node nearest to a goal is often on the wrong side of an obstacle. So the bias is toward
+    // the goal's surroundings, and each new node there tries for the goal itself.
+    const Configuration& goal = query.goals[search.random.below(query.goals.size())];
+    if (search.random.uniform() < goal_bias) {
+      search.sample_near(goal, 2 * range, sample);
+    } else {
+      search.space.sample(search.random, sample);
+    }
+    const std::optional<int> added = tree.extend(sample);
+    if (!added || search.space.distance(tree[*added], goal) > 3 * range) continue;
+    const std::optional<int> reached = tree.connect(*added, goal);
+    if (reached && tree.confirm(*reached)) {
+      path = tree.path_from(*reached);
+      std::ranges::reverse(path);
+    }
+  }
+  tree.show(false);
+  return path;
+}
+
+Path rrt_connect(Search& search, const Query& query, double range) {
+  Path path = direct_path(search, query);
+  if (!path.empty()) return path;
+
+  std::array trees{Tree(search, {&query.start, 1}, range), Tree(search, query.goals, range)};
+  Configuration sample(search.dimensions());
+  while (path.empty() && !search.spent()) {
+    // The smaller tree is the one that is hemmed in, so it gets the tries.
+    const std::size_t small = trees[0].size() < trees[1].size() ? 0 : 1;
+    search.space.sample(search.random, sample);
+    std::array<std::optional<int>, 2> ends;
+    ends[small] = trees[small].extend(sample);
+    if (!ends[small]) continue;
+    ends[1 - small] = trees[1 - small].connect(trees[small][*ends[small]]);
+    if (!ends[1 - small] || !trees[0].confirm(*ends[0]) || !trees[1].confirm(*ends[1])) continue;
+
+    path = trees[0].path_from(*ends[0]);
+    std::ranges::reverse(path);
+    const Path rest = trees[1].path_from(*ends[1]);
+    path.insert(path.end(), rest.begin() + 1, rest.end());
+  }
+  trees[0].show(false);
+  trees[1].show(true);
+  return path;
+}
+
+}  // namespace wriggle::sampling

@@ -1,0 +1,21 @@
+// Planners that grow trees for one query. Each returns an empty path once the budget is spent.
+#pragma once
+
+#include "planners/sampling/search.h"
+
+namespace wriggle::sampling {
+
+inline constexpr double usual_goal_bias = 0.5;
+
+/// The longest edge of a tree where none is given.
+[[nodiscard]] double usual_range(const Search& search);
+
+/// One tree from the start, which draws the share `goal_bias` of its samples near a goal (LaValle,
+/// 1998).
+[[nodiscard]] Path rrt(Search& search, const Query& query, double range, double goal_bias);
+
+/// A tree from each end. Whenever one grows, the other runs toward its new node (Kuffner and
+/// LaValle, 2000).
+[[nodiscard]] Path rrt_connect(Search& search, const Query& query, double range);
+
+}  // namespace wriggle::sampling

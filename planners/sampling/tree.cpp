@@ -1,0 +1,78 @@
+#include "planners/sampling/tree.h"
+
+namespace wriggle::sampling {
+
+Tree::Tree(Search& search, std::span<const Configuration> roots, double range)
+    : search_(&search), range_(range), nodes_(search.space), next_(search.dimensions()) {
+  for (const Configuration& root : roots) {
+    nodes_.add(root);
+    links_.emplace_back();
+  }
+}
+
+std::optional<int> Tree::grow(int from, View target, double distance) {
+  if (distance > range_) {
+    search_->space.interpolate(nodes_[from], target, range_ / distance, next_);
+    target = next_;
+  }
+  if (!search_->passable(nodes_[from], target)) return std::nullopt;
+  links_.push_back({.parent = from});
+  return nodes_.add(target);
+}
+
+std::optional<int> Tree::extend(View sample) {
+  const int from = nodes_.nearest(sample)[0];
+  return grow(from, sample, search_->space.distance(nodes_[from], sample));
+}
+
+std::optional<int> Tree::connect(int from, View target) {
+  for (std::optional<int> at = from; at;) {
+    const double distance = search_->space.distance(nodes_[*at], target);
+    at = grow(*at, target, distance);
+    if (distance <= range_) return at;
+    if (search_->spent()) break;
+  }
+  return std::nullopt;
+}
+
+bool Tree::confirm(int node) {
+  std::vector<int> branch;
+  for (; links_[node].parent >= 0 && !links_[node].confirmed; node = links_[node].parent) {
+    branch.push_back(node);
+  }
+  for (; !branch.empty(); branch.pop_back()) {
+    Link& link = links_[branch.back()];
+    link.confirmed = search_->confirm(nodes_[link.parent], nodes_[branch.back()]);
+    if (link.confirmed) continue;
+
+    // Children come after their parents, so one pass reaches them all.
+    search_->note_jump();
+    link.cut = true;
+    for (int later = branch.back(); later < size(); ++later) {
+      links_[later].cut = links_[later].cut || links_[links_[later].parent].cut;
+      if (links_[later].cut) nodes_.hide(later);
+    }
+    return false;
+  }
+  return true;
+}
+
+Path Tree::path_from(int node) const {
+  Path path;
+  for (; node >= 0; node = links_[node].parent) {
+    path.emplace_back(nodes_[node].begin(), nodes_[node].end());
+  }
+  return path;
+}
+
+void Tree::show(bool from_goal) const {
+  if (!search_->show_edge) return;
+  for (int node = 0; node < size(); ++node) {
+    const Link& link = links_[node];
+    if (link.parent >= 0 && !link.cut) {
+      search_->show_edge(nodes_[link.parent], nodes_[node], from_goal);
+    }
+  }
+}
+
+}  // namespace wriggle::sampling

@@ -1,0 +1,53 @@
+// The capability that sampling planners ask a model for.
+#pragma once
+
+#include <wriggle/configuration_space.h>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <utility>
+
+namespace wriggle {
+
+/// Values for some joints, or else a place for a link.
+struct MotionGoal {
+  std::vector<std::pair<std::string, double>> joints{};
+  std::string link{};  ///< Empty for the model's own choice.
+  std::optional<Vec3> point{};
+  std::optional<Quat> orientation{};
+  double tolerance = 0;  ///< m
+};
+
+struct MotionProblem {
+  using Path = std::vector<std::vector<double>>;
+
+  struct Joint {
+    std::string name{};
+    std::string actuator{};       ///< The channel that takes its value.
+    double max_speed = 1;         ///< Finite.
+    double max_acceleration = 1;  ///< Finite.
+  };
+
+  std::unique_ptr<ConfigurationSpace> space{};
+  std::vector<double> start{};
+  Path goals{};          ///< Valid configurations that meet the goal, the best first.
+  std::string reason{};  ///< Why there are no goals, if there are none.
+
+  std::vector<Joint> joints{};
+  /// Turns a path from `start` into waypoints of `joints`, between which they move straight.
+  std::function<Path(const Path&)> waypoints{};
+};
+
+class Movable {
+ public:
+  virtual ~Movable() = default;
+
+  /// The problem of reaching `goal` from how the scene stands now, keeping `clearance` metres from
+  /// everything where the ends allow it. For a start or a goal that is not valid, it throws
+  /// InvalidParameter with a path from the `plan` block, such as "goal.joints.elbow".
+  [[nodiscard]] virtual MotionProblem motion_problem(const MotionGoal& goal, double clearance,
+                                                     Random random) const = 0;
+};
+
+}  // namespace wriggle
