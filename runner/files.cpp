@@ -67,6 +67,17 @@ void AtomicFile::commit() {
   }
 }
 
+ScratchFolder::ScratchFolder() {
+  std::string name = fs::temp_directory_path() / "wriggle-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) cannot("make", name, last_cause());
+  path = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path, ignored);
+}
+
 void write_file(const fs::path& path, std::string_view bytes) {
   AtomicFile file(path);
   file.append(bytes);

@@ -30,6 +30,16 @@ class AtomicFile {
   int descriptor_ = -1;
 };
 
+/// A new, empty folder for temporary files, which goes with all that is in it.
+struct ScratchFolder {
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  std::filesystem::path path;
+};
+
 /// Replaces or creates a file atomically.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 

@@ -1,7 +1,6 @@
 #include "runner/jobs/check.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -42,23 +41,6 @@ void find_scenes(const fs::path& folder, std::vector<fs::path>& found) {
     }
   }
 }
-
-class ScratchFolder {
- public:
-  ScratchFolder() {
-    std::string name = fs::temp_directory_path() / "wriggle-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw Error(name + ": cannot make a temporary folder");
-    path = name;
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  fs::path path;
-};
 
 void judge(const Value& document, const CheckOptions& options, const Catalogue& catalogue,
            Verdict& verdict) {

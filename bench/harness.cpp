@@ -1,0 +1,120 @@
+#include "bench/harness.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <ctime>
+#include <fstream>
+
+#include "runner/document/document.h"
+#include "runner/error.h"
+#include "runner/files.h"
+#include "runner/parallel.h"
+#include "runner/simulation/simulation.h"
+
+namespace wriggle::bench {
+namespace fs = std::filesystem;
+namespace {
+
+/// CPU seconds for which a rollout is repeated.
+constexpr double patience = 3;
+
+}  // namespace
+
+const Host& host() {
+  static const Catalogue catalogue = load_plugins({});
+  static Progress silent;
+  static const Host made{catalogue, silent};
+  return made;
+}
+
+Value scene(const std::string& name, const std::vector<std::string>& settings) {
+  Value document = load_document(fs::path(WRIGGLE_SOURCE_DIR) / "scenes" / name);
+  for (const std::string& setting : settings) document = with_setting(document, setting);
+  return document;
+}
+
+Timing timed(int threads, const std::function<void()>& work) {
+  const std::clock_t cpu = std::clock();
+  const auto wall = std::chrono::steady_clock::now();
+  with_threads(threads, work);
+  return {static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC,
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - wall).count()};
+}
+
+double rollout_speed(const Value& document) {
+  double simulated = 0;
+  double spent = 0;
+  while (spent < patience) {
+    spent += timed(1, [&] {
+               Simulation simulation(document, host().catalogue);
+               simulation.run_to_end();
+               simulated += simulation.time();
+             }).cpu;
+  }
+  return simulated / spent;
+}
+
+std::vector<double> controls_of(const Value& document) {
+  Simulation simulation(document, host().catalogue);
+  std::vector<double> controls;
+  while (!simulation.finished()) {
+    simulation.step();
+    for (const ChannelEntry& channel : simulation.channels()) {
+      if (channel.role == Role::actuator) controls.push_back(channel.read());
+    }
+  }
+  return controls;
+}
+
+std::optional<PeerResult> mujoco(const fs::path& model, const std::vector<double>& controls) {
+  std::string program = program_folder() / "mujoco_peer";
+  if (!fs::exists(program)) {
+    fmt::print(
+        stderr,
+        "MuJoCo was not found when this was built, so there is no ratio to it; see bench/run.\n");
+    return {};
+  }
+  const ScratchFolder scratch;
+  std::string text;
+  for (const double control : controls) text += fmt::format("{}\n", control);
+  write_file(scratch.path / "in", text);
+
+  std::string file = fs::path(WRIGGLE_SOURCE_DIR) / "bench/peers" / model;
+  std::string seconds = std::to_string(patience);
+  const std::array<char*, 4> words{program.data(), file.data(), seconds.data(), nullptr};
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, (scratch.path / "in").c_str(), O_RDONLY,
+                                   0);
+  posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, (scratch.path / "out").c_str(),
+                                   O_WRONLY | O_CREAT, 0600);
+  pid_t child = 0;
+  if (posix_spawn(&child, words[0], &streams, nullptr, words.data(), environ) == 0)
+    waitpid(child, nullptr, 0);
+  posix_spawn_file_actions_destroy(&streams);
+
+  PeerResult result{};
+  if (!(std::ifstream(scratch.path / "out") >> result.speed >> result.distance >> result.name)) {
+    throw Error("MuJoCo could not run " + file);
+  }
+  result.name = "MuJoCo " + result.name;
+  return result;
+}
+
+void report(const std::string& what, const std::string& figure) {
+  fmt::print("| {} | {} |\n", what, figure);
+  std::fflush(stdout);
+}
+
+void report_ratio(const std::string& what, double speed, const std::optional<PeerResult>& peer) {
+  report(what, peer ? fmt::format("**{:.3g}×** {} ({:.0f} against {:.0f} s/s)", speed / peer->speed,
+                                  peer->name, speed, peer->speed)
+                    : fmt::format("{:.0f} s/s; no peer", speed));
+}
+
+}  // namespace wriggle::bench

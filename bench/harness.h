@@ -1,0 +1,52 @@
+// What the benchmarks share. Each prints rows of a Markdown table, with speeds as ratios measured
+// in the same run.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runner/host.h"
+
+namespace wriggle::bench {
+
+const Host& host();
+
+/// A shipped scene, such as "snake/wave.yaml", with `--set` settings.
+Value scene(const std::string& name, const std::vector<std::string>& settings = {});
+
+struct Timing {
+  double cpu;   ///< s, of all threads
+  double wall;  ///< s
+};
+Timing timed(int threads, const std::function<void()>& work);
+
+/// Simulated seconds for each CPU second, in Bullet, building the scene anew for each rollout.
+double rollout_speed(const Value& document);
+
+/// The actuators' values in each step of a scene, one step after the other.
+std::vector<double> controls_of(const Value& document);
+
+struct PeerResult {
+  double speed;     ///< Simulated seconds for each CPU second.
+  double distance;  ///< m
+  std::string name;
+};
+
+/// Replays controls in MuJoCo. `model` is a path from bench/peers. None, after saying so, if the
+/// benchmarks were built without it.
+std::optional<PeerResult> mujoco(const std::filesystem::path& model,
+                                 const std::vector<double>& controls);
+
+void report(const std::string& what, const std::string& figure);
+
+/// Ours and the peer's, in simulated seconds for each CPU second, and their ratio.
+void report_ratio(const std::string& what, double speed, const std::optional<PeerResult>& peer);
+
+/// The benchmarks.
+void snake();
+void assembly();
+
+}  // namespace wriggle::bench

@@ -1,0 +1,37 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "bench/harness.h"
+
+/// Runs the benchmarks named on the command line, or all of them.
+int main(int count, char** words) {
+  namespace bench = wriggle::bench;
+  struct Benchmark {
+    std::string_view name;
+    void (*run)();
+  };
+  const std::array all{
+      Benchmark{"snake", bench::snake},
+      Benchmark{"assembly", bench::assembly},
+  };
+  const std::vector<std::string_view> wanted(words + 1, words + count);
+  for (const std::string_view name : wanted) {
+    if (std::ranges::count(all, name, &Benchmark::name) > 0) continue;
+    fmt::print(stderr, "There is no benchmark '{}'. There are:", name);
+    for (const Benchmark& benchmark : all) fmt::print(stderr, " {}", benchmark.name);
+    fmt::print(stderr, "\n");
+    return 2;
+  }
+  try {
+    fmt::print("| what | measured |\n|---|---|\n");
+    for (const Benchmark& benchmark : all) {
+      if (wanted.empty() || std::ranges::count(wanted, benchmark.name) > 0) benchmark.run();
+    }
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    return 1;
+  }
+}
