@@ -17,7 +17,7 @@ struct Source {
 class RecurrentNet final : public KernelController<Net> {
  public:
   RecurrentNet() {
-    kernel_.leak = 0.25;
+    kernel_.leak = 0.15;
     kernel_.scale = 1;
   }
 

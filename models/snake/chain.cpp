@@ -147,6 +147,7 @@ class Stepper {
     const V next = MulAdd(dt_, rate, angle);
     const V excess = next - clamp(next, all(-half_turn / 2), all(half_turn / 2));
     const V brake = hn::IfThenZeroElse(excess == all(0), all(1e4F) * get(c_.inertia));
+    put(s.brake, brake);
     armature = armature_ + brake;
     torque = NegMulAdd(brake * all(1 / (c_.dt * c_.dt)), excess, torque);
   }
@@ -244,7 +245,9 @@ class Stepper {
         continue;
       }
       const V before = get(s.rate);
-      const V rate = put(s.rate, MulAdd(dt_, put(s.acceleration, acceleration), before));
+      const V rate = put(s.rate, MulAdd(dt_, acceleration, before));
+      // The blow of a stop is no guide to the next step.
+      put(s.acceleration, hn::IfThenElseZero(get(s.brake) == all(0), acceleration));
       put(s.angle, MulAdd(dt_, rate, get(s.angle)));
       const V most = get(c_.max_torque);
       const V load = put(

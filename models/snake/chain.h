@@ -18,7 +18,7 @@ struct Chain {
 
     // Within one step. Places and velocities are relative to the head's front end.
     Lanes cos, sin, spin, x, y, vx, vy;
-    Lanes share_x, share_y, share_turn, free_acceleration, torque;
+    Lanes share_x, share_y, share_turn, free_acceleration, torque, brake;
   };
 
   float dt = 0;

@@ -115,14 +115,17 @@ void Evolution::remember(const Candidate& candidate) {
 // on, from before the population could tune itself to the step.
 std::vector<Finalist> Evolution::shortlist() {
   std::vector<Finalist> ranked = notables_;
-  for (Finalist& notable : ranked) notable.refined = notable.candidate.fitness;
-  if (scorer_.fastest() == Scorer::In::lanes) {
+  for (Finalist& notable : ranked) notable.screened = notable.candidate.fitness;
+  // A chaotic gait can be lucky twice, so lanes try several finer steps, and the worst counts.
+  for (const int refine : {2, 3, finer, 2 * finer}) {
+    if (scorer_.fastest() != Scorer::In::lanes) break;
     const std::vector<Score> scores =
-        scorer_.score(candidates_of(ranked), Scorer::In::lanes, finer);
-    for (std::size_t i = 0; i < ranked.size(); ++i) ranked[i].refined = scores[i].fitness;
+        scorer_.score(candidates_of(ranked), Scorer::In::lanes, refine);
+    for (std::size_t i = 0; i < ranked.size(); ++i)
+      ranked[i].screened = std::min(ranked[i].screened, scores[i].fitness);
   }
   std::ranges::stable_sort(ranked, std::greater(), [](const Finalist& f) {
-    return standing({f.candidate.fitness, f.refined});
+    return standing({f.candidate.fitness, f.screened});
   });
 
   const int wanted = scene().evolve.finalists;
@@ -149,7 +152,7 @@ std::vector<Finalist> Evolution::finals() {
     if (plain[i].failure) failure_ = plain[i].failure;
   }
   std::ranges::stable_sort(finalists, std::greater(), [](const Finalist& f) {
-    return std::pair(standing({f.candidate.fitness, f.bullet, f.refined}), f.bullet);
+    return std::pair(standing({f.candidate.fitness, f.screened, f.bullet, f.refined}), f.bullet);
   });
   if (finalists.empty() || !std::isfinite(finalists[0].bullet)) {
     throw Error(

@@ -21,6 +21,7 @@ struct Generation {
 struct Finalist {
   Candidate candidate;  ///< With the fitness that the search saw.
   int generation = 0;
+  double screened = 0;  ///< Its worst in lanes, at several steps.
   double bullet = 0;
   double refined = 0;
 };

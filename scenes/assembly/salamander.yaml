@@ -42,7 +42,7 @@ models:
         frequency: 1.2
         amplitude: [0.3, 0.2, 0.2, 0.2, -0.1, -0.2, -0.2, -0.2]
         steer_offset: [0, 0.3, 0.3, 0.3, 0, 0, 0, 0]
-        feedback: [{sensor: yaw.head, onto: steer, gain: 0.5}]   # holds its course
+        feedback: [{sensor: yaw.head, onto: steer, gain: -0.5}]   # holds its course
       legs:
         type: cpg
         actuators: [target.swing_*, target.lift_*]   # front left, front right, hind left, hind right
