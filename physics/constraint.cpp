@@ -8,7 +8,7 @@ namespace {
 
 // Contacts are found before they close, so overlap is rare. What there is beyond `slop` is undone
 // by a fifth in each step, but never so fast that bodies are thrown.
-constexpr double slop = 1e-5;             // m
+constexpr double slop = 1e-4;             // m
 constexpr double fastest_recovery = 0.5;  // m/s
 constexpr double slowest_bounce = 0.1;    // m/s
 
@@ -19,7 +19,9 @@ double separation_speed(const Contact& contact, double restitution, double dt) {
   if (restitution > 0 && contact.approach > std::max(slowest_bounce, contact.distance / dt)) {
     return restitution * contact.approach;
   }
-  if (contact.distance > 0) return -contact.distance / dt;
+  // A contact that bears weight is not chased within the slop: that would keep a pile rocking.
+  if (contact.distance > 0)
+    return -std::max(0.0, contact.distance - (contact.push > 0 ? slop : 0)) / dt;
   return std::clamp(0.2 * (-contact.distance - slop) / dt, 0.0, fastest_recovery);
 }
 

@@ -35,7 +35,12 @@ class JointLaw {
     };
     changes_ = {change_to_cover(axis.limits.min - axis.angle, axis.angle < axis.limits.min),
                 change_to_cover(axis.limits.max - axis.angle, axis.angle > axis.limits.max)};
+    const double room = std::min(axis.angle - axis.limits.min, axis.limits.max - axis.angle);
+    near_stop_ = memory.limit_impulse != 0 || room < 2 * dt * std::abs(axis.rate) + 1e-3;
   }
+
+  /// Whether `relax` has anything to do.
+  [[nodiscard]] bool active() const { return iterated_ || near_stop_; }
 
   [[nodiscard]] double armature() const {
     return spring_.inertia + (iterated_ ? 0 : drive_.inertia);
@@ -65,12 +70,15 @@ class JointLaw {
     return more;
   }
 
-  /// Whether the solution has taken a folded drive past its limit, so that it must be found again.
-  /// That drive is iterated from then on.
-  bool overloaded(double change) {
-    if (iterated_) return false;
+  /// Whether the solution has taken a folded drive past its limit, or the joint past a stop that
+  /// was thought far. The joint is then active, and the solution must be found again.
+  bool overrun(double change) {
+    const bool stopped = !near_stop_ && (change < changes_.min || change > changes_.max);
+    near_stop_ = near_stop_ || stopped;
+    if (iterated_) return stopped;
     driven_ = std::clamp(drive_.at(change), -most_, most_);
-    return iterated_ = std::abs(drive_.at(change)) > most_;
+    iterated_ = std::abs(drive_.at(change)) > most_;
+    return iterated_ || stopped;
   }
 
   /// Writes the axis's readings.
@@ -103,6 +111,7 @@ class JointLaw {
   Linear spring_{};
   Linear drive_{};
   bool iterated_ = false;
+  bool near_stop_ = false;
   double driven_ = 0;
   Range changes_;
 };

@@ -3,7 +3,10 @@
 namespace wriggle {
 namespace {
 
-/// m/s. Iteration stops when no update changes a speed by more than this.
+/// Iteration stops when no update changes a speed by more than `speed_tolerance` (m/s), plus this
+/// part of the first pass's largest change. The next step starts from here and takes up what is
+/// left.
+constexpr double sought_reduction = 0.03;
 constexpr double speed_tolerance = 1e-4;
 
 /// m. Weighs a joint's rate against a contact's speed.
@@ -19,11 +22,13 @@ Constraint::Triple speeds(const Constraint& constraint, const Constraint::End& e
 }  // namespace
 
 Solver::Solver(int iterations, int refinement)
-    : iterations_(iterations * refinement), tolerance_(speed_tolerance / refinement) {}
+    : iterations_(iterations * refinement),
+      tolerance_(speed_tolerance / refinement),
+      reduction_(sought_reduction / refinement) {}
 
 void Solver::add(Tree& tree) {
   tree.solver_index = members_.size();
-  members_.push_back({.tree = &tree, .joints = {}, .on_node = {}});
+  members_.push_back({.tree = &tree});
 }
 
 void Solver::solve(std::span<Constraint> constraints, double dt) {
@@ -72,24 +77,28 @@ void Solver::solve(std::span<Constraint> constraints, double dt) {
 }
 
 void Solver::solve_group(std::span<Member* const> group, std::span<Constraint* const> couplings) {
-  for (bool overloaded = true; overloaded;) {
+  for (bool overrun = true; overrun;) {
     start(group, couplings);
+    double enough = tolerance_;
     for (int i = 0; i < iterations_; ++i) {
       residual_ = 0;
-      for (Constraint* coupling : couplings) relax_coupling(*coupling);
+      // To and fro, so that a pile's weight gets down and its support up equally fast.
+      for (std::size_t k = 0; k < couplings.size(); ++k)
+        relax_coupling(*couplings[i % 2 == 0 ? k : couplings.size() - 1 - k]);
       for (Member* member : group) {
         Articulation::Node& root = member->tree->articulation.nodes[0];
         root.change += root.mobility * sweep(*member, 0, root.change);
       }
-      if (!(residual_ > tolerance_)) break;
+      if (i == 0) enough += residual_ * reduction_;
+      if (!(residual_ > enough)) break;
     }
 
-    overloaded = false;
+    overrun = false;
     for (Member* member : group) {
       Articulation& articulation = member->tree->articulation;
       articulation.spread();
       for (std::size_t i = 0; i < member->joints.size(); ++i) {
-        if (member->joints[i].overloaded(articulation.nodes[i + 1].rate_change)) overloaded = true;
+        if (member->joints[i].overrun(articulation.nodes[i + 1].rate_change)) overrun = true;
       }
     }
   }
@@ -119,7 +128,20 @@ void Solver::start(std::span<Member* const> group, std::span<Constraint* const> 
       end.articulation().nodes[end.link->node].push += coupling->combined(end, coupling->impulse);
     }
   }
-  for (Member* member : group) member->tree->articulation.gather();
+  for (Member* member : group) {
+    member->tree->articulation.gather();
+    mark_branches(*member);
+  }
+}
+
+// A limb that touches nothing and is near no limit needs no iterations.
+void Solver::mark_branches(Member& member) {
+  const std::vector<Articulation::Node>& nodes = member.tree->articulation.nodes;
+  member.visit.assign(nodes.size(), 0);
+  for (std::size_t i = nodes.size() - 1; i > 0; --i) {
+    if (member.on_node[i] != nullptr || member.joints[i - 1].active()) member.visit[i] = 1;
+    member.visit[nodes[i].parent] |= member.visit[i];
+  }
 }
 
 // Relaxes all that acts on a node and beyond it. `change` is that of the node's motion so far; the
@@ -136,9 +158,11 @@ Spatial Solver::sweep(Member& member, int index, Spatial change) {
   }
 
   for (int next = nodes[index].first_child; next >= 0; next = nodes[next].next_sibling) {
+    if (member.visit[next] == 0) continue;
     Articulation::Node& child = nodes[next];
     const double rate = child.rate_given(change);
-    const double on_joint = member.joints[next - 1].relax(rate, child.joint_mobility);
+    JointLaw& joint = member.joints[next - 1];
+    const double on_joint = joint.active() ? joint.relax(rate, child.joint_mobility) : 0;
     residual_ = std::max(residual_, std::abs(on_joint) * child.joint_mobility * lever);
     Spatial child_change = change;
     child_change.add(-on_joint, child.parent_recoil);

@@ -28,19 +28,22 @@ class Solver {
  private:
   struct Member {
     Tree* tree;
-    std::vector<JointLaw> joints;
-    std::vector<Constraint*> on_node;  ///< The first of each node's constraints with one mover.
+    std::vector<JointLaw> joints{};
+    std::vector<Constraint*> on_node{};  ///< The first of each node's constraints with one mover.
+    std::vector<int> visit{};  ///< Whether a sweep has anything to do at each node or beyond it.
     bool coupled = false;
     bool busy = false;  ///< Whether it has joints or constraints.
   };
 
   void solve_group(std::span<Member* const> group, std::span<Constraint* const> couplings);
   void start(std::span<Member* const> group, std::span<Constraint* const> couplings);
+  static void mark_branches(Member& member);
   Spatial sweep(Member& member, int index, Spatial change);
   void relax_coupling(Constraint& constraint);
 
   int iterations_;
   double tolerance_;
+  double reduction_;
   double residual_ = 0;
   std::vector<Member> members_;
   std::vector<Member*> coupled_;
