@@ -124,7 +124,7 @@ class RecurrentNet final : public KernelController<Net> {
   }
 
   std::vector<std::string> inputs_{"neighbours"};
-  int reach_ = 1;
+  int reach_ = 2;
   int hidden_ = 2;
   bool shared_ = true;
 };

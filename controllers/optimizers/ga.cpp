@@ -196,7 +196,7 @@ class Ga final : public Optimizer {
   int elite_ = 1;
   Selection selection_ = Selection::tournament;
   int tournament_ = 2;
-  double crossover_ = 0.3;
+  double crossover_ = 0.8;
   By crossover_by_ = By::gene;
   double mutation_ = 1;
   By mutation_by_ = By::gene;
