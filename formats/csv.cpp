@@ -79,22 +79,51 @@ std::optional<double> number_in(std::string text) {
 
 bool holds_number(const Cell& cell) { return number_in(cell.text).has_value(); }
 
-/// The row of names: the last with several cells and no number before the data. Rows of units below
-/// it are passed over.
-std::optional<std::size_t> header_of(const std::vector<Line>& lines, std::size_t& data) {
-  const auto is_words = [](const Line& line) {
-    return line.cells.size() > 1 && std::ranges::none_of(line.cells, holds_number);
-  };
-  const auto is_units = [](const Line& line) {
-    const std::string first = lowered(line.cells[0].text);
-    return first == "s" || first == "[s]" || first == "(s)" || first == "sec" || first == "seconds";
-  };
+struct Heading {
+  std::string name;
+  std::string unit;
+
+  [[nodiscard]] bool is_time() const { return lowered(name) == "time" || lowered(name) == "t"; }
+};
+
+/// A name, with any unit in brackets after it.
+Heading heading_of(const std::string& text) {
+  const std::size_t bracket = text.find_last_of("([");
+  if (bracket == std::string::npos || (text.back() != ')' && text.back() != ']')) return {text, {}};
+  return {trimmed(text.substr(0, bracket)),
+          lowered(trimmed(text.substr(bracket + 1, text.size() - bracket - 2)))};
+}
+
+std::string unit_in(const Cell& cell) {
+  const Heading heading = heading_of(cell.text);
+  return heading.unit.empty() ? lowered(heading.name) : heading.unit;
+}
+
+bool is_names(const Line& line) {
+  const auto is_time = [](const Cell& cell) { return heading_of(cell.text).is_time(); };
+  return line.cells.size() > 1 && (std::ranges::none_of(line.cells, holds_number) ||
+                                   std::ranges::any_of(line.cells, is_time));
+}
+
+bool is_units(const Line& line) {
+  return is_names(line) &&
+         std::ranges::any_of(line.cells,
+                             [](const Cell& cell) {
+                               const std::string unit = unit_in(cell);
+                               return unit == "s" || unit == "sec" || unit == "seconds" ||
+                                      unit == "ms" || unit == "min";
+                             }) &&
+         std::ranges::none_of(line.cells,
+                              [](const Cell& cell) { return heading_of(cell.text).is_time(); });
+}
+
+/// The row of names: the last one before the first row of numbers, not counting a row of units.
+std::optional<std::size_t> header_of(const std::vector<Line>& lines) {
   std::optional<std::size_t> header;
-  for (data = 0; data < lines.size(); ++data) {
-    const Line& line = lines[data];
-    if (is_words(line)) {
-      if (!header || !is_units(line)) header = data;
-    } else if (header && std::ranges::count_if(line.cells, holds_number) > 1) {
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (is_names(lines[i])) {
+      if (!header || !is_units(lines[i])) header = i;
+    } else if (header && std::ranges::count_if(lines[i].cells, holds_number) > 1) {
       return header;
     }
   }
@@ -105,24 +134,9 @@ std::optional<std::size_t> header_of(const std::vector<Line>& lines, std::size_t
 /// comma is the last to be tried.
 char separator_of(std::string_view text) {
   for (const char separator : {';', '\t', '|'}) {
-    std::size_t data = 0;
-    if (header_of(split(text, separator, 100), data)) return separator;
+    if (header_of(split(text, separator, 100))) return separator;
   }
   return ',';
-}
-
-struct Heading {
-  std::string name;
-  std::string unit;
-};
-
-Heading heading_of(const std::string& text) {
-  const std::size_t bracket = text.find_last_of("([");
-  if (bracket == std::string::npos || bracket == 0 || (text.back() != ')' && text.back() != ']')) {
-    return {text, {}};
-  }
-  return {trimmed(text.substr(0, bracket)),
-          lowered(trimmed(text.substr(bracket + 1, text.size() - bracket - 2)))};
 }
 
 /// The first cell with a decimal point, or none.
@@ -152,24 +166,27 @@ Table::Table(std::string file, std::string_view bytes) : file_(std::move(file)) 
   };
   const std::string text = decode_text(bytes);
   const std::vector<Line> lines = split(text, separator_of(text), text.size());
-  std::size_t data = 0;
-  const std::optional<std::size_t> found = header_of(lines, data);
+  const std::optional<std::size_t> found = header_of(lines);
   if (!found) {
     throw std::runtime_error(fault(1, 1,
                                    "expected a row of column names, such as 'time,angle', then "
                                    "rows of numbers, divided by commas, semicolons or tabs"));
   }
   const Line& header = lines[*found];
-  const std::span rows = std::span(lines).subspan(data);
+  const Line* units = is_units(lines[*found + 1]) ? &lines[*found + 1] : nullptr;
+  const std::span rows = std::span(lines).subspan(*found + (units != nullptr ? 2 : 1));
   header_line_ = header.number;
 
   std::vector<Heading> headings;
   for (const Cell& cell : header.cells) headings.push_back(heading_of(cell.text));
-  auto clock = std::ranges::find_if(headings, [](const Heading& heading) {
-    return lowered(heading.name) == "time" || lowered(heading.name) == "t";
-  });
+  for (std::size_t i = 0; units != nullptr && i < std::min(headings.size(), units->cells.size());
+       ++i) {
+    headings[i].unit = unit_in(units->cells[i]);
+  }
+  auto clock = std::ranges::find_if(headings, &Heading::is_time);
   if (clock == headings.end())
-    clock = std::ranges::find_if(headings, [](auto& h) { return !h.name.empty(); });
+    clock = std::ranges::find_if(headings, [](auto& h) { return !(h.name + h.unit).empty(); });
+  if (clock == headings.end()) clock = headings.begin();
   const auto time_index = static_cast<std::size_t>(clock - headings.begin());
   if (!clock->unit.empty() && !clock->unit.starts_with('s')) {
     throw std::runtime_error(fault(header.number, header.cells[time_index].column,

@@ -198,6 +198,8 @@ Value parse_yaml(const std::string& text, const std::string& origin, bool lines)
   } catch (const YAML::Exception& error) {
     const bool pattern = error.msg.find("alias") != std::string::npos ||
                          error.msg.find("anchor") != std::string::npos;
+    if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR)
+      builder.fail(error.mark, "a quote is never closed");
     builder.fail(error.mark,
                  fmt::format("this is not YAML: {}{}", error.msg,
                              pattern ? ". Text that begins with '*' needs quotes." : ""));
