@@ -20,3 +20,14 @@ wriggle_test(urdf SOURCES formats/urdf_test.cpp LINK wriggle_urdf wriggle_mesh)
 wriggle_test(kinematics SOURCES kinematics/kinematics_test.cpp LINK wriggle_kinematics)
 wriggle_test(collision SOURCES collision/checker_test.cpp LINK wriggle_collision Wriggle::model wriggle_simd)
 wriggle_test(sampling SOURCES planners/sampling/sampling_test.cpp LINK wriggle_sampling)
+
+wriggle_test(csv SOURCES formats/csv_test.cpp LINK wriggle_runner)
+wriggle_test(physics SOURCES physics/contact_test.cpp physics/motion_test.cpp LINK wriggle_runner)
+wriggle_test(models SOURCES models/assembly_test.cpp models/snake_test.cpp LINK wriggle_runner)
+wriggle_test(controllers SOURCES controllers/controllers_test.cpp LINK wriggle_runner wriggle_simd)
+wriggle_test(runner
+  SOURCES runner/scene_test.cpp runner/search_test.cpp runner/simulation_test.cpp
+  LINK wriggle_runner)
+
+add_subdirectory(plugins)
+add_subdirectory(cli)

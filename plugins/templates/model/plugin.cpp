@@ -13,7 +13,8 @@ class Hopper : public wriggle::Model {
     const Shape ball{.kind = Shape::Kind::sphere, .radius = 0.1};
     const Shape rod{.kind = Shape::Kind::capsule, .radius = 0.02, .length = 0.3};
     wriggle::TreePlan plan{.placement = site.placement()};
-    plan.links.push_back({.name = "body", .parts = {{ball, {}, {0.9F, 0.5F, 0.2F}}}, .mass = mass_});
+    plan.links.push_back(
+        {.name = "body", .parts = {{ball, {}, {0.9F, 0.5F, 0.2F}}}, .mass = mass_});
     plan.links.push_back({.name = "leg",
                           .tree_from_link = {{0, 0, -0.15}},
                           .parts = {{rod}},
