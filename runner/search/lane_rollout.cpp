@@ -124,8 +124,8 @@ class LaneRollout {
     for (long step = 0;;) {
       const double time = static_cast<double>(step) / scene.world.rate;
       time_.fill(static_cast<float>(time));
-      unsigned ended = step == last ? running_ : 0;
-      for (Measure<Lanes>& measure : measures_) ended |= measure.sample(step);
+      const unsigned ended =
+          Measure<Lanes>::sample(measures_, step) | (step == last ? running_ : 0);
       if ((ended & running_) != 0) finish(ended & running_, time);
       if (running_ == 0) return std::move(results_);
 

@@ -15,7 +15,8 @@ constexpr long batch = 128;
 
 /// a[k] = combine(a[k], b[k]) in each lane.
 template <class T, class Combine>
-[[gnu::always_inline]] inline void fold(T& a, T b, const Combine& combine) {
+[[gnu::always_inline]] inline void fold(T& a, const T& other, const Combine& combine) {
+  T b = other;
   for (std::size_t k = 0; k < Tap<T>::width; ++k) {
     numbers_of(a)[k] = combine(numbers_of(a)[k], numbers_of(b)[k]);
   }
@@ -73,7 +74,38 @@ MeasurePlan::MeasurePlan(const Scene& scene, const MeasureEntry& measure, const 
 template <class T>
 Measure<T>::Measure(const MeasurePlan& plan, const Taps<T>& taps) : plan_(&plan) {
   for (const std::size_t channel : plan.channels) taps_.push_back(taps(channel));
-  if (plan.entry->derivative) previous_.resize(taps_.size());
+  const MeasureEntry& entry = *plan.entry;
+  if (entry.derivative) previous_.resize(taps_.size());
+  if (taps_.size() == 1 && !entry.derivative && !plan.log && !plan.cuts_off()) {
+    plain_ = {plan.last_step, taps_[0], static_cast<Real>(entry.minus), entry.absolute,
+              entry.reduce};
+  }
+}
+
+template <class T>
+WRIGGLE_WIDE unsigned Measure<T>::sample(std::span<Measure> measures, long step) {
+  using Pack = typename Tap<T>::Pack;
+  unsigned outside = 0;
+  for (Measure& measure : measures) {
+    const Plain& plain = measure.plain_;
+    if (step > plain.last_step || measure.count_ == 0 || step % batch == 0) {
+      outside |= measure.sample(step);
+      continue;
+    }
+    ++measure.count_;
+    const T& sampled = plain.tap.read();
+    for (std::size_t k = 0; k < sizeof(T) / sizeof(Pack); ++k) {
+      Pack value = reinterpret_cast<const Pack*>(&sampled)[k] - plain.minus;
+      if (plain.absolute) value = value < 0 ? -value : value;
+      if (plain.reduce == Reduce::rms) value *= value;
+      reinterpret_cast<Pack*>(&measure.last_)[k] = value;
+      Pack& running = reinterpret_cast<Pack*>(&measure.running_)[k];
+      running = plain.reduce == Reduce::min   ? (running < value ? running : value)
+                : plain.reduce == Reduce::max ? (running > value ? running : value)
+                                              : running + value;
+    }
+  }
+  return outside;
 }
 
 template <class T>

@@ -40,6 +40,9 @@ class Measure {
   /// outside the cut-off.
   unsigned sample(long step);
 
+  /// The same for several, and much faster.
+  static unsigned sample(std::span<Measure> measures, long step);
+
   /// Zero until its window opens.
   [[nodiscard]] double value(std::size_t lane) const;
 
@@ -51,7 +54,17 @@ class Measure {
  private:
   using Real = typename Tap<T>::Real;
 
+  /// All that a step needs of a measure of one channel, with no derivative, log or cut-off.
+  struct Plain {
+    long last_step = -1;  ///< -1 if the measure is not plain.
+    Tap<T> tap{};
+    Real minus = 0;
+    bool absolute = false;
+    MeasureEntry::Reduce reduce{};
+  };
+
   const MeasurePlan* plan_;
+  Plain plain_;
   std::vector<Tap<T>> taps_;
   std::vector<T> previous_;  ///< Of each channel, for derivatives.
   double count_ = 0;

@@ -19,6 +19,7 @@ struct Tap;
 template <>
 struct Tap<double> {
   using Real = double;
+  using Pack = double;
   static constexpr std::size_t width = 1;
 
   [[nodiscard]] double read() const { return entry->read(); }
@@ -30,6 +31,8 @@ struct Tap<double> {
 template <>
 struct Tap<Lanes> {
   using Real = float;
+  /// For loops that the compiler would not vectorise by itself.
+  using Pack [[gnu::vector_size(32)]] = float;
   static constexpr std::size_t width = lane_count;
 
   [[nodiscard]] const Lanes& read() const { return *values; }

@@ -115,11 +115,12 @@ TEST(SnakeLanes, AgreeWithBulletForRandomBodiesAndWaves) {
                       drawn("controller.offset", -0.1, 0.1)};
     if (i % 3 == 0) settings.push_back(viscous);
     SCOPED_TRACE(testing::PrintToString(settings));
-    for (const char* channel : {"snake.distance", "snake.work"}) {
+    // Work counts only what servos give, so any jitter adds to it, and it converges more slowly.
+    for (const auto& [channel, error] : {std::pair{"snake.distance", 0.01}, {"snake.work", 0.02}}) {
       const double limit = in_bullet(settings + "world.refine=8", channel);
-      EXPECT_NEAR(in_lanes(settings + "world.refine=8", channel), limit, 0.01 * limit + 0.003)
+      EXPECT_NEAR(in_lanes(settings + "world.refine=8", channel), limit, error * limit + 0.003)
           << channel;
-      EXPECT_NEAR(in_lanes(settings, channel), limit, 0.05 * limit + 0.02) << channel;
+      EXPECT_NEAR(in_lanes(settings, channel), limit, 5 * error * limit + 0.02) << channel;
     }
   }
 }
