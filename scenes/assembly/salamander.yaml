@@ -39,17 +39,19 @@ models:
       body:
         type: cpg
         actuators: [target.neck, target.spine_*, target.hips, target.tail_*]
-        frequency: 1.2
-        amplitude: [0.3, 0.2, 0.2, 0.2, -0.1, -0.2, -0.2, -0.2]
+        frequency: 1
+        amplitude: [0.35, 0.24, 0.24, 0.24, -0.08, -0.3, -0.3, -0.3]
         steer_offset: [0, 0.3, 0.3, 0.3, 0, 0, 0, 0]
-        feedback: [{sensor: yaw.head, onto: steer, gain: -0.5}]   # holds its course
+        feedback: [{sensor: yaw.head, onto: steer, gain: 0.5}]   # holds its course
       legs:
         type: cpg
         actuators: [target.swing_*, target.lift_*]   # front left, front right, hind left, hind right
-        frequency: 1.2
-        amplitude: [0.5, 0.5, 0.5, 0.5, 0.25, 0.25, 0.25, 0.25]
-        phase: [0, =pi, =pi, 0, =pi/2, =-pi/2, =-pi/2, =pi/2]
+        frequency: 1
+        amplitude: [0.47, 0.47, 0.47, 0.47, 0.37, 0.37, 0.37, 0.37]
+        offset: [0, 0, 0, 0, 0.22, 0.22, 0.22, 0.22]
+        phase: [0, =pi, =pi, 0, 1.32, =1.32-pi, =1.32-pi, 1.32]
 measures:
   head_sway: {of: salamander.yaw.head, reduce: rms}
 expect:
-  salamander.advance: {min: 1}
+  salamander.advance: {min: 2.9, max: 3.4}
+  head_sway: {max: 0.08}

@@ -1,0 +1,12 @@
+# Twenty-two genes: the weights of a net that all joints share, with no wave built in.
+format: 1
+include: [_contest.yaml]
+models:
+  snake:
+    controller: {type: recurrent_net}
+evolve:
+  genes:
+    models.snake.controller.weights: auto
+expect:
+  snake.distance: {max: 0.001}
+  evolve.best.fitness: {min: 4}
