@@ -179,7 +179,8 @@ HWY_INLINE Vec3 support(const Solid& solid, const Vec3& n) {
   }
   Lanes starts;
   hn::Store(best_start, d, starts.data());
-  const int lane = std::countr_zero(bits(best == hn::MaxOfLanes(d, best)));
+  // Should the direction not be finite, no lane is the best, and the last one serves.
+  const int lane = std::countr_zero(bits(best == hn::MaxOfLanes(d, best)) | 1U << (width - 1));
   const int i = static_cast<int>(starts[lane]) + lane;
   return {x[i], y[i], z[i]};
 }
@@ -344,14 +345,19 @@ std::vector<Gap> measure(Tables& tables, double range) {
   std::vector<Gap> gaps;
   for (std::size_t i = 0; i < tables.pairs.size(); ++i) {
     Pair& pair = tables.pairs[i];
+    const Solid& a = *tables.pieces[pair.a].solid;
+    const Solid& b = *tables.pieces[pair.b].solid;
+    const Frame world_from_b = frame_of(tables, pair.b, 0);
+    Vec3 offset = world_from_b.in(frame_of(tables, pair.a, 0).origin - world_from_b.origin);
+    for (int k = 0; k < 3; ++k) offset[k] -= std::clamp<double>(offset[k], b.low[k], b.high[k]);
+    if (norm(offset) > range + a.outer + b.rounding) continue;
+
     Simplex simplex;
     const double gap = distance(tables, pair, 0, {.enough = range}, simplex);
     if (gap > range) continue;
-    const Frame world_from_b = frame_of(tables, pair.b, 0);
     const Vec3 away = world_from_b.out({pair.axis[0], pair.axis[1], pair.axis[2]});
     const Vec3 on_core = world_from_b.origin + world_from_b.out(simplex.nearest_on_a());
-    gaps.push_back(
-        {i, std::max(gap, 0.0), on_core - tables.pieces[pair.a].solid->rounding * away, away});
+    gaps.push_back({i, std::max(gap, 0.0), on_core - a.rounding * away, away});
   }
   return gaps;
 }

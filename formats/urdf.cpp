@@ -14,6 +14,8 @@ namespace {
 
 using Element = XmlFile::Element;
 
+constexpr std::size_t most_links = 2000;
+
 /// Replaces `$(optenv NAME DEFAULT)` by its default and `$(find PACKAGE)` by `package://PACKAGE`,
 /// and refuses all other xacro. The environment is not read: a file means the same everywhere.
 void resolve_left_overs(XmlFile& file, Element& element, std::vector<std::string>& warnings) {
@@ -82,6 +84,9 @@ class Reader {
                                       node->second.link->GetLineNum()));
       }
       in_order_.push_back(&node->second);
+    }
+    if (nodes_.size() > most_links) {
+      file_.fail(file_.root(), fmt::format("a robot may have {} links at most", most_links));
     }
     if (nodes_.empty()) file_.fail(file_.root(), "the robot has no <link>");
   }
@@ -200,7 +205,8 @@ class Reader {
     }
     if (limit == nullptr) file_.fail(element, fmt::format("a {} joint needs a <limit>", type));
     joint.type = type == "revolute" ? Joint::Type::revolute : Joint::Type::prismatic;
-    if (joint.limits.min > joint.limits.max) {  // Bullet's way to say "no limits".
+    // Bullet says "no limits" by putting them in the wrong order, and Gazebo by making them huge.
+    if (joint.limits.min > joint.limits.max || joint.limits.max - joint.limits.min > 1e9) {
       joint.limits = {};
       if (type == "revolute") joint.type = Joint::Type::continuous;
     }

@@ -14,6 +14,8 @@ namespace wriggle::urdf {
 namespace fs = std::filesystem;
 namespace {
 
+constexpr double largest = 1e6;  // m; the collision checker works in single precision.
+
 /// The places where a mesh's `filename` may point, likeliest first.
 std::vector<fs::path> places(std::string name, const fs::path& urdf) {
   std::ranges::replace(name, '\\', '/');
@@ -49,7 +51,9 @@ Vec3 read_vector(const XmlFile& file, const XmlFile::Element* element, const cha
                  const Vec3& otherwise) {
   if (element == nullptr || element->Attribute(attribute) == nullptr) return otherwise;
   const std::vector<double> values = file.numbers(*element, attribute, 3);
-  return {values[0], values[1], values[2]};
+  const Vec3 vector{values[0], values[1], values[2]};
+  if (norm(vector) > largest) file.fail(*element, fmt::format("{} is too large", attribute));
+  return vector;
 }
 
 Pose read_origin(const XmlFile& file, const XmlFile::Element& parent) {
@@ -153,7 +157,10 @@ Inertial LinkReader::inertial(Element& element) const {
 
 double LinkReader::positive(const Element& element, const char* attribute) const {
   const double value = file_.number(element, attribute);
-  if (value <= 0) file_.fail(element, fmt::format("{} must be above 0, not {}", attribute, value));
+  if (value <= 0 || value > largest) {
+    file_.fail(element, fmt::format("{} must be above 0 and at most {:g}, not {}", attribute,
+                                    largest, value));
+  }
   return value;
 }
 
@@ -164,9 +171,10 @@ Part LinkReader::part(Element& element) {
   const std::string_view kind = form->Name();
   Shape shape;
   if (kind == "box") {
-    const std::vector<double> size = file_.numbers(*form, "size", 3);
-    if (std::ranges::min(size) <= 0) file_.fail(*form, "each side of a box must be above 0");
-    shape = {.kind = Shape::Kind::box, .size = {size[0], size[1], size[2]}};
+    shape = {.kind = Shape::Kind::box, .size = read_vector(file_, form, "size", {})};
+    if (std::min({shape.size.x, shape.size.y, shape.size.z}) <= 0) {
+      file_.fail(*form, "a box needs a size of three numbers above 0");
+    }
   } else if (kind == "sphere") {
     shape = {.kind = Shape::Kind::sphere, .radius = positive(*form, "radius")};
   } else if (kind == "cylinder" || kind == "capsule") {

@@ -40,7 +40,11 @@ XmlFile::XmlFile(std::filesystem::path path, std::string_view root)
   const auto refuse = [&](int line, std::string_view cause) {
     throw FormatError(fmt::format("{}:{}:1: {}", path_.string(), std::max(line, 1), cause));
   };
-  // Parsing stops at a NUL, which some exporters leave at the end.
+  // Parsing stops at a NUL. Some exporters leave one at the end, where it does no harm.
+  const std::string_view parsed = text_.c_str();
+  if (text_.find('<', parsed.size()) != std::string::npos) {
+    refuse(1 + static_cast<int>(std::ranges::count(parsed, '\n')), "a NUL byte breaks the text");
+  }
   if (document_.Parse(text_.c_str()) != tinyxml2::XML_SUCCESS) {
     refuse(document_.ErrorLineNum(), explain(document_.ErrorID()));
   }

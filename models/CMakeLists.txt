@@ -2,7 +2,7 @@ wriggle_library(wriggle_model_parts SOURCES parts/sensors.cpp parts/settings.cpp
 
 wriggle_builtin(shapes
   SOURCES shapes/plugin.cpp shapes/solid.cpp shapes/water.cpp
-  LINK wriggle_model_parts)
+  LINK wriggle_model_parts wriggle_mesh)
 
 wriggle_library(wriggle_snake_chain SOURCES snake/chain.cpp PUBLIC Wriggle::plugin wriggle_simd)
 wriggle_builtin(snake

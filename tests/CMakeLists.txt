@@ -31,3 +31,5 @@ wriggle_test(runner
 
 add_subdirectory(plugins)
 add_subdirectory(cli)
+wriggle_test(robot SOURCES models/robot_test.cpp LINK wriggle_runner)
+target_compile_definitions(robot_tests PRIVATE WRIGGLE_ROBOT_SCENES="${PROJECT_SOURCE_DIR}/scenes/robot")

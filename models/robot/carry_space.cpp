@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/robot/joint_space.h"
+
 namespace wriggle::robot {
 namespace {
 
@@ -10,9 +12,6 @@ using kinematics::Limb;
 
 constexpr std::size_t pose_size = 6;
 constexpr std::size_t limb_size = std::tuple_size_v<Limb::Angles>;
-
-// Turns are scaled, so that a unit of any coordinate moves the arms by about as much.
-constexpr double metres_per_radian = 0.3;
 
 double largest_change(std::span<const double> a, std::span<const double> b) {
   double largest = 0;
@@ -31,9 +30,11 @@ CarrySpace::CarrySpace(std::vector<Hand> hands, collision::Checker checker, cons
   const std::vector<double> from = configuration_at(start);
   const std::vector<double> to = configuration_at(goal);
   for (std::size_t i = 0; i < from.size(); ++i) {
-    const double room = i < 3 ? 0.6 : metres_per_radian * (i < pose_size ? pi / 4 : pi / 2);
+    const double room = i < 3 ? 0.6 : i < pose_size ? pi / 4 : pi / 2;
     coordinates_.push_back({i < pose_size ? names[i] : "swivel_" + std::to_string(i - pose_size),
-                            {std::min(from[i], to[i]) - room, std::max(from[i], to[i]) + room}});
+                            {std::min(from[i], to[i]) - room, std::max(from[i], to[i]) + room},
+                            false,
+                            i < 3 ? radians_per_metre : 1});
   }
 }
 
@@ -44,15 +45,15 @@ std::vector<double> CarrySpace::configuration_at(const Pose& pose) const {
   const double pitch = std::atan2(-x.z, std::hypot(x.x, x.y));
   const double roll =
       rotation_vector(rotation({0, 1, 0}, -pitch) * rotation({0, 0, 1}, -yaw) * turn).x;
-  std::vector<double> configuration{pose.position.x, pose.position.y, pose.position.z};
-  for (const double angle : {yaw, pitch, roll}) configuration.push_back(metres_per_radian * angle);
-  for (const Hand& hand : hands_) configuration.push_back(metres_per_radian * hand.start.swivel);
+  std::vector<double> configuration{
+      pose.position.x, pose.position.y, pose.position.z, yaw, pitch, roll};
+  for (const Hand& hand : hands_) configuration.push_back(hand.start.swivel);
   return configuration;
 }
 
 Pose CarrySpace::pose_of(View configuration) const {
   const auto turn = [&](const Vec3& axis, std::size_t i) {
-    return rotation(axis, configuration[i] / metres_per_radian);
+    return rotation(axis, configuration[i]);
   };
   return {{configuration[0], configuration[1], configuration[2]},
           turn({0, 0, 1}, 3) * turn({0, 1, 0}, 4) * turn({1, 0, 0}, 5) * start_orientation_};
@@ -62,9 +63,8 @@ std::vector<double> CarrySpace::joints(View configuration) const {
   const Pose object = pose_of(configuration);
   std::vector<double> values;
   for (std::size_t i = pose_size; const Hand& hand : hands_) {
-    const auto angles =
-        hand.limb.solve(hand.base_from_world * object * hand.object_from_tip,
-                        {configuration[i++] / metres_per_radian, hand.start.branch});
+    const auto angles = hand.limb.solve(hand.base_from_world * object * hand.object_from_tip,
+                                        {configuration[i++], hand.start.branch});
     if (!angles || !hand.limb.within_limits(*angles)) return {};
     values.insert(values.end(), angles->begin(), angles->end());
   }
@@ -80,7 +80,7 @@ bool CarrySpace::keeps_grips(View joints, const Pose& object) const {
     const Pose error = inverse(hand.base_from_world * object * hand.object_from_tip) *
                        hand.limb.base_from_tip(angles);
     const double turn = norm(rotation_vector(error.orientation));
-    if (norm(error.position) + metres_per_radian * turn > slack) return false;
+    if (norm(error.position) + turn / radians_per_metre > slack) return false;
   }
   return true;
 }

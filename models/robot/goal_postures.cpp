@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kinematics/limb.h"
+#include "models/robot/situation.h"
 
 namespace wriggle::robot {
 namespace {
@@ -12,8 +13,9 @@ using kinematics::Limb;
 using kinematics::Task;
 using Posture = std::vector<double>;
 
-constexpr std::size_t most_found = 24;
+constexpr std::size_t most_found = 16;
 constexpr std::size_t most_kept = 6;
+constexpr double least_room = 1e-4;  // m
 
 double distance(std::span<const double> a, std::span<const double> b) {
   double sum = 0;
@@ -35,9 +37,18 @@ MotionProblem::Path by_swivel(const JointTree& tree, const Limb& limb, const Tas
   Limb::Angles from{};
   std::ranges::copy(start, from.begin());
   MotionProblem::Path found;
-  for (const double room : {2 * clearance, 1e-4}) {
+  for (const double room : {2 * clearance, 0.0}) {
+    // The hand is where the goal puts it, so no swivel gives it more room.
+    const auto is_tight = [&](const collision::Proximity& near) {
+      const int frame = checker->objects()[near.a].frame;
+      return near.distance <
+             (in_same_hand(tree, frame, task.frame) ? least_room : std::max(room, least_room));
+    };
     const auto gather = [&](const Limb::Angles& angles) {
-      if (is_new(found, angles) && (checker == nullptr || checker->near(angles, room).empty())) {
+      if (!is_new(found, angles)) return false;
+      if (checker == nullptr ||
+          (checker->is_free(angles) &&
+           std::ranges::none_of(checker->near(angles, room + least_room), is_tight))) {
         found.emplace_back(angles.begin(), angles.end());
       }
       return found.size() == most_found;
@@ -77,7 +88,7 @@ MotionProblem::Path by_descent(const JointTree& tree, const Task& task, double t
     if (!meets(posture)) continue;
     if (checker != nullptr) {
       posture = kinematics::solve_ik(tree, {&task, 1}, posture, careful).values;
-      if (!meets(posture) || !checker->near(posture, 1e-4).empty()) continue;
+      if (!meets(posture) || !checker->near(posture, least_room).empty()) continue;
     }
     for (std::size_t i = 0; i < posture.size(); ++i) {
       if (tree.variables[i].wraps) posture[i] = kinematics::nearest_turn(posture[i], start[i]);

@@ -13,6 +13,10 @@ JointSpace::JointSpace(kinematics::JointTree tree, collision::Checker checker,
   for (const auto& [name, limits, wraps] : tree_.variables) {
     coordinates_.push_back({name, wraps ? Range{-pi, pi} : limits, wraps});
   }
+  for (const kinematics::Frame& frame : tree_.frames) {
+    if (frame.joint == kinematics::Frame::Joint::slider)
+      coordinates_[frame.variable].weight = radians_per_metre;
+  }
 }
 
 /// The values for `to` that lie on a straight line from `from`.

@@ -6,6 +6,10 @@
 
 namespace wriggle::robot {
 
+/// Distance in a robot's spaces is in radians. A slide counts as the turn that would move a point
+/// 25 cm from its axis as far.
+inline constexpr double radians_per_metre = 4;
+
 /// The space of a tree's variables, in which a configuration is valid where nothing touches.
 class JointSpace final : public ConfigurationSpace {
  public:

@@ -6,6 +6,7 @@
 #include "models/robot/carry_space.h"
 #include "models/robot/goal_postures.h"
 #include "models/robot/joint_space.h"
+#include "models/robot/outline.h"
 
 namespace wriggle::robot {
 namespace {
@@ -52,7 +53,7 @@ struct Moving {
   }
 
   [[nodiscard]] MotionProblem problem() const {
-    MotionProblem result;
+    MotionProblem result{.outline = outline_of(tree, checker.objects())};
     for (const auto& variable : tree.variables) result.joints.push_back({variable.name});
     return result;
   }

@@ -1,9 +1,15 @@
 #include "models/shapes/solid.h"
 
+#include "formats/mesh.h"
+
 namespace wriggle {
 
 void Solid::declare(Parameters& p) {
   declare_dimensions(p, shape_);
+  if (shape_.kind == Shape::Kind::mesh) {
+    p.file("file", file_, "An STL, OBJ, DAE or PLY file.");
+    p.add("scale", scale_, "Metres for each unit of the file.", {.limits = {1e-9, 1e6}});
+  }
   if (shape_.kind != Shape::Kind::plane) {
     p.add("mass", mass_, "0 is fixed, unless a controller moves it.",
           {.unit = "kg", .limits = {0, 1e12}, .usual = {0.1, 10}});
@@ -19,6 +25,10 @@ void Solid::declare(Parameters& p) {
 
 void Solid::build(Site& site) {
   using Root = TreePlan::Root;
+  if (shape_.kind == Shape::Kind::mesh) {
+    if (file_.empty()) throw InvalidParameter("", "a mesh needs a 'file'");
+    shape_.mesh = std::make_shared<Mesh>(scaled(read_mesh(file_), {scale_, scale_, scale_}));
+  }
   guided_ = mass_ == 0 && site.controlled();
   if (!painted_ && (mass_ > 0 || guided_)) paint_.rgb = {0.89, 0.55, 0.24};
   const TreePlan plan{.root = mass_ > 0 ? Root::free

@@ -20,6 +20,8 @@ class Solid : public Model {
 
  private:
   Shape shape_;
+  std::string file_;
+  double scale_ = 1;
   double mass_ = 0;
   Vec3 spin_;
   Surface surface_;

@@ -1,5 +1,6 @@
 wriggle_library(wriggle_sampling
-  SOURCES nodes.cpp prm.cpp roadmap.cpp rrt.cpp search.cpp smoothing.cpp timing.cpp tree.cpp
+  SOURCES
+    motion.cpp nodes.cpp prm.cpp roadmap.cpp rrt.cpp search.cpp smoothing.cpp timing.cpp tree.cpp
   PUBLIC Wriggle::plugin
   PRIVATE fmt::fmt)
 set_source_files_properties(nodes.cpp PROPERTIES COMPILE_OPTIONS -O3)

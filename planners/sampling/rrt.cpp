@@ -7,14 +7,16 @@
 namespace wriggle::sampling {
 namespace {
 
-/// The straight edge to the first goal that has one.
 Path direct_path(Search& search, const Query& query) {
-  for (const Configuration& goal : query.goals) {
-    if (search.passable(query.start, goal) && search.confirm(query.start, goal)) {
-      return {query.start, goal};
-    }
-  }
-  return {};
+  const Configuration& goal = query.goals[0];
+  const bool free = search.passable(query.start, goal) && search.confirm(query.start, goal);
+  return free ? Path{query.start, goal} : Path{};
+}
+
+/// How many goals are in play. A later one means a longer motion, so each waits for its turn.
+std::size_t goals_after(std::size_t tries, const Query& query) {
+  constexpr std::size_t head_start = 1000;
+  return std::min(query.goals.size(), 1 + tries / head_start);
 }
 
 }  // namespace
@@ -23,12 +25,12 @@ double usual_range(const Search& search) { return 0.08 * search.extent(); }
 
 Path rrt(Search& search, const Query& query, double range, double goal_bias) {
   Path path = direct_path(search, query);
-  Tree tree(search, {&query.start, 1}, range);
+  Tree tree(search, query.start, range);
   Configuration sample(search.dimensions());
-  while (path.empty() && !search.spent()) {
+  for (std::size_t tries = 0; path.empty() && !search.spent(); ++tries) {
     // The node nearest to a goal is often on the wrong side of an obstacle. So the bias is toward
     // the goal's surroundings, and each new node there tries for the goal itself.
-    const Configuration& goal = query.goals[search.random.below(query.goals.size())];
+    const Configuration& goal = query.goals[search.random.below(goals_after(tries, query))];
     if (search.random.uniform() < goal_bias) {
       search.sample_near(goal, 2 * range, sample);
     } else {
@@ -50,9 +52,11 @@ Path rrt_connect(Search& search, const Query& query, double range) {
   Path path = direct_path(search, query);
   if (!path.empty()) return path;
 
-  std::array trees{Tree(search, {&query.start, 1}, range), Tree(search, query.goals, range)};
+  std::array trees{Tree(search, query.start, range), Tree(search, query.goals[0], range)};
   Configuration sample(search.dimensions());
-  while (path.empty() && !search.spent()) {
+  for (std::size_t tries = 0, goals = 1; path.empty() && !search.spent(); ++tries) {
+    if (goals < goals_after(tries, query)) trees[1].add_root(query.goals[goals++]);
+
     // The smaller tree is the one that is hemmed in, so it gets the tries.
     const std::size_t small = trees[0].size() < trees[1].size() ? 0 : 1;
     search.space.sample(search.random, sample);

@@ -14,7 +14,7 @@ Search::Search(ConfigurationSpace& searched, const Rules& rules, Random stream)
 double Search::extent() const {
   double sum = 0;
   for (const Coordinate& coordinate : space.coordinates()) {
-    sum += std::pow(coordinate.range.max - coordinate.range.min, 2);
+    sum += std::pow(coordinate.weight * (coordinate.range.max - coordinate.range.min), 2);
   }
   return std::sqrt(sum);
 }

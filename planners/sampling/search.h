@@ -12,7 +12,8 @@ using View = ConfigurationSpace::View;
 using Configuration = std::vector<double>;
 using Path = std::vector<Configuration>;
 
-/// From `start` to any of the `goals`. All are valid, and there is at least one goal.
+/// From `start` to any of the `goals`, the best first. All are valid, and there is at least one
+/// goal.
 struct Query {
   Configuration start;
   std::vector<Configuration> goals;

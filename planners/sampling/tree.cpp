@@ -2,12 +2,14 @@
 
 namespace wriggle::sampling {
 
-Tree::Tree(Search& search, std::span<const Configuration> roots, double range)
+Tree::Tree(Search& search, View root, double range)
     : search_(&search), range_(range), nodes_(search.space), next_(search.dimensions()) {
-  for (const Configuration& root : roots) {
-    nodes_.add(root);
-    links_.emplace_back();
-  }
+  add_root(root);
+}
+
+void Tree::add_root(View root) {
+  nodes_.add(root);
+  links_.emplace_back();
 }
 
 std::optional<int> Tree::grow(int from, View target, double distance) {
@@ -49,7 +51,8 @@ bool Tree::confirm(int node) {
     search_->note_jump();
     link.cut = true;
     for (int later = branch.back(); later < size(); ++later) {
-      links_[later].cut = links_[later].cut || links_[links_[later].parent].cut;
+      const int parent = links_[later].parent;
+      if (parent >= 0 && links_[parent].cut) links_[later].cut = true;
       if (links_[later].cut) nodes_.hide(later);
     }
     return false;

@@ -10,7 +10,9 @@ namespace wriggle::sampling {
 class Tree {
  public:
   /// `range` is the longest edge. The search must outlive the tree.
-  Tree(Search& search, std::span<const Configuration> roots, double range);
+  Tree(Search& search, View root, double range);
+
+  void add_root(View root);
 
   [[nodiscard]] int size() const { return nodes_.size(); }
   [[nodiscard]] View operator[](int node) const { return nodes_[node]; }

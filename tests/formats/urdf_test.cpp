@@ -204,6 +204,7 @@ TEST_F(Urdf, OnlyATreeIsAccepted) {
   expect_refusal(three_links + "<link name='a'/>", ":3:1: link 'a': line 2 has a link");
   expect_refusal(three_links + joint("i", "a", "b") + joint("i", "a", "c"), "the same name");
   expect_refusal("", "has no <link>");
+  expect_refusal(three_links + '\0', ":3:1: a NUL byte");
 }
 
 TEST_F(Urdf, BadJointsAreRefused) {

@@ -15,6 +15,7 @@ struct Coordinate {
   std::string name{};
   Range range{};       ///< Bounded. Samples are drawn from it.
   bool wraps = false;  ///< An angle without limits: an edge takes the short way round.
+  double weight = 1;   ///< The distance that one unit of it stands for.
 };
 
 /// A configuration is a value for each coordinate, and an edge is the motion that `interpolate`
@@ -62,7 +63,7 @@ class ConfigurationSpace {
   [[nodiscard]] virtual double distance(View from, View to) const {
     double sum = 0;
     for (std::size_t i = 0; const Coordinate& coordinate : coordinates()) {
-      const double change = difference(coordinate, from[i], to[i]);
+      const double change = coordinate.weight * difference(coordinate, from[i], to[i]);
       sum += change * change;
       ++i;
     }
@@ -73,8 +74,11 @@ class ConfigurationSpace {
   virtual void embed(View configuration, std::vector<float>& features) const {
     for (std::size_t i = 0; const Coordinate& coordinate : coordinates()) {
       const double value = configuration[i++];
-      features.push_back(static_cast<float>(coordinate.wraps ? std::cos(value) : value));
-      if (coordinate.wraps) features.push_back(static_cast<float>(std::sin(value)));
+      const auto add = [&](double feature) {
+        features.push_back(static_cast<float>(coordinate.weight * feature));
+      };
+      add(coordinate.wraps ? std::cos(value) : value);
+      if (coordinate.wraps) add(std::sin(value));
     }
   }
 

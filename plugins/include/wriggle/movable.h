@@ -2,6 +2,7 @@
 #pragma once
 
 #include <wriggle/configuration_space.h>
+#include <wriggle/shape.h>
 
 #include <functional>
 #include <memory>
@@ -37,6 +38,8 @@ struct MotionProblem {
   std::vector<Joint> joints{};
   /// Turns a path from `start` into waypoints of `joints`, between which they move straight.
   std::function<Path(const Path&)> waypoints{};
+  /// Optionally, draws the body faintly at some values of `joints`.
+  std::function<void(std::span<const double>, Drawing&)> outline{};
 };
 
 class Movable {
