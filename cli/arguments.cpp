@@ -156,10 +156,15 @@ void add_searching_commands(CLI::App& app, Arguments& a) {
     evolve.destination();
   }
   {
+    Command plan(app, a, "plan", "Find a motion to a scene's goals, and follow it in Bullet");
+    plan.paths("SCENE", "A scene with 'plan'");
+    plan.destination();
+  }
+  {
     Command sweep(app, a, "sweep",
                   "Repeat a job over scenes, settings and seeds, and compare the results");
     sweep.paths("SCENES", "One or more", true);
-    sweep.text("--do", "JOB", a.sweep.job, "run (the default), or a search such as evolve");
+    sweep.text("--do", "JOB", a.sweep.job, "run (the default), evolve or plan");
     sweep.texts("--vary", "PATH=A,B", a.sweep.vary,
                 "Try each value; several of these give all combinations");
     sweep.number("--seeds", "N", a.sweep.seeds, {1, 1e6},
@@ -215,7 +220,8 @@ std::optional<int> parse_arguments(int count, char** words, Arguments& arguments
   app.set_version_flag("--version", "wriggle " + std::string(version()));
   app.require_subcommand(1);
   app.footer(
-      "Exit status: 0 done; 1 a check failed; 2 bad input or usage; 3 the simulation diverged.");
+      "Exit status: 0 done; 1 a check failed or no plan was found; 2 bad input or usage; 3 the "
+      "simulation diverged.");
   add_simulating_commands(app, arguments);
   add_searching_commands(app, arguments);
   add_describing_commands(app, arguments);

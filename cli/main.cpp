@@ -14,6 +14,7 @@
 #include "runner/jobs/evolve.h"
 #include "runner/jobs/inspect.h"
 #include "runner/jobs/inspect_file.h"
+#include "runner/jobs/plan.h"
 #include "runner/jobs/plugins.h"
 #include "runner/jobs/watch.h"
 #include "runner/output/recording.h"
@@ -80,6 +81,12 @@ Outcome do_evolve(const Arguments& arguments, const Host& host) {
   return {result, summary_of_evolve(result)};
 }
 
+Outcome do_plan(const Arguments& arguments, const Host& host) {
+  const Value result = plan(scene_of(arguments), arguments.destination, host);
+  return {result, summary_of_plan(result),
+          result["solved"].number() != 0 ? Status::done : Status::failed};
+}
+
 Outcome do_sweep(const Arguments& arguments, const Host& host) {
   const Value result = sweep(arguments.paths, std::bind_front(load, arguments), arguments.sweep,
                              arguments.destination, host);
@@ -135,9 +142,9 @@ Outcome do_new(const Arguments& arguments, const Host& host) {
 
 Status execute(const Arguments& arguments) {
   const std::map<std::string_view, Outcome (*)(const Arguments&, const Host&)> commands{
-      {"run", do_run},         {"view", do_view},       {"render", do_render},
-      {"evolve", do_evolve},   {"sweep", do_sweep},     {"check", do_check},
-      {"inspect", do_inspect}, {"plugins", do_plugins}, {"new", do_new}};
+      {"run", do_run},     {"view", do_view},   {"render", do_render},   {"evolve", do_evolve},
+      {"sweep", do_sweep}, {"check", do_check}, {"inspect", do_inspect}, {"plugins", do_plugins},
+      {"new", do_new},     {"plan", do_plan}};
   const Catalogue catalogue = load_plugins(arguments.plugins);
   Outcome outcome;
   {

@@ -87,6 +87,34 @@ std::string summary_of_evolve(const Value& result) {
       settings_table(best["genes"]), best["scene"].text());
 }
 
+std::string summary_of_plan(const Value& result) {
+  const bool solved = result["solved"].number() != 0;
+  const double seconds = result["planning_seconds"].number();
+  const std::string time =
+      seconds < 1 ? fmt::format("{:.3g} ms", 1e3 * seconds) : duration_text(seconds);
+  const std::string verdict =
+      solved ? fmt::format("Solved by {} in {}, and confirmed in Bullet.\n",
+                           result["planner"].text(), time)
+             : fmt::format("Not solved by {} in {}: {}.\n", result["planner"].text(), time,
+                           result["reason"].text());
+
+  // The planner's own figures, and the metrics of the model if there is just one.
+  const Value::List& goals = result["goals"].items();
+  Value::Map figures;
+  for (const Value::Entry& entry : result.entries()) {
+    if (entry.value.is(Value::Type::number) && goals[0][entry.key]) figures.push_back(entry);
+  }
+  const std::string& model = goals[0]["model"].text();
+  if (std::ranges::all_of(goals,
+                          [&](const Value& goal) { return goal["model"].text() == model; })) {
+    for (const Value::Entry& entry : result["metrics"].entries()) {
+      if (solved && entry.key.starts_with(model + ".")) figures.push_back(entry);
+    }
+  }
+  return fmt::format("{}{}{} is {}\n", verdict, settings_table(figures),
+                     solved ? "Its scene" : "The attempt", result["scene"].text());
+}
+
 std::string summary_of_sweep(const Value& result) {
   const auto short_number = [](const Value& value) {
     return value && std::isfinite(value.number()) ? fmt::format("{:.4g}", value.number()) : "";

@@ -9,6 +9,7 @@ namespace wriggle {
 
 std::string summary_of_run(const Value& result);
 std::string summary_of_evolve(const Value& result);
+std::string summary_of_plan(const Value& result);
 std::string summary_of_sweep(const Value& result);
 std::string summary_of_check(const Value& result);
 std::string summary_of_scene(const Value& result);

@@ -42,6 +42,8 @@ std::string_view name_of(Kind kind) {
       return "optimizer";
     case Kind::reader:
       return "reader";
+    case Kind::planner:
+      return "planner";
   }
   return "plugin";
 }

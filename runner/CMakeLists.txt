@@ -9,11 +9,12 @@ wriggle_library(wriggle_runner
     document/document.cpp document/formula.cpp document/path.cpp document/value.cpp
     document/writers.cpp document/yaml_reader.cpp
     jobs/check.cpp jobs/determinism.cpp jobs/evolve.cpp jobs/expectations.cpp jobs/inspect.cpp
-    jobs/inspect_file.cpp
+    jobs/inspect_file.cpp jobs/plan.cpp
     jobs/plugins.cpp jobs/reference.cpp jobs/run.cpp jobs/searches.cpp jobs/sweep.cpp
     jobs/sweep_report.cpp jobs/watch.cpp
     output/markup.cpp output/plot.cpp output/recording.cpp output/result_folder.cpp
     output/statistics.cpp output/stored.cpp output/trace.cpp
+    planning/goal_gauge.cpp planning/itinerary.cpp planning/rehearsal.cpp planning/task.cpp
     scene/binding.cpp scene/description.cpp scene/draw.cpp scene/reader.cpp scene/scene.cpp
     scene/scene_keys.cpp scene/schema.cpp
     search/evolution.cpp search/fitness.cpp search/genes.cpp search/lane_rollout.cpp

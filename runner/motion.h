@@ -14,6 +14,7 @@ struct Stage {
   std::vector<BodyInfo> bodies;
   std::vector<std::string> actors;  ///< The models that move.
   std::vector<Channel> metrics;     ///< Under their full names.
+  Drawing sketch{};                 ///< What a planner drew.
 };
 
 struct Frame {

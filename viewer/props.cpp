@@ -47,6 +47,7 @@ void add_line(const Vec3& from, const Vec3& to, const Floats4& colour, Triangles
 void Props::load(const Stage& stage, const Frame& first) {
   body_solids_.clear();
   planes_.clear();
+  sketch_ = stage.sketch;
   std::size_t parts = 0;
   for (const BodyInfo& body : stage.bodies) parts += body.parts.size();
 
@@ -82,8 +83,10 @@ void Props::arrange(const Frame& frame, std::span<const Trail> trails, const Vec
   }
   if (floor_height_)
     grounds_.push_back({shift * Pose{{0, 0, *floor_height_}}, floor_colour, false});
-  arrange_drawing(frame.drawing, origin);
-  arrange_lines(frame.drawing, trails, origin);
+  Drawing drawing = frame.drawing;
+  drawing.add(sketch_);
+  arrange_drawing(drawing, origin);
+  arrange_lines(drawing, trails, origin);
 }
 
 void Props::arrange_drawing(const Drawing& drawing, const Vec3& origin) {

@@ -52,6 +52,7 @@ class Props {
   std::vector<Attached<Solid>> body_solids_;
   std::vector<Attached<Part>> planes_;
   std::optional<double> floor_height_;
+  Drawing sketch_;
 
   gl::Batch bodies_;
   gl::Batch drawing_;

@@ -106,7 +106,7 @@ MotionProblem in_joint_space(Moving moving, Path goals, double clearance, std::v
 }
 
 /// The joints above and below those that the goal names may move too, and end where they began.
-MotionProblem to_joints(const Situation& situation, const MotionGoal& goal, double clearance) {
+MotionProblem to_joints(const Situation& situation, const Goal& goal, double clearance) {
   const JointTree& tree = situation.tree;
   Posture end = situation.posture;
   std::vector<int> named;
@@ -137,8 +137,8 @@ MotionProblem to_joints(const Situation& situation, const MotionGoal& goal, doub
   return in_joint_space(std::move(moving), {end}, clearance, std::move(tips));
 }
 
-MotionProblem to_place(const Situation& situation, const MotionGoal& goal, int frame,
-                       double clearance, Random random) {
+MotionProblem to_place(const Situation& situation, const Goal& goal, int frame, double clearance,
+                       Random random) {
   const JointTree& tree = situation.tree;
   Moving moving(situation, variables_of(tree, [&](int other) {
                   return tree.descends(frame, other) && !is_gripper(tree, other);
@@ -183,8 +183,8 @@ Path carrying_at(CarrySpace& space, const Pose& pose, Random random, std::string
   return goals;
 }
 
-MotionProblem to_carry(const Situation& situation, const MotionGoal& goal, int object,
-                       double clearance, Random random) {
+MotionProblem to_carry(const Situation& situation, const Goal& goal, int object, double clearance,
+                       Random random) {
   const collision::Object& held = situation.objects[object];
   const std::vector<Pose> poses = situation.tree.poses(situation.posture);
   const Pose start = poses[held.frame] * held.frame_from_object;
@@ -239,7 +239,7 @@ MotionProblem to_carry(const Situation& situation, const MotionGoal& goal, int o
 
 }  // namespace
 
-MotionProblem pose_problem(const Situation& situation, const MotionGoal& goal, double clearance,
+MotionProblem pose_problem(const Situation& situation, const Goal& goal, double clearance,
                            Random random) {
   // Arms that share an object move only with it.
   for (const Situation::Hold& hold : situation.holds) {

@@ -168,7 +168,7 @@ Situation Robot::situation() const {
   return now;
 }
 
-MotionProblem Robot::motion_problem(const MotionGoal& goal, double clearance, Random random) const {
+MotionProblem Robot::motion_problem(const Goal& goal, double clearance, Random random) const {
   if (motors_.drive() != Motors::Drive::position) {
     throw InvalidParameter("model", "to follow a plan, a robot needs `drive: position`");
   }
@@ -179,6 +179,17 @@ MotionProblem Robot::motion_problem(const MotionGoal& goal, double clearance, Ra
     joint.max_acceleration = joint.max_speed / ramp_time_;
   }
   return problem;
+}
+
+Pose Robot::effector(const Goal& goal) const {
+  for (std::size_t i = 0; i < holds_.size(); ++i) {
+    const std::string& object = holds_[i].object;
+    const bool shared = std::ranges::count(holds_, object, &Hold::object) > 1;
+    if (goal.link == object || (goal.link.empty() && shared)) return grips_[i].object().pose();
+  }
+  const int link =
+      goal.link.empty() ? usual_tip(file_->tree) : checked_link(*file_, "goal.link", goal.link);
+  return links_[link]->pose();
 }
 
 }  // namespace wriggle::robot

@@ -8,7 +8,7 @@
 
 namespace wriggle::robot {
 
-class Robot final : public Model, public Movable {
+class Robot final : public Model, public Movable, public Aimed {
  public:
   void declare(Parameters& parameters) override;
   void build(Site& site) override;
@@ -17,8 +17,9 @@ class Robot final : public Model, public Movable {
   void step(double dt) override;
   void state(State& state) override;
 
-  [[nodiscard]] MotionProblem motion_problem(const MotionGoal& goal, double clearance,
+  [[nodiscard]] MotionProblem motion_problem(const Goal& goal, double clearance,
                                              Random random) const override;
+  [[nodiscard]] Pose effector(const Goal& goal) const override;
 
  private:
   struct Hold {

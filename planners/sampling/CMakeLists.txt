@@ -4,3 +4,5 @@ wriggle_library(wriggle_sampling
   PUBLIC Wriggle::plugin
   PRIVATE fmt::fmt)
 set_source_files_properties(nodes.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
+wriggle_builtin(sampling SOURCES plugin.cpp LINK wriggle_sampling wriggle_text fmt::fmt)

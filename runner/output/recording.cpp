@@ -11,6 +11,8 @@
 namespace wriggle {
 namespace {
 
+constexpr StoredKind sketch_kind{"sketch", 1};
+
 struct Out {
   StoredWriter& file;
 
@@ -101,6 +103,29 @@ void transfer(Io& io, Part& part) {
 }
 
 template <class Io>
+void transfer(Io& io, Drawing& drawing, const Drawing& before) {
+  io.size(drawing.lines);
+  for (Drawing::Line& line : drawing.lines) {
+    transfer(io, line.from);
+    transfer(io, line.to);
+    transfer(io, line.colour);
+  }
+  io.size(drawing.balls);
+  for (Drawing::Ball& ball : drawing.balls) {
+    transfer(io, ball.centre);
+    io.template as<float>(ball.radius);
+    transfer(io, ball.colour);
+  }
+  io.size(drawing.skins);
+  for (std::size_t i = 0; Drawing::Skin & skin : drawing.skins) {
+    transfer(io, skin.mesh, i < before.skins.size() ? &before.skins[i].mesh : nullptr);
+    skin.colours.resize(skin.mesh.vertices.size());
+    for (Colour& colour : skin.colours) transfer(io, colour);
+    ++i;
+  }
+}
+
+template <class Io>
 void transfer(Io& io, Stage& stage) {
   io.size(stage.bodies);
   for (BodyInfo& body : stage.bodies) {
@@ -135,28 +160,7 @@ void transfer(Io& io, const Stage& stage, Frame& frame, const Frame& before) {
   for (Vec3& centre : frame.centres) transfer(io, centre);
   frame.metrics.resize(stage.metrics.size());
   for (double& metric : frame.metrics) io.template as<float>(metric);
-
-  Drawing& drawing = frame.drawing;
-  io.size(drawing.lines);
-  for (Drawing::Line& line : drawing.lines) {
-    transfer(io, line.from);
-    transfer(io, line.to);
-    transfer(io, line.colour);
-  }
-  io.size(drawing.balls);
-  for (Drawing::Ball& ball : drawing.balls) {
-    transfer(io, ball.centre);
-    io.template as<float>(ball.radius);
-    transfer(io, ball.colour);
-  }
-  io.size(drawing.skins);
-  for (std::size_t i = 0; Drawing::Skin & skin : drawing.skins) {
-    transfer(io, skin.mesh,
-             i < before.drawing.skins.size() ? &before.drawing.skins[i].mesh : nullptr);
-    skin.colours.resize(skin.mesh.vertices.size());
-    for (Colour& colour : skin.colours) transfer(io, colour);
-    ++i;
-  }
+  transfer(io, frame.drawing, before.drawing);
 }
 
 class Recording final : public Motion {
@@ -167,6 +171,7 @@ class Recording final : public Motion {
         period_(file_.get<double>()) {
     In in{file_};
     transfer(in, stage_);
+    if (file_.version >= 2) transfer(in, stage_.sketch, {});
     first_frame_ = file_.position;
     // Read it all once, to learn its length and to meet any damage now. Time counts from its start.
     read_frame();
@@ -230,12 +235,28 @@ Recorder::Recorder(const std::filesystem::path& file, Stage stage, double period
   out_.put(period);
   Out out{out_};
   transfer(out, stage_);
+  transfer(out, stage_.sketch, {});
 }
 
 void Recorder::add(Frame frame) {
   Out out{out_};
   transfer(out, stage_, frame, last_);
   last_ = std::move(frame);
+}
+
+void write_sketch(const std::filesystem::path& file, Drawing sketch) {
+  StoredWriter writer(file, sketch_kind);
+  Out out{writer};
+  transfer(out, sketch, {});
+  writer.commit();
+}
+
+Drawing read_sketch(const std::filesystem::path& file) {
+  StoredReader reader(file, sketch_kind);
+  In in{reader};
+  Drawing sketch;
+  transfer(in, sketch, {});
+  return sketch;
 }
 
 std::unique_ptr<Motion> open_recording(const std::filesystem::path& file) {

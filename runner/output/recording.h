@@ -9,7 +9,7 @@
 
 namespace wriggle {
 
-inline constexpr StoredKind recording_kind{"recording", 1};
+inline constexpr StoredKind recording_kind{"recording", 2};
 
 class Recorder {
  public:
@@ -24,6 +24,10 @@ class Recorder {
   Stage stage_;
   Frame last_;
 };
+
+/// A drawing in a file of its own. Both throw `Error`.
+void write_sketch(const std::filesystem::path& file, Drawing sketch);
+Drawing read_sketch(const std::filesystem::path& file);
 
 /// Throws `Error`.
 std::unique_ptr<Motion> open_recording(const std::filesystem::path& file);

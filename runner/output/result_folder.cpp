@@ -106,6 +106,13 @@ void ResultFolder::finish(const Value& result) const {
   write("result.json", to_json(result.with("format", folder_format)));
 }
 
+void ResultFolder::abandon() const {
+  std::error_code ignored;
+  if (std::distance(fs::directory_iterator(path_, ignored), {}) == 1) {
+    fs::remove(path_ / "job.json", ignored);
+  }
+}
+
 std::string name_of_scene(const Value& document) {
   const std::string* file = document.place().file;
   return file == nullptr ? "scene" : fs::path(*file).stem().string();

@@ -37,6 +37,9 @@ class ResultFolder {
   [[nodiscard]] std::optional<Value> result() const;
   void finish(const Value& result) const;
 
+  /// Frees a folder that nothing has been written to, for a job that turns out to be bad input.
+  void abandon() const;
+
  private:
   void claim(bool resume, const Value& label) const;
 

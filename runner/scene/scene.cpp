@@ -23,6 +23,23 @@ void check_name(const Scene& scene, const std::string& section, const std::strin
   }
 }
 
+void check_goals(const Scene& scene) {
+  for (const GoalEntry& entry : scene.plan.goals) {
+    const auto refuse = [&](std::string_view key, std::string_view cause) {
+      return error_at(scene.document, entry.path_of(key), cause);
+    };
+    const Goal& goal = entry.goal;
+    if (entry.model.empty()) throw refuse("model", "say which model is to be planned for");
+    if (entry.model.find('.') != std::string::npos) {
+      throw refuse("model", "expected a model; the goal's 'link' can name a part of it");
+    }
+    if (goal.joints.empty() == !(goal.point || goal.orientation)) {
+      throw refuse("goal", "give either 'joints', or a 'point', an 'orientation' or both");
+    }
+    if (entry.by < entry.from) throw refuse("goal.by", "this comes before 'from'");
+  }
+}
+
 void check(const Scene& scene) {
   const Value& document = scene.document;
   if (scene.models.empty()) throw error_at(document, "models", "a scene needs at least one model");
@@ -38,6 +55,7 @@ void check(const Scene& scene) {
       throw error_at(document, measure.path() + ".to", "this comes before 'from'");
     }
   }
+  check_goals(scene);
   for (const auto& [path, text] : scene.references) {
     const std::string name = text.substr(0, text.find('.'));
     if (std::ranges::count(scene.models, name, &ModelEntry::name) > 0) continue;
@@ -69,6 +87,10 @@ Placement ModelEntry::placement() const {
 
 std::string ModelEntry::path_of(const ControllerEntry& controller) const {
   return path() + (controller.name.empty() ? ".controller" : ".controllers." + controller.name);
+}
+
+int Scene::index_of(std::string_view model) const {
+  return static_cast<int>(std::ranges::find(models, model, &ModelEntry::name) - models.begin());
 }
 
 long Scene::steps_in(double seconds) const {

@@ -4,6 +4,7 @@
 #include <wriggle/controller.h>
 #include <wriggle/model.h>
 #include <wriggle/optimizer.h>
+#include <wriggle/planner.h>
 
 #include <filesystem>
 #include <memory>
@@ -105,6 +106,34 @@ struct EvolveEntry {
   bool lanes = true;
 };
 
+struct GoalEntry {
+  std::string path;  ///< In the scene.
+  std::string model;
+  Goal goal;
+  double from = automatic;
+  double by = unlimited;
+
+  void declare(Parameters& parameters);
+
+  /// The place in the scene of a path from the `plan` block, in which "goal" stands for this one.
+  [[nodiscard]] std::string path_of(std::string_view key) const;
+
+ private:
+  Vec3 point_;
+  Quat orientation_;
+  bool own_model_ = false;
+};
+
+struct PlanEntry {
+  std::string model;
+  std::vector<GoalEntry> goals;
+  std::string type;
+  std::unique_ptr<Planner> planner;  ///< Null if the scene has no `plan`.
+
+  /// Throws InvalidParameter, with a path from the top of the scene.
+  void declare(SceneParameters& parameters);
+};
+
 struct ReadOptions {
   int trial = 0;          ///< With the seed, it decides every draw and all noise.
   bool bindings = false;  ///< Whether to list `Findings::bindings`.
@@ -127,9 +156,14 @@ struct Scene : Findings {
   std::vector<Expectation> expect;
   ReferenceEntry reference;
   EvolveEntry evolve;
+  PlanEntry plan;
+  std::string sketch;
 
   /// Lists every top-level key.
   void declare(SceneParameters& parameters);
+
+  /// The place in `models` of one that is there.
+  [[nodiscard]] int index_of(std::string_view model) const;
 
   /// Scene steps, which refinement does not multiply, in a stretch of time.
   [[nodiscard]] long steps_in(double seconds) const;

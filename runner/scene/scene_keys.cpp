@@ -124,6 +124,50 @@ void Expectation::declare(Parameters& p) {
   p.add("always", always, "It must hold in every step, not only at the end.");
 }
 
+void GoalEntry::declare(Parameters& p) {
+  own_model_ = p.reference("model", model, "Whose goal it is, if not `plan.model`'s.");
+  p.numbers("joints", goal.joints, "Where joints are to be.", {.unit = "rad or m"});
+  p.add("link", goal.link, "The part that is to be at a place; by default the model's own choice.");
+  if (p.add("point", point_, "Where it is to be.", {.unit = "m"})) goal.point = point_;
+  if (p.add("orientation", orientation_, "How it is to be turned."))
+    goal.orientation = orientation_;
+  p.add("tolerance", goal.tolerance, "How far off it may be.",
+        {.unit = "m", .limits = {1e-9, 1e6}});
+  p.add("angle_tolerance", goal.angle_tolerance, "How far off a joint or an orientation may be.",
+        {.unit = "rad", .limits = {1e-9, pi}});
+  p.add("hold", goal.hold, "For how long it has to stay there, to count as at rest.",
+        {.unit = "s", .limits = {0, longest_time}});
+  p.add("from", from,
+        "The earliest time to set out. By default it is when the goal before has been held.",
+        {.unit = "s", .limits = {0, longest_time}});
+  p.add("by", by, "The latest time to arrive.", {.unit = "s", .limits = {0, unlimited}});
+}
+
+std::string GoalEntry::path_of(std::string_view key) const {
+  if (key == "model" && own_model_) return path + ".model";
+  if (key == "goal" || key.starts_with("goal.")) return path + std::string(key.substr(4));
+  return key.empty() ? "plan" : "plan." + std::string(key);
+}
+
+void PlanEntry::declare(SceneParameters& p) {
+  p.reference("model", model, "What to move. The plan takes the place of its controllers.");
+  p.list("goals", goals, "Several goals, which are planned in turn.");
+  const bool lone = p.has("goal");
+  if (lone && !goals.empty() && !p.describing()) {
+    throw InvalidParameter("plan.goal", "give either 'goal' or 'goals'");
+  }
+  if (lone) goals.resize(1);
+  p.group("goal", "Where it has to come to rest.", [&] {
+    if (lone) goals[0].declare(p);
+  });
+  if (goals.empty()) throw InvalidParameter("plan", "a plan needs a 'goal'");
+  for (std::size_t i = 0; i < goals.size(); ++i) {
+    goals[i].path = lone ? "plan.goal" : "plan.goals." + std::to_string(i);
+    if (goals[i].model.empty()) goals[i].model = model;
+  }
+  p.group("planner", "A planner, with its own keys.", [&] { p.plugin(type, planner); });
+}
+
 void Scene::declare(SceneParameters& p) {
   Value read_earlier;
   p.raw("format", read_earlier, "The version of the scene format: 1.");
@@ -153,6 +197,11 @@ void Scene::declare(SceneParameters& p) {
   p.group("evolve", "For `evolve`: what to search, and for what.", [&] {
     if (searched) declare_evolve(p, evolve);
   });
+  const bool planned = p.has("plan");
+  p.group("plan", "For `plan`: what is to go where. It starts from the scene as written.", [&] {
+    if (planned) plan.declare(p);
+  });
+  p.file("sketch", sketch, "What a planner drew, for the viewer to show. `plan` writes it.");
 }
 
 }  // namespace wriggle

@@ -19,6 +19,8 @@ class SceneParameters : public Parameters {
     return static_cast<SceneParameters&>(parameters);
   }
 
+  using Parameters::describing;
+
   /// A key whose value the caller reads for itself.
   virtual bool raw(std::string_view name, Value& value, std::string_view help) = 0;
 

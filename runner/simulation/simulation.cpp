@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runner/document/path.h"
+#include "runner/output/recording.h"
 #include "runner/simulation/blame.h"
 
 namespace wriggle {
@@ -59,7 +60,11 @@ void Simulation::control(std::size_t index, double time, std::span<const double>
   const Connection& connection = circuit_->connections[index];
   const ControllerEntry& entry = connection.entry_in(*scene_);
   try {
-    entry.plugin->control({time, connection.period(), sensors, actuators, randoms_[index]});
+    if (&entry == steered_) {
+      std::ranges::copy(commands_, actuators.begin());
+    } else {
+      entry.plugin->control({time, connection.period(), sensors, actuators, randoms_[index]});
+    }
     for (std::size_t i = 0; i < actuators.size(); ++i) {
       if (std::isfinite(actuators[i])) continue;
       throw std::runtime_error(fmt::format("it wrote {} to {}",
@@ -112,6 +117,11 @@ std::optional<std::string> Simulation::cut_off() const {
 void Simulation::apply(const std::vector<Change>& changes) {
   for (const Change& change : changes) scene_->bindings[change.binding].set(change.values);
   for (const Change& change : changes) notify(scene_->bindings[change.binding]);
+}
+
+void Simulation::steer(int model, std::span<const double> commands) {
+  steered_ = &scene_->models[model].controllers.at(0);
+  commands_ = commands;
 }
 
 void Simulation::notify(const Binding& binding) {
@@ -213,6 +223,7 @@ Stage Simulation::stage() const {
   for (const ChannelEntry& channel : channels_) {
     if (shown(channel)) stage.metrics.push_back({channel.name, channel.own.unit, channel.own.help});
   }
+  if (!scene_->sketch.empty()) stage.sketch = read_sketch(scene_->sketch);
   return stage;
 }
 

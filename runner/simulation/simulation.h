@@ -56,6 +56,9 @@ class Simulation {
   /// Sets live parameters now. The scene must have been read with its bindings.
   void apply(const std::vector<Change>& changes);
 
+  /// From now on a model's lone controller sends `commands`, which must outlive the simulation.
+  void steer(int model, std::span<const double> commands);
+
   [[nodiscard]] Stage stage() const;
   [[nodiscard]] Frame frame() const;
 
@@ -82,6 +85,8 @@ class Simulation {
   std::vector<MeasurePlan> plans_;
   std::vector<Measure<double>> measures_;
   std::vector<Event> events_;
+  const ControllerEntry* steered_ = nullptr;
+  std::span<const double> commands_;
   long last_step_;
   long steps_ = 0;
   int cut_off_ = -1;

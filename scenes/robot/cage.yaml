@@ -25,3 +25,7 @@ plan:
   model: arm
   goal: {point: [0.85, 0.1, 0.36]}
   planner: {type: lazy_prm}
+expect:
+  plan.solved: {min: 1}
+  plan.metrics.arm.contact_time: {max: 0}
+  plan.metrics.arm.tracking_error: {max: 0.002}

@@ -19,3 +19,8 @@ plan:
   model: arms
   goal: {point: [0.68, 0.05, 0.56]}
   planner: {type: rrt_connect}
+expect:
+  plan.solved: {min: 1}
+  plan.metrics.arms.contact_time: {max: 0}
+  plan.metrics.arms.tracking_error: {max: 0.002}
+  plan.metrics.arms.grip_error: {max: 0.001}

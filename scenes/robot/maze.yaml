@@ -22,3 +22,7 @@ plan:
   model: slab
   goal: {joints: {slab_x: 1.4, slab_y: 1.5, slab_yaw: 3.14}}
   planner: {type: prm}
+expect:
+  plan.solved: {min: 1}
+  plan.metrics.slab.contact_time: {max: 0}
+  plan.metrics.slab.tracking_error: {max: 0.002}

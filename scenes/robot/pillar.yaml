@@ -12,3 +12,7 @@ plan:
   model: arm
   goal: {joints: {shoulder_yaw: 0.9}}
   planner: {type: rrt}
+expect:
+  plan.solved: {min: 1}
+  plan.metrics.arm.contact_time: {max: 0}
+  plan.metrics.arm.tracking_error: {max: 0.002}

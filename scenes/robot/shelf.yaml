@@ -24,3 +24,7 @@ plan:
   model: arm
   goal: {link: book, point: [0.76, 0.2, 0.721], orientation: [0, 0, 0, 1]}
   planner: {type: rrt_connect}
+expect:
+  plan.solved: {min: 1}
+  plan.metrics.arm.contact_time: {max: 0}
+  plan.metrics.arm.tracking_error: {max: 0.002}

@@ -17,3 +17,7 @@ plan:
       {left_shoulder_pitch: 1.7, left_elbow_pitch: -0.1,
        right_shoulder_pitch: 0.9, right_elbow_pitch: 0.6}
   planner: {type: rrt_connect}
+expect:
+  plan.solved: {min: 1}
+  plan.metrics.arms.contact_time: {max: 0}
+  plan.metrics.arms.tracking_error: {max: 0.002}

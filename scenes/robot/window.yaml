@@ -16,3 +16,7 @@ plan:
   model: hook
   goal: {joints: {hook_x: 0.7}}
   planner: {type: rrt_connect}
+expect:
+  plan.solved: {min: 1}
+  plan.metrics.hook.contact_time: {max: 0}
+  plan.metrics.hook.tracking_error: {max: 0.002}

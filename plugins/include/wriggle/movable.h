@@ -2,23 +2,13 @@
 #pragma once
 
 #include <wriggle/configuration_space.h>
+#include <wriggle/goal.h>
 #include <wriggle/shape.h>
 
 #include <functional>
 #include <memory>
-#include <optional>
-#include <utility>
 
 namespace wriggle {
-
-/// Values for some joints, or else a place for a link.
-struct MotionGoal {
-  std::vector<std::pair<std::string, double>> joints{};
-  std::string link{};  ///< Empty for the model's own choice.
-  std::optional<Vec3> point{};
-  std::optional<Quat> orientation{};
-  double tolerance = 0;  ///< m
-};
 
 struct MotionProblem {
   using Path = std::vector<std::vector<double>>;
@@ -49,7 +39,7 @@ class Movable {
   /// The problem of reaching `goal` from how the scene stands now, keeping `clearance` metres from
   /// everything where the ends allow it. For a start or a goal that is not valid, it throws
   /// InvalidParameter with a path from the `plan` block, such as "goal.joints.elbow".
-  [[nodiscard]] virtual MotionProblem motion_problem(const MotionGoal& goal, double clearance,
+  [[nodiscard]] virtual MotionProblem motion_problem(const Goal& goal, double clearance,
                                                      Random random) const = 0;
 };
 

@@ -16,7 +16,7 @@
 
 namespace wriggle {
 
-enum class Kind { model, controller, optimizer, reader };
+enum class Kind { model, controller, optimizer, reader, planner };
 
 /// A named number that a model reports or obeys.
 struct Channel {

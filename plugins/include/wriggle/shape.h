@@ -62,6 +62,12 @@ struct Drawing {
   std::vector<Line> lines{};
   std::vector<Ball> balls{};
   std::vector<Skin> skins{};
+
+  void add(const Drawing& more) {
+    lines.insert(lines.end(), more.lines.begin(), more.lines.end());
+    balls.insert(balls.end(), more.balls.begin(), more.balls.end());
+    skins.insert(skins.end(), more.skins.begin(), more.skins.end());
+  }
 };
 
 }  // namespace wriggle

@@ -1,0 +1,190 @@
+#include "runner/jobs/plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "runner/document/path.h"
+#include "runner/document/yaml.h"
+#include "runner/output/plot.h"
+#include "runner/output/recording.h"
+#include "runner/planning/goal_gauge.h"
+#include "runner/planning/rehearsal.h"
+#include "runner/planning/task.h"
+#include "runner/simulation/blame.h"
+
+namespace wriggle {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr Colour trace_colour{0.1F, 0.1F, 0.12F};
+constexpr Colour goal_colour{0.15F, 0.65F, 0.3F, 0.4F};
+
+std::string identity_of(const Scene& scene) {
+  return Hash().add(scene.identity()).add(scene.document["plan"].hash()).hex();
+}
+
+/// Calls the planner, and gives whatever it throws its place in the scene.
+Plan plan_goal(Itinerary& itinerary, const GoalEntry& goal, Progress& progress) {
+  const Scene& scene = itinerary.scene();
+  try {
+    Plan plan = scene.plan.planner->plan(HostTask(itinerary, goal, progress));
+    itinerary.add(goal, plan);
+    std::ignore = GoalGauge(Simulation(itinerary.document(), *scene.catalogue), goal);
+    return plan;
+  } catch (const InvalidParameter& error) {
+    throw error_at(scene.document, goal.path_of(error.path()), error.what());
+  } catch (...) {
+    blame(scene, "plan.planner", scene.plan.type, {});
+  }
+}
+
+/// What the planners drew, the goals, and where each effector really went.
+Drawing sketch_of(const Itinerary& itinerary, const std::vector<Plan>& plans,
+                  const std::vector<Arrival>& arrivals) {
+  constexpr std::size_t most_pieces = 1000;
+  Drawing sketch;
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    sketch.add(plans[i].drawing);
+    const Goal& goal = itinerary.legs()[i].entry->goal;
+    const std::vector<Vec3>& trace = arrivals[i].trace;
+    if (!goal.point) continue;
+    sketch.balls.push_back({*goal.point, goal.tolerance, goal_colour});
+    const std::size_t stride = 1 + trace.size() / most_pieces;
+    for (std::size_t k = stride; k < trace.size(); k += stride) {
+      sketch.lines.push_back({trace[k - stride], trace[k], trace_colour});
+    }
+  }
+  return sketch;
+}
+
+/// With several goals, each one's files begin with its number.
+void write_extras(const std::vector<Plan>& plans, bool numbered, const ResultFolder& folder) {
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    const auto write = [&](const std::string& name, std::string_view bytes) {
+      folder.write((numbered ? fmt::format("{}-", i + 1) : "") +
+                       std::filesystem::path(name).filename().string(),
+                   bytes);
+    };
+    for (const auto& [name, bytes] : plans[i].files) write(name, bytes);
+    for (const Plan::Plot& plot : plans[i].plots) {
+      std::vector<Curve> curves;
+      for (const Plan::Curve& curve : plot.curves) curves.push_back({curve.name, curve.x, curve.y});
+      write(plot.name + ".svg", line_plot(plot.x_label, plot.y_label, curves));
+    }
+  }
+}
+
+/// Each planned model is expected to end where it did, so that `check` can guard the plan.
+Value expectations_of(const Itinerary& itinerary, const Value& metrics) {
+  Value expect = Value::Map{};
+  for (const Leg& leg : itinerary.legs()) {
+    for (const char* axis : {".x", ".y", ".z"}) {
+      const std::string name = leg.entry->model + axis;
+      const auto bound = [&](double side) {
+        return Value::plain(
+            fmt::format("{:.6f}", metrics[name].number() + side * leg.entry->goal.tolerance));
+      };
+      expect = expect.with(name, Value::Map{{"min", bound(-1)}, {"max", bound(1)}});
+    }
+  }
+  return expect;
+}
+
+void write_scene(const Itinerary& itinerary, const Value& metrics, const ResultFolder& folder) {
+  Value document = itinerary.scene().relocated(itinerary.document(), folder.path());
+  if (metrics) document = document.with("expect", expectations_of(itinerary, metrics));
+  folder.write("plan.yaml", to_yaml(document.with("sketch", "plan.sketch")));
+}
+
+Value describe(const Leg& leg, const Plan& plan, const Arrival& arrival, double rate) {
+  const std::string& failure = plan.failure.empty() ? arrival.failure : plan.failure;
+  Value goal = Value::Map{{"model", leg.entry->model},
+                          {"solved", failure.empty()},
+                          {"start", static_cast<double>(leg.start) / rate},
+                          {"arrival", static_cast<double>(leg.arrival) / rate},
+                          {"miss", arrival.miss}};
+  if (!failure.empty()) goal = goal.with("reason", failure);
+  for (const auto& [name, figure] : plan.figures) goal = goal.with(name, figure);
+  if (plan.path.empty()) return goal;
+  return goal.with("joint_names", plan.joint_names)
+      .with("path", Value::List(plan.path.begin(), plan.path.end()));
+}
+
+/// What holds for the goals together. A lone goal's path stands here alone.
+Value overall(const std::vector<Plan>& plans, Value::List goals, bool several) {
+  const auto failed = std::ranges::find_if(goals, [](const Value& g) { return !!g["reason"]; });
+  Value result = Value::Map{{"solved", failed == goals.end()}};
+  if (failed != goals.end()) {
+    const std::string which = several ? fmt::format("goal {}: ", failed - goals.begin() + 1) : "";
+    result = result.with("reason", which + (*failed)["reason"].text());
+  }
+  for (std::size_t i = 0; i < goals.size(); ++i) {
+    for (const char* key : {"arrival", "miss"}) {
+      result = result.with(key, std::max(result[key].number(), goals[i][key].number()));
+    }
+    for (const auto& [name, figure] : plans[i].figures) {
+      result = result.with(name, result[name].number() + figure);
+    }
+  }
+  for (const char* key : {"joint_names", "path"}) {
+    if (several || !goals[0][key]) break;
+    result = result.with(key, goals[0][key]);
+    goals[0] = goals[0].without(key);
+  }
+  return result.with("goals", goals);
+}
+
+}  // namespace
+
+Value plan(const Value& document, const Destination& destination, const Host& host) {
+  const std::unique_ptr<Scene> scene = read_scene(document, host.catalogue);
+  if (!scene->plan.planner) throw error_at(document, "", "there is no 'plan' in this scene");
+  Itinerary itinerary(*scene);
+  const ResultFolder folder(destination, "plan", name_of_scene(document), identity_of(*scene),
+                            host.progress);
+  const auto located = [&](const Value& result) {
+    return result.with("folder", folder.path().string())
+        .with("scene", (folder.path() / "plan.yaml").string());
+  };
+  if (const std::optional<Value> done = folder.result()) return located(*done);
+
+  const auto began = Clock::now();
+  std::vector<Plan> plans;
+  try {
+    for (const GoalEntry& goal : scene->plan.goals) {
+      plans.push_back(plan_goal(itinerary, goal, host.progress));
+      if (!plans.back().failure.empty()) break;
+    }
+  } catch (const Error&) {
+    folder.abandon();
+    throw;
+  }
+  const double seconds = std::chrono::duration<double>(Clock::now() - began).count();
+
+  host.progress.update(1, "following the plan in Bullet");
+  const Rehearsal rehearsal = rehearse(itinerary);
+  Value::List goals;
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    goals.push_back(
+        describe(itinerary.legs()[i], plans[i], rehearsal.arrivals[i], scene->world.rate));
+  }
+
+  const bool several = scene->plan.goals.size() > 1;
+  write_extras(plans, several, folder);
+  folder.write("scene.yaml",
+               to_yaml(scene->relocated(document.with("seed", scene->seed), folder.path())));
+  write_sketch(folder.path() / "plan.sketch", sketch_of(itinerary, plans, rehearsal.arrivals));
+  write_scene(itinerary, rehearsal.metrics, folder);
+  const Value result = located(overall(plans, goals, several)
+                                   .with("planner", scene->plan.type)
+                                   .with("planning_seconds", seconds)
+                                   .with("seed", scene->seed)
+                                   .with("metrics", rehearsal.metrics));
+  folder.finish(result);
+  return result;
+}
+
+}  // namespace wriggle
