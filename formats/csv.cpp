@@ -1,6 +1,7 @@
 #include "formats/csv.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -43,13 +44,19 @@ std::string lowered(std::string text) {
   return text;
 }
 
+/// A cell whose formula failed must not pass for a comment, or its row would be lost in silence.
+bool is_spreadsheet_error(std::string_view text) {
+  constexpr std::array errors{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+  return std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
+}
+
 /// At most `most` lines that hold anything, without the empty cells at their ends.
 std::vector<Line> split(std::string_view text, char separator, std::size_t most) {
   std::vector<Line> lines;
   for (std::size_t at = 0, number = 1; at < text.size() && lines.size() < most; ++at, ++number) {
     const std::size_t start = at;
     Line line{number, {{}}};
-    const bool comment = text[at] == '#';
+    const bool comment = text[at] == '#' && !is_spreadsheet_error(text.substr(at));
     for (bool quoted = false; at < text.size() && (quoted || text[at] != '\n'); ++at) {
       std::string& cell = line.cells.back().text;
       if (comment) continue;
@@ -111,7 +118,7 @@ bool is_units(const Line& line) {
                              [](const Cell& cell) {
                                const std::string unit = unit_in(cell);
                                return unit == "s" || unit == "sec" || unit == "seconds" ||
-                                      unit == "ms" || unit == "min";
+                                      unit == "ms" || unit == "min" || unit == "-";
                              }) &&
          std::ranges::none_of(line.cells,
                               [](const Cell& cell) { return heading_of(cell.text).is_time(); });
@@ -188,7 +195,7 @@ Table::Table(std::string file, std::string_view bytes) : file_(std::move(file)) 
     clock = std::ranges::find_if(headings, [](auto& h) { return !(h.name + h.unit).empty(); });
   if (clock == headings.end()) clock = headings.begin();
   const auto time_index = static_cast<std::size_t>(clock - headings.begin());
-  if (!clock->unit.empty() && !clock->unit.starts_with('s')) {
+  if (!clock->unit.empty() && !clock->unit.starts_with('s') && clock->unit != "-") {
     throw std::runtime_error(fault(header.number, header.cells[time_index].column,
                                    "time must be in seconds, not '" + clock->unit + "'"));
   }

@@ -36,6 +36,9 @@ Value merged(const Value& base, const Value& over) {
 void check_format(const Value& document) {
   const Value& format = document["format"];
   if (!format || (format.is(Type::number) && format.number() == scene_format)) return;
+  if (!format.is(Type::number)) {
+    throw error_at(document, "format", "expected a number, without quotes, such as 1");
+  }
   throw error_at(
       document, "format",
       fmt::format("this Wriggle reads format {}, not {}{}", scene_format, to_text(format),

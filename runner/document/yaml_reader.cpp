@@ -200,6 +200,12 @@ Value parse_yaml(const std::string& text, const std::string& origin, bool lines)
                          error.msg.find("anchor") != std::string::npos;
     if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR)
       builder.fail(error.mark, "a quote is never closed");
+    if (const std::size_t at = text.find(":\u00A0"); at != std::string::npos) {
+      YAML::Mark mark;
+      mark.line = static_cast<int>(std::ranges::count(text.substr(0, at), '\n'));
+      mark.column = static_cast<int>(at - text.rfind('\n', at));
+      builder.fail(mark, "a no-break space follows this colon; YAML needs a plain space");
+    }
     builder.fail(error.mark,
                  fmt::format("this is not YAML: {}{}", error.msg,
                              pattern ? ". Text that begins with '*' needs quotes." : ""));

@@ -102,7 +102,7 @@ struct EvolveEntry {
   int generations = 100;
   int trials = 1;
   Combine combine = Combine::mean;
-  int finalists = 6;
+  int finalists = 12;
   bool lanes = true;
 };
 

@@ -12,18 +12,18 @@ TEST(Csv, ReadsTheSameHoweverItWasSaved) {
   std::string utf16 = "\xFF\xFE";
   for (const char letter : std::string("time\tknee\r\n0\t1.5\r\n0.5\t-2\r\n"))
     utf16 += {letter, '\0'};
-  for (const std::string& text :
-       std::vector<std::string>{"time,knee\n0,1.5\n0.5,-2\n", "time;knee\r\n0;1,5\r\n0,5;-2",
-                                "time\tknee\r0\t1.5\r0.5\t-2\r", utf16,
-                                "\xEF\xBB\xBF\"time\",\"knee\"\n\"0\",\"1,5\"\n\"0,5\",\"-2\"\n",
-                                "Trial 3, left leg\n\ntime;knee\n0;1,5\n0,5;-2\n",
-                                "Trial 3;;\n;;\ntime;knee;\n0;1.5;\n;;\n.5;\u22122;\n",
-                                "sep=;\nTime [s];Knee (rad)\n0;+1.5\n5e-1;-2\n",
-                                "# logged at 2 Hz\nknee, note, t\n1.5, \"a, b\", 0\n-2, , 0.5\n",
-                                "time,knee\ns,rad\n0,1.5\n0.25,\n0.5,-2\n",
-                                "Pr\xFC"
-                                "fung\ntime,knee\n0,1.5\n0.5,-2\n",
-                                "rate,2\ntime,knee\n0,1.5\n0.5,-2\n"}) {
+  for (const std::string& text : std::vector<std::string>{
+           "time,knee\n0,1.5\n0.5,-2\n", "time;knee\r\n0;1,5\r\n0,5;-2",
+           "time\tknee\r0\t1.5\r0.5\t-2\r", utf16,
+           "\xEF\xBB\xBF\"time\",\"knee\"\n\"0\",\"1,5\"\n\"0,5\",\"-2\"\n",
+           "Trial 3, left leg\n\ntime;knee\n0;1,5\n0,5;-2\n",
+           "Trial 3;;\n;;\ntime;knee;\n0;1.5;\n;;\n.5;\u22122;\n",
+           "sep=;\nTime [s];Knee (rad)\n0;+1.5\n5e-1;-2\n",
+           "# logged at 2 Hz\nknee, note, t\n1.5, \"a, b\", 0\n-2, , 0.5\n",
+           "time,knee\ns,rad\n0,1.5\n0.25,\n0.5,-2\n",
+           "Pr\xFC"
+           "fung\ntime,knee\n0,1.5\n0.5,-2\n",
+           "time,knee\n-,-\n0,1.5\n0.5,-2\n", "rate,2\ntime,knee\n0,1.5\n0.5,-2\n"}) {
     const Table table("log.csv", text);
     EXPECT_THAT(table.series("knee").times, ElementsAre(0, 0.5)) << text;
     EXPECT_THAT(table.series("knee").values, ElementsAre(1.5, -2)) << text;
@@ -37,6 +37,9 @@ TEST(Csv, SaysWhyItCannotBeRead) {
   EXPECT_THAT(fault("time,knee\n0,1,5\n"), Says("log.csv:2:5:", "decimal commas"));
   EXPECT_THAT(fault("time,knee\n0,1\n1,oops\n"), Says("log.csv:3:3:", "'oops' is not a number"));
   EXPECT_THAT(fault("time,knee\n0,oops\n1,1\n"), Says("log.csv:2:3:", "'oops' is not a number"));
+  for (const std::string error : {"#DIV/0!", "#N/A", "#REF!", "#VALUE!"}) {
+    EXPECT_THAT(fault("time,knee\n" + error + ",1\n1,1\n"), Says("log.csv:2:1:", error));
+  }
   EXPECT_THAT(fault("time;knee\n0.5;1,234\n"), Says("log.csv:2:5:", "thousands"));
   EXPECT_THAT(fault("time,knee\n1,1\n1,2\n"), Says("log.csv:3:1:", "time must increase"));
   EXPECT_THAT(fault("time (ms),knee\n1,1\n"), Says("log.csv:1:1:", "seconds"));

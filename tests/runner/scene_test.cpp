@@ -33,6 +33,7 @@ TEST(Scene, MistakesAreNamedWithLineAndColumn) {
             "Did you mean 'sphere'?\nPlugins were loaded from"},
            {ball + "  a.b: {type: box}", "6:3", "cannot hold '.'"},
            {ball + "\tseed: 1", "6:1", "tab"},
+           {ball + "seed:\u00A01\nformat: 1", "6:6", "no-break space"},
            {ball + "seed: 1.5", "6:1", "whole number"},
            {ball + "seed: \"1\n", "6:7", "never closed"},
            {ball + "seed: \"1", "6:9", "never closed"},
