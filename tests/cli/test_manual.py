@@ -1,0 +1,42 @@
+"""The manual is true: its examples run, its links lead somewhere, its reference is current.
+
+A code block marked `file=NAME` is saved under that name, and one marked `run` is run by bash.
+"""
+
+import os
+import re
+import sys
+
+from support import BUILD, PROGRAM, ROOT, SCENES, Case
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```\w+ (?:file=(\S+)|run)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+class Manual(Case):
+    def test_examples_run(self):
+        pages = [page for page in PAGES if BLOCK.search(page.read_text())]
+        self.assertTrue(pages)
+        env = {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}", "CMAKE_PREFIX_PATH": str(BUILD)}
+        for page in pages:
+            with self.subTest(page.name):
+                self.setUp()
+                (self.dir / "scenes").symlink_to(SCENES)
+                for name, text in BLOCK.findall(page.read_text()):
+                    if name:
+                        self.write(name, text)
+                    else:
+                        self.call("-euo", "pipefail", "-c", text, program="bash", env=env)
+
+    def test_links_lead_somewhere_and_the_readme_lists_every_page(self):
+        for page in PAGES:
+            for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+        for page in PAGES[1:]:
+            self.assertIn(f"(docs/{page.name})", PAGES[0].read_text())
+
+    def test_the_reference_is_current(self):
+        self.call(ROOT / "scripts/write-reference", PROGRAM, self.dir, program=sys.executable)
+        written, kept = ({path.name: path.read_text() for path in folder.iterdir()}
+                         for folder in (self.dir, ROOT / "docs/reference"))
+        self.assertTrue(written == kept, "docs/reference is stale: run scripts/write-reference")
