@@ -4,7 +4,7 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -67,7 +67,7 @@ class StoredReader {
   template <class Number>
   Number get() {
     Number number{};
-    std::memcpy(&number, take(sizeof number).data(), sizeof number);
+    take(sizeof number).copy(reinterpret_cast<char*>(&number), sizeof number);
     return number;
   }
   /// Of things that take at least `bytes_each`, so that a false count cannot exhaust memory.

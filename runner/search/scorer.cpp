@@ -9,7 +9,7 @@
 namespace wriggle {
 namespace {
 
-const Value& with_search(const Value& document) {
+Value with_search(const Value& document) {
   if (document["evolve"]) return document;
   throw error_at(
       document, "",
