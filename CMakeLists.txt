@@ -3,6 +3,7 @@ project(Wriggle VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A workbench on Bullet Physics for bodies that are hard to control")
 
 option(WRIGGLE_VIEWER "Build `view` and `render`, which need OpenGL" ON)
+option(WRIGGLE_MPI "Let `evolve` and `sweep` use MPI, if its headers are found" ON)
 option(WRIGGLE_TESTS "Build the tests" OFF)
 option(WRIGGLE_BENCH "Build the benchmarks" OFF)
 

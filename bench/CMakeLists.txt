@@ -1,8 +1,8 @@
-add_executable(wriggle_bench assembly.cpp harness.cpp main.cpp snake.cpp)
+add_executable(wriggle_bench assembly.cpp cluster.cpp contact_snake.cpp harness.cpp main.cpp snake.cpp)
 target_link_libraries(wriggle_bench PRIVATE wriggle_runner)
 set_source_files_properties(harness.cpp
   PROPERTIES COMPILE_DEFINITIONS WRIGGLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(wriggle_bench wriggle_builtins)
+add_dependencies(wriggle_bench wriggle)
 
 set(WRIGGLE_MUJOCO "" CACHE PATH "The prefix of a MuJoCo install, for the benchmarks' peer")
 if(EXISTS ${WRIGGLE_MUJOCO}/include/mujoco/mujoco.h)

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <ctime>
 #include <fstream>
@@ -32,8 +33,10 @@ const Host& host() {
   return made;
 }
 
+fs::path source_folder() { return WRIGGLE_SOURCE_DIR; }
+
 Value scene(const std::string& name, const std::vector<std::string>& settings) {
-  Value document = load_document(fs::path(WRIGGLE_SOURCE_DIR) / "scenes" / name);
+  Value document = load_document(source_folder() / "scenes" / name);
   for (const std::string& setting : settings) document = with_setting(document, setting);
   return document;
 }
@@ -71,8 +74,23 @@ std::vector<double> controls_of(const Value& document) {
   return controls;
 }
 
+bool call(std::vector<std::string> words, const fs::path& in, const fs::path& out) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, in.c_str(), O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT, 0600);
+  pid_t child = 0;
+  int status = 1;
+  if (posix_spawnp(&child, pointers[0], &streams, nullptr, pointers.data(), environ) == 0)
+    waitpid(child, &status, 0);
+  posix_spawn_file_actions_destroy(&streams);
+  return status == 0;
+}
+
 std::optional<PeerResult> mujoco(const fs::path& model, const std::vector<double>& controls) {
-  std::string program = program_folder() / "mujoco_peer";
+  const std::string program = program_folder() / "mujoco_peer";
   if (!fs::exists(program)) {
     fmt::print(
         stderr,
@@ -84,19 +102,8 @@ std::optional<PeerResult> mujoco(const fs::path& model, const std::vector<double
   for (const double control : controls) text += fmt::format("{}\n", control);
   write_file(scratch.path / "in", text);
 
-  std::string file = fs::path(WRIGGLE_SOURCE_DIR) / "bench/peers" / model;
-  std::string seconds = std::to_string(patience);
-  const std::array<char*, 4> words{program.data(), file.data(), seconds.data(), nullptr};
-  posix_spawn_file_actions_t streams;
-  posix_spawn_file_actions_init(&streams);
-  posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, (scratch.path / "in").c_str(), O_RDONLY,
-                                   0);
-  posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, (scratch.path / "out").c_str(),
-                                   O_WRONLY | O_CREAT, 0600);
-  pid_t child = 0;
-  if (posix_spawn(&child, words[0], &streams, nullptr, words.data(), environ) == 0)
-    waitpid(child, nullptr, 0);
-  posix_spawn_file_actions_destroy(&streams);
+  const std::string file = source_folder() / "bench/peers" / model;
+  call({program, file, std::to_string(patience)}, scratch.path / "in", scratch.path / "out");
 
   PeerResult result{};
   if (!(std::ifstream(scratch.path / "out") >> result.speed >> result.distance >> result.name)) {

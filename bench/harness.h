@@ -13,6 +13,7 @@
 namespace wriggle::bench {
 
 const Host& host();
+std::filesystem::path source_folder();
 
 /// A shipped scene, such as "snake/wave.yaml", with `--set` settings.
 Value scene(const std::string& name, const std::vector<std::string>& settings = {});
@@ -28,6 +29,10 @@ double rollout_speed(const Value& document);
 
 /// The actuators' values in each step of a scene, one step after the other.
 std::vector<double> controls_of(const Value& document);
+
+/// Runs a program between two files. False if it is missing or fails.
+bool call(std::vector<std::string> words, const std::filesystem::path& in,
+          const std::filesystem::path& out);
 
 struct PeerResult {
   double speed;     ///< Simulated seconds for each CPU second.
@@ -47,6 +52,8 @@ void report_ratio(const std::string& what, double speed, const std::optional<Pee
 
 /// The benchmarks.
 void snake();
+void contact_snake();
+void cluster();
 void assembly();
 
 }  // namespace wriggle::bench

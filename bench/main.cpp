@@ -15,6 +15,8 @@ int main(int count, char** words) {
   };
   const std::array all{
       Benchmark{"snake", bench::snake},
+      Benchmark{"contact_snake", bench::contact_snake},
+      Benchmark{"cluster", bench::cluster},
       Benchmark{"assembly", bench::assembly},
   };
   const std::vector<std::string_view> wanted(words + 1, words + count);

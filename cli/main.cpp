@@ -9,6 +9,7 @@
 #include "cli/plugin_help.h"
 #include "cli/progress_bar.h"
 #include "cli/summaries.h"
+#include "runner/cluster/scoring.h"
 #include "runner/document/document.h"
 #include "runner/document/yaml.h"
 #include "runner/jobs/evolve.h"
@@ -140,7 +141,28 @@ Outcome do_new(const Arguments& arguments, const Host& host) {
                               arguments.name, prefix)};
 }
 
+/// All that a rank does if it does not lead.
+void assist(Team& team, const Arguments& arguments) {
+  mute_warnings();
+  std::optional<Catalogue> catalogue;
+  team.serve([&] {
+    catalogue.emplace(load_plugins(arguments.plugins));
+    return arguments.command == "evolve"
+               ? scoring_service(scene_of(arguments), *catalogue)
+               : sweeping_service(arguments.paths, std::bind_front(load, arguments),
+                                  arguments.sweep, *catalogue);
+  });
+}
+
 Status execute(const Arguments& arguments) {
+  const bool spreads = arguments.command == "evolve" || arguments.command == "sweep";
+  const std::unique_ptr<Team> team = spreads ? Team::join() : nullptr;
+  const int threads = team && arguments.threads == 0 ? team->threads() : arguments.threads;
+  if (team && !team->leads()) {
+    with_threads(threads, [&] { assist(*team, arguments); });
+    return Status::done;
+  }
+
   const std::map<std::string_view, Outcome (*)(const Arguments&, const Host&)> commands{
       {"run", do_run},     {"view", do_view},   {"render", do_render},   {"evolve", do_evolve},
       {"sweep", do_sweep}, {"check", do_check}, {"inspect", do_inspect}, {"plugins", do_plugins},
@@ -150,9 +172,8 @@ Status execute(const Arguments& arguments) {
   {
     ProgressBar bar;
     Progress silent;
-    const Host host{catalogue, arguments.quiet ? silent : bar};
-    with_threads(arguments.threads,
-                 [&] { outcome = commands.at(arguments.command)(arguments, host); });
+    const Host host{catalogue, arguments.quiet ? silent : bar, team.get()};
+    with_threads(threads, [&] { outcome = commands.at(arguments.command)(arguments, host); });
   }
   const bool speak = !arguments.quiet || outcome.status != Status::done;
   std::fputs(arguments.json ? to_json(outcome.result).c_str()

@@ -75,16 +75,20 @@ std::string summary_of_run(const Value& result) {
 
 std::string summary_of_evolve(const Value& result) {
   const Value& best = result["best"];
+  const Value& archive = result["archive"];
   const double failed = result["failed_evaluations"].number();
   return fmt::format(
       "Tried {} candidates in {} ({:.0f} simulated s, in {}){}.\n"
       "The champion, from generation {}, scores {} in Bullet; {} in the search and {} refined.\n{}"
-      "Its scene is {}\n",
+      "Its scene is {}\n{}",
       exact_text(result["evaluations"].number()), duration_text(result["wall_seconds"].number()),
       result["simulated_seconds"].number(), result["lanes"].number() != 0 ? "lanes" : "Bullet",
       failed > 0 ? fmt::format("; {} failed", failed) : "", brief(best["generation"]),
       brief(best["fitness"]), brief(best["search_fitness"]), brief(best["refined_fitness"]),
-      settings_table(best["genes"]), best["scene"].text());
+      settings_table(best["genes"]), best["scene"].text(),
+      archive ? fmt::format("{} cells ({:.0f}%) are filled: see archive.svg and cells/ there.\n",
+                            brief(archive["filled"]), 100 * archive["coverage"].number())
+              : "");
 }
 
 std::string summary_of_plan(const Value& result) {

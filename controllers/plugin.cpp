@@ -7,4 +7,6 @@ WRIGGLE_PLUGIN(registry) {
   wriggle::add_recurrent_net(registry);
   wriggle::add_playback(registry);
   wriggle::add_ga(registry);
+  wriggle::add_cma_es(registry);
+  wriggle::add_map_elites(registry);
 }

@@ -2,6 +2,7 @@
 
 #include "controllers/controllers.h"
 #include "controllers/kernel_controller.h"
+#include "controllers/net_drawing.h"
 
 namespace wriggle {
 namespace {
@@ -43,6 +44,8 @@ class RecurrentNet final : public KernelController<Net> {
           "and a "
           "gain. A gain of g stands for 3 + 0.4 g.",
           {.usual = {-5, 5}});
+    p.add("show", show_, "How wide to draw the nets above the body; 0 hides them.",
+          {.unit = "m", .limits = {0, 1e4}, .usual = {0, 3}});
   }
 
   [[nodiscard]] double default_rate() const override { return 60; }
@@ -76,6 +79,10 @@ class RecurrentNet final : public KernelController<Net> {
   void state(State& state) override {
     state.add("potentials", kernel_.potentials);
     state.add("outputs", kernel_.outputs);
+  }
+
+  void draw(Drawing& drawing, const Vec3& body) const override {
+    if (show_ > 0) draw_net(kernel_, body, show_, drawing);
   }
 
  private:
@@ -127,6 +134,7 @@ class RecurrentNet final : public KernelController<Net> {
   int reach_ = 2;
   int hidden_ = 2;
   bool shared_ = true;
+  double show_ = 0;
 };
 
 }  // namespace

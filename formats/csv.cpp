@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -321,5 +322,7 @@ std::string csv_field(std::string_view text) {
   replace_all(field, "\"", "\"\"");
   return '"' + field + '"';
 }
+
+std::string csv_field(double number) { return std::isfinite(number) ? exact_text(number) : ""; }
 
 }  // namespace wriggle

@@ -52,4 +52,7 @@ class Table {
 /// A text as one CSV field, which a spreadsheet will not take for a formula.
 std::string csv_field(std::string_view text);
 
+/// A number, exactly; empty if it is not finite.
+std::string csv_field(double number);
+
 }  // namespace wriggle

@@ -6,8 +6,10 @@ pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 wriggle_library(wriggle_runner
   SOURCES
     files.cpp host.cpp parallel.cpp
+    cluster/scoring.cpp cluster/shipping.cpp cluster/team.cpp
     document/document.cpp document/formula.cpp document/path.cpp document/value.cpp
     document/writers.cpp document/yaml_reader.cpp
+    jobs/archive.cpp
     jobs/check.cpp jobs/determinism.cpp jobs/evolve.cpp jobs/expectations.cpp jobs/inspect.cpp
     jobs/inspect_file.cpp jobs/plan.cpp
     jobs/plugins.cpp jobs/reference.cpp jobs/run.cpp jobs/searches.cpp jobs/sweep.cpp
@@ -23,10 +25,22 @@ wriggle_library(wriggle_runner
     simulation/control_loop.cpp simulation/measures.cpp simulation/simulation.cpp
     simulation/snapshot.cpp simulation/tuning.cpp
   PUBLIC wriggle_catalogue wriggle_physics wriggle_text fmt::fmt
-  PRIVATE yaml-cpp nlohmann_json::nlohmann_json TBB::tbb PkgConfig::muparser)
+  PRIVATE yaml-cpp nlohmann_json::nlohmann_json TBB::tbb PkgConfig::muparser ${CMAKE_DL_LIBS})
 set_source_files_properties(simulation/control_loop.cpp simulation/measures.cpp
   PROPERTIES COMPILE_OPTIONS -O3)
 
-wriggle_from_program(plugins ${WRIGGLE_PLUGIN_DIR})
+file(RELATIVE_PATH program /${CMAKE_INSTALL_LIBDIR} /${CMAKE_INSTALL_BINDIR})
 set_source_files_properties(host.cpp PROPERTIES COMPILE_DEFINITIONS
-  "WRIGGLE_VERSION=\"${PROJECT_VERSION}\";WRIGGLE_PLUGINS_FROM_PROGRAM=\"${plugins}\"")
+  "WRIGGLE_VERSION=\"${PROJECT_VERSION}\";WRIGGLE_PROGRAM_FROM_LIBRARIES=\"${program}\"")
+
+if(WRIGGLE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
+if(WRIGGLE_MPI AND MPI_FOUND)
+  add_library(wriggle_mpi MODULE cluster/mpi_module.cpp)
+  target_include_directories(wriggle_mpi PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(wriggle_mpi PRIVATE MPI::MPI_CXX)
+  install(TARGETS wriggle_mpi DESTINATION ${CMAKE_INSTALL_LIBDIR})
+  add_dependencies(wriggle_builtins wriggle_mpi)
+endif()

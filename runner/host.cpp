@@ -1,7 +1,9 @@
 #include "runner/host.h"
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <mutex>
 #include <set>
@@ -12,18 +14,37 @@
 namespace wriggle {
 namespace fs = std::filesystem;
 
+namespace {
+std::atomic<bool> muted = false;
+}
+
+void mute_warnings() { muted = true; }
+
 void warn(const std::string& message) {
+  if (muted) return;
   static std::mutex mutex;
   static std::set<std::string> given;
   const std::scoped_lock lock(mutex);
   if (given.insert(message).second) fmt::print(stderr, "warning: {}\n", message);
 }
 
-fs::path program_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
+// The physics is a shared library, and so is in the same place under the program and under Python.
+fs::path library_folder() {
+  static const fs::path folder = [] {
+    Dl_info found{};
+    dladdr(reinterpret_cast<void*>(&engine_fingerprint), &found);
+    return fs::canonical(found.dli_fname).parent_path();
+  }();
+  return folder;
+}
+
+fs::path program_folder() {
+  return fs::weakly_canonical(library_folder() / WRIGGLE_PROGRAM_FROM_LIBRARIES);
+}
 
 Catalogue load_plugins(const std::vector<std::string>& more) {
   Catalogue catalogue(engine_fingerprint());
-  catalogue.load((program_folder() / WRIGGLE_PLUGINS_FROM_PROGRAM).lexically_normal());
+  catalogue.load(library_folder() / "wriggle");
   const char* variable = std::getenv("WRIGGLE_PLUGIN_PATH");
   std::istringstream folders(variable != nullptr ? variable : "");
   // As with PATH, an entry may be missing. Unlike there, an empty one is not the current folder.

@@ -18,15 +18,20 @@ class Progress {
   virtual void note(std::string_view /*line*/) {}
 };
 
+class Team;
+
 struct Host {
   const Catalogue& catalogue;
   Progress& progress;
+  Team* team = nullptr;  ///< Other ranks, over which `evolve` and `sweep` spread their work.
 };
 
 /// Prints a warning to standard error, unless this process has printed the same before.
 void warn(const std::string& message);
+void mute_warnings();
 
-/// The folder that holds the running program, from which an install's other folders are found.
+/// The folders of the install, or of the build tree, wherever it has been moved.
+std::filesystem::path library_folder();
 std::filesystem::path program_folder();
 
 /// The built-in plugins, then those on WRIGGLE_PLUGIN_PATH, then `more`.

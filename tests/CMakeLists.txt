@@ -24,7 +24,9 @@ wriggle_test(sampling SOURCES planners/sampling/sampling_test.cpp LINK wriggle_s
 wriggle_test(csv SOURCES formats/csv_test.cpp LINK wriggle_runner)
 wriggle_test(physics SOURCES physics/contact_test.cpp physics/motion_test.cpp LINK wriggle_runner)
 wriggle_test(models SOURCES models/assembly_test.cpp models/snake_test.cpp LINK wriggle_runner)
-wriggle_test(controllers SOURCES controllers/controllers_test.cpp LINK wriggle_runner wriggle_simd)
+wriggle_test(controllers
+  SOURCES controllers/controllers_test.cpp controllers/optimizers_test.cpp
+  LINK wriggle_runner wriggle_simd)
 wriggle_test(runner
   SOURCES runner/scene_test.cpp runner/search_test.cpp runner/simulation_test.cpp
   LINK wriggle_runner)

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "controllers/controllers.h"
+#include "controllers/optimizers/unit_cube.h"
 
 namespace wriggle {
 namespace {
@@ -117,8 +118,7 @@ class Ga final : public Optimizer {
   [[nodiscard]] std::vector<double> encoded(const std::vector<double>& genes) const {
     std::vector<double> genome(size_);
     for (std::size_t i = 0; i < size_; ++i) {
-      const auto [low, high] = space_.bounds[i];
-      genome[i] = high > low ? snapped((genes[i] - low) / (high - low)) : 0;
+      genome[i] = snapped(to_unit(genes[i], space_.bounds[i]));
     }
     return genome;
   }

@@ -48,7 +48,8 @@ struct Articulated {
   V xx, xy, yy, bx, by, turning, fx, fy, n;
 };
 
-/// Steps the lanes of one SIMD vector.
+/// Steps the lanes of one SIMD vector, with surroundings if it is `rough`.
+template <bool rough>
 class Stepper {
  public:
   Stepper(Chain& chain, std::size_t offset)
@@ -62,7 +63,18 @@ class Stepper {
 
   HWY_INLINE void step() {
     place_links();
+    if constexpr (rough) meet_surroundings();
     pass_outward(pass_inward());
+  }
+
+  void sum_directions() {
+    V x = all(0), y = all(0);
+    for (const Segment& s : c_.segments) {
+      x = x + get(s.cos);
+      y = y + get(s.sin);
+    }
+    put(c_.ahead_x, x);
+    put(c_.ahead_y, y);
   }
 
  private:
@@ -117,8 +129,23 @@ class Stepper {
     common_vy_ = NegMulAdd(common_spin_, centre_x_, NegMulAdd(sum_vy, all(1 / count), get(c_.vy)));
   }
 
+  void meet_surroundings() {
+    for (Segment& s : c_.segments) {
+      put(s.outside.x, get(s.x) - centre_x_ + get(c_.x));
+      put(s.outside.y, get(s.y) - centre_y_ + get(c_.y));
+      put(s.outside.vx, NegMulAdd(common_spin_, get(s.y), get(s.vx) + common_vx_));
+      put(s.outside.vy, MulAdd(common_spin_, get(s.x), get(s.vy) + common_vy_));
+      put(s.outside.spin, get(s.spin) + common_spin_);
+    }
+    for (std::size_t k = 0; k < hn::Lanes(Tag()); ++k) c_.surroundings->push(offset_ + k);
+  }
+
   // The grip integrates slip, so a link that friction can hold does stop, at any step size.
-  HWY_INLINE V friction(Lanes& grip, V speed, V onward, V back) const {
+  HWY_INLINE V friction(Lanes& grip, V speed, V onward, V back, const Lanes& rise) const {
+    if constexpr (rough) {
+      onward = hn::Max(onward + get(rise), all(0));
+      back = hn::Max(back - get(rise), all(0));
+    }
     const V before = get(grip);
     const V sought = NegMulAdd(stop_, speed, before);
     if (c_.viscous) {
@@ -163,10 +190,16 @@ class Stepper {
       const V cos = get(s.cos), sin = get(s.sin), x = get(s.x), y = get(s.y);
       const V vx = NegMulAdd(common_spin_, y, get(s.vx) + common_vx_);
       const V vy = MulAdd(common_spin_, x, get(s.vy) + common_vy_);
-      const V along =
-          friction(s.grip_along, dot(cos, sin, vx, vy), get(c_.forward), get(c_.backward));
-      const V across =
-          friction(s.grip_across, cross(cos, sin, vx, vy), get(c_.sideways), get(c_.sideways));
+      V along = friction(s.grip_along, dot(cos, sin, vx, vy), get(c_.forward), get(c_.backward),
+                         s.outside.rise_along);
+      V across = friction(s.grip_across, cross(cos, sin, vx, vy), get(c_.sideways),
+                          get(c_.sideways), s.outside.rise_across);
+      if constexpr (rough) {
+        along = along + dot(cos, sin, get(s.outside.force_x), get(s.outside.force_y));
+        across = across + cross(cos, sin, get(s.outside.force_x), get(s.outside.force_y));
+        sum_torque = sum_torque + get(s.outside.torque);
+        a.n = a.n - get(s.outside.torque);
+      }
       const V fx = NegMulAdd(sin, across, cos * along), fy = dot(sin, cos, along, across);
       sum_fx = sum_fx + fx;
       sum_fy = sum_fy + fy;
@@ -267,11 +300,17 @@ class Stepper {
   V centre_x_{}, centre_y_{}, common_spin_{}, common_vx_{}, common_vy_{};
 };
 
-void advance_vectors(Chain& chain, int steps) {
+template <bool rough>
+void advance_on(Chain& chain, int steps) {
   for (std::size_t offset = 0; offset < lane_count; offset += hn::Lanes(Tag())) {
-    Stepper stepper(chain, offset);
+    Stepper<rough> stepper(chain, offset);
     for (int i = 0; i < steps; ++i) stepper.step();
+    stepper.sum_directions();
   }
+}
+
+void advance_vectors(Chain& chain, int steps) {
+  chain.surroundings != nullptr ? advance_on<true>(chain, steps) : advance_on<false>(chain, steps);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/snake/simplified.h"
 #include "models/snake/snake_lanes.h"
 
 namespace wriggle {
@@ -11,122 +12,124 @@ void PlanarSnake::declare(Parameters& parameters) {
   sensors_.declare(parameters);
 }
 
-TreePlan PlanarSnake::plan(const Placement& placement) const {
-  const SnakeSettings& s = settings_;
-  const double radius = s.thickness();
-  const Shape body{.kind = Shape::Kind::capsule, .radius = radius, .length = s.link_length};
-  const Vec3 moments{s.link_mass * radius * radius / 2, s.link_inertia(), s.link_inertia()};
-
-  TreePlan tree{.root = TreePlan::Root::planar, .placement = placement};
-  for (int i = 0; i < s.links; ++i) {
-    const double x = ((s.links - 1) / 2.0 - i) * s.link_length;
-    const Paint paint{(i % 2 == 0 ? 1 : 0.75) * s.paint.rgb};
-    tree.links.push_back({.name = std::to_string(i),
-                          .tree_from_link = {{x, 0, 0}},
-                          .parts = {{body, {{}, turning_z_to({1, 0, 0})}, paint.colour()}},
-                          .mass = s.link_mass,
-                          .inertia = Inertia{.moments = moments},
-                          .parent = i - 1,
-                          .joint = {.anchor = {x + s.link_length / 2, 0, 0}}});
-  }
-  return tree;
-}
-
 void PlanarSnake::build(Site& site) {
   if ((site.placement().world_from_model.orientation * Vec3{0, 0, 1}).z < 1 - 1e-9) {
-    throw InvalidParameter("orientation",
-                           "a planar snake lies flat; to give it a slope, tilt world.gravity");
+    throw InvalidParameter(
+        "orientation",
+        "a planar snake lies flat; give it a slope by a `map`, or tilt world.gravity");
   }
-  world_ = &site.world();
-  links_ = world_->add(plan(site.placement()));
-  friction_.resize(2 * links_.size());
-  for (std::size_t i = 1; i < links_.size(); ++i) {
-    Axis& axis = links_[i]->axes()[0];
-    axis.limits = {-SnakeSettings::joint_limit, SnakeSettings::joint_limit};
-    const std::string name = std::to_string(i - 1);
-    add_joint_sensors(site, name, axis);
-    site.actuator({"target." + name, "rad", "The angle that its servo seeks.", axis.limits},
-                  axis.drive.target);
-  }
-  changed();
-  sensors_.build(site, [&](const std::string& name, const std::string& key) {
-    const auto found =
-        std::ranges::find(links_, name, [](const Link* link) { return link->info().name; });
-    if (found == links_.end()) {
-      throw InvalidParameter(
-          key, "expected a link's number, from 0 at the head to " + links_.back()->info().name);
-    }
-    return std::vector<LinkSensors::Mount>{{*found}};
-  });
+  TreePlan tree{.root = TreePlan::Root::planar, .placement = site.placement()};
+  for (int i = 0; i < settings_.links; ++i) tree.links.push_back(settings_.link(i));
+  if (simplified()) simplify(tree);
+  links_ = site.world().add(tree);
+  for (Link* link : std::span(links_).subspan(1)) joints_.push_back(link->axes().data());
+  targets_.resize(joints_.size());
+  connect(site);
+  settings_.map.load();
+  add_walls(site.placement().world_from_model.position.z);
 }
 
-// Against a peg, Coulomb's coefficients hold too.
-void PlanarSnake::changed() {
-  const bool coulomb = settings_.law == SnakeSettings::Law::coulomb;
-  for (Link* link : links_) {
-    link->set_surface({.directional = coulomb ? std::optional(settings_.friction) : std::nullopt});
-    for (Axis& axis : link->axes()) retune(axis.drive, settings_.servo);
+void PlanarSnake::add_walls(double z) {
+  const CellMap& map = settings_.map;
+  if (map.walls().empty()) return;
+  const double radius = settings_.thickness();
+  const Shape block{.kind = Shape::Kind::box, .size = {map.cell(), map.cell(), 4 * radius}};
+  LinkPlan walls{.name = "walls"};
+  for (const Vec3& centre : map.walls())
+    walls.parts.push_back({block, {centre + Vec3{0, 0, z + radius}}, {0.42F, 0.42F, 0.46F}});
+  world_->add({.root = TreePlan::Root::fixed, .links = {walls}});
+}
+
+// A joint of the simplified model slides. Its shift, in links' lengths, stands for an angle.
+void PlanarSnake::add_joint(Site& site, std::size_t index) {
+  if (!simplified()) {
+    Snake::add_joint(site, index);
+    return;
   }
+  const std::string name = std::to_string(index);
+  const Axis* joint = joints_[index];
+  const double length = settings_.link_length;
+  const double reach = simplified_reach(settings_.friction);
+  site.sensor({"angle." + name, "rad", "Its shift over a link's length."},
+              [=] { return joint->angle / length; });
+  site.sensor({"rate." + name, "rad/s", "How fast that changes."},
+              [=] { return joint->rate / length; });
+  site.sensor({"load." + name, "N·m", "Its servo's force times a link's length."},
+              [=] { return joint->load * length; });
+  site.actuator({"target." + name, "rad", "The angle that its servo seeks.", {-reach, reach}},
+                targets_[index]);
 }
 
-void PlanarSnake::state(State& state) {
-  state.add("friction", friction_);
-  sensors_.state(state);
+void PlanarSnake::tune(Axis& joint) const {
+  Snake::tune(joint);
+  if (!simplified()) return;
+  retune(joint.drive, sliding_servo(settings_));
+  joint.limits = {};
 }
 
-// Friction is a pair of bounded constraints for each link. A smoothed force would be cheaper, but
-// it does not converge, and evolution finds gaits that live on the error.
+void PlanarSnake::act(double period) {
+  Snake::act(period);
+  for (std::size_t i = 0; simplified() && i < joints_.size(); ++i)
+    joints_[i]->drive.target = targets_[i] * settings_.link_length;
+}
+
 void PlanarSnake::step(double /*dt*/) {
-  const double weight = settings_.link_mass * std::max(0.0, -world_->gravity().z);
-  const DirectionalFriction& mu = settings_.friction;
+  if (simplified()) {
+    step_simplified();
+    return;
+  }
+  const CellMap& map = settings_.map;
   for (std::size_t i = 0; i < links_.size(); ++i) {
+    if (map.empty()) {
+      add_friction(i);
+      continue;
+    }
     const Vec3 centre = links_[i]->centre_of_mass();
-    const auto resist = [&](const Vec3& direction, double onward, double back, double& force) {
-      Row row{.a = links_[i], .point_a = centre, .direction = direction, .result = &force};
-      if (settings_.law == SnakeSettings::Law::coulomb) {
-        row.force = {-onward * weight, back * weight};
-      } else {
-        const double coefficient =
-            dot(links_[i]->velocity_at(centre), direction) > 0 ? onward : back;
-        row.compliance = coefficient > 0 ? 1 / coefficient : 0;
-        if (coefficient == 0) row.force = {0, 0};
-      }
-      world_->add(row);
-    };
-    const Vec3 ahead = links_[i]->pose().orientation * Vec3{1, 0, 0};
-    resist(ahead, mu.forward, mu.backward, friction_[2 * i]);
-    resist({-ahead.y, ahead.x, 0}, mu.sideways, mu.sideways, friction_[2 * i + 1]);
+    const Vec3 slope = map.slope(centre.x, centre.y);
+    const bool pulls = map.slopes == CellMap::Slopes::gravity;
+    if (pulls) links_[i]->apply_force(settings_.link_mass * world_->gravity().z * slope, centre);
+    add_friction(i, pulls ? Vec3{} : slope);
+  }
+}
+
+void PlanarSnake::step_simplified() {
+  const DirectionalFriction& c = settings_.friction;
+  for (std::size_t i = 0; i < links_.size(); ++i) {
+    Link& link = *links_[i];
+    const Quat orientation = link.pose().orientation;
+    const Vec3 velocity = inverse(orientation) * link.velocity_at(link.centre_of_mass());
+    const double shifts =
+        (i > 0 ? joints_[i - 1]->angle : 0) + (i < joints_.size() ? joints_[i]->angle : 0);
+    const double coupling = -(c.sideways - c.forward) * shifts / (2 * settings_.link_length);
+    link.apply_force(orientation * (coupling * Vec3{velocity.y, velocity.x, 0}),
+                     link.centre_of_mass());
+    add_friction(i);
   }
 }
 
 void PlanarSnake::draw(Drawing& drawing) const {
-  sensors_.draw(drawing);
-  const double radius = settings_.thickness();
-  for (const double side : {-1, 1}) {
-    const Vec3 eye = Vec3{settings_.link_length / 2, 0, 0} + radius * Vec3{0.4, 0.5 * side, 0.62};
-    drawing.balls.push_back({links_[0]->pose() * eye, radius / 4, {0.08F, 0.08F, 0.1F}});
-  }
+  Snake::draw(drawing);
+  settings_.map.draw(drawing, links_[0]->pose().position.z - 0.9 * settings_.thickness());
 }
 
 std::optional<Objection> PlanarSnake::objection_to_lanes(const SceneView& scene) const {
-  for (const Body* body : scene.bodies()) {
-    const BodyInfo& info = body->info();
-    const bool floor = info.parts.size() == 1 && info.parts[0].shape.kind == Shape::Kind::plane &&
-                       (body->pose().orientation * Vec3{0, 0, 1}).z > 0.999;
-    if (info.model != links_[0]->info().model && !floor) {
-      return Objection{.model = info.model,
-                       .reason = "the snake could touch this, and its lanes have no contacts"};
-    }
-  }
-  return {};
+  if (settings_.locked >= 0)
+    return Objection{.parameter = "locked", .reason = "lanes have no locked joints"};
+  const Body* unknown = obstacles_of(scene, *links_[0]).unknown;
+  if (unknown == nullptr) return {};
+  return Objection{.model = unknown->info().model,
+                   .reason =
+                       "the snake could touch this, and its lanes know only level planes "
+                       "and upright cylinders and boxes that reach above and below it"};
 }
 
 std::unique_ptr<ModelLanes> PlanarSnake::lanes(const Block& block) const {
-  std::array<const SnakeSettings*, lane_count> settings{};
+  std::array<const PlanarSettings*, lane_count> settings{};
   std::ranges::transform(block.models, settings.begin(), [](const Model* model) {
     return &static_cast<const PlanarSnake*>(model)->settings_;
   });
-  return make_snake_lanes(settings, block);
+  if (simplified()) return make_simplified_lanes(settings, block);
+  return make_snake_lanes(settings, block, settings_.map, obstacles_of(*world_, *links_[0]).known);
 }
 
 }  // namespace wriggle

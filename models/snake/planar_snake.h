@@ -2,34 +2,36 @@
 
 #include <vector>
 
-#include "models/parts/sensors.h"
-#include "models/snake/settings.h"
+#include "models/snake/snake.h"
 
 namespace wriggle {
 
 /// The snake robot of Liljebäck et al. as Dale (2014) uses it: a chain in a horizontal plane, with
 /// the ground's friction acting at the centre of each link.
-class PlanarSnake final : public Model {
+class PlanarSnake final : public Snake {
  public:
+  PlanarSnake() : Snake(settings_) {}
+
   void declare(Parameters& parameters) override;
   void build(Site& site) override;
-  void changed() override;
-  void act(double period) override { sensors_.act(period); }
+  void act(double period) override;
   void step(double dt) override;
-  void state(State& state) override;
   void draw(Drawing& drawing) const override;
 
   [[nodiscard]] std::optional<Objection> objection_to_lanes(const SceneView& scene) const override;
   [[nodiscard]] std::unique_ptr<ModelLanes> lanes(const Block& block) const override;
 
  private:
-  [[nodiscard]] TreePlan plan(const Placement& placement) const;
+  [[nodiscard]] bool simplified() const {
+    return settings_.dynamics == PlanarSettings::Dynamics::simplified;
+  }
+  void add_joint(Site& site, std::size_t index) override;
+  void tune(Axis& joint) const override;
+  void add_walls(double z);
+  void step_simplified();
 
-  SnakeSettings settings_;
-  LinkSensors sensors_;
-  World* world_ = nullptr;
-  std::vector<Link*> links_;
-  std::vector<double> friction_;  ///< N, along and across each link: the solver's first guess.
+  PlanarSettings settings_;
+  std::vector<double> targets_;  ///< Of the simplified model's joints, as angles.
 };
 
 }  // namespace wriggle

@@ -3,6 +3,7 @@
 #include <wriggle/world.h>
 
 #include "models/parts/settings.h"
+#include "models/snake/cell_map.h"
 
 namespace wriggle {
 
@@ -17,30 +18,30 @@ struct SnakeSettings {
   double link_mass = 0.5;
   double radius = automatic;
   Axis::Drive servo{.stiffness = 50, .damping = 1, .max_force = 5, .max_speed = 6};
+  int locked = -1;
   Law law = Law::coulomb;
   DirectionalFriction friction;
+  Parameters::Rows waypoints;
+  double arrival = 0.25;
   Paint paint{{0.2, 0.6, 0.45}};
 
-  void declare(Parameters& p) {
-    p.add("links", links, "How many links.", {.limits = {2, 1000}, .usual = {3, 20}});
-    p.add("link_length", link_length, "From joint to joint.",
-          {.unit = "m", .limits = {1e-4, 100}, .usual = {0.05, 0.3}});
-    p.add("link_mass", link_mass, "Of each link, spread as in a thin rod.",
-          {.unit = "kg", .limits = {1e-6, 1e5}, .usual = {0.1, 2}});
-    p.add("radius", radius, "Of its body; by default 3/14 of a link's length.",
-          {.unit = "m", .limits = {1e-5, 100}, .usual = {0.01, 0.06}});
-    declare_servo(p, servo);
-    p.group("friction", "With the ground, along and across each link separately.", [&] {
-      p.choice("law", law, {"coulomb", "viscous"},
-               "Coulomb's coefficients multiply a link's weight; viscous ones are in N·s/m for "
-               "each link.");
-      declare_directions(p, friction);
-    });
-    paint.declare(p);
-  }
+  void declare(Parameters& p);
 
   [[nodiscard]] double thickness() const { return given_or(radius, link_length * 3 / 14); }
   [[nodiscard]] double link_inertia() const { return link_mass * link_length * link_length / 12; }
+
+  /// Link `i` of the straight snake, joined to the one before by a hinge about z.
+  [[nodiscard]] LinkPlan link(int i) const;
+};
+
+/// What only a planar snake has.
+struct PlanarSettings : SnakeSettings {
+  enum class Dynamics { full, simplified };
+
+  Dynamics dynamics = Dynamics::full;
+  CellMap map;
+
+  void declare(Parameters& p);
 };
 
 }  // namespace wriggle

@@ -1,61 +1,71 @@
 #include "models/snake/snake_lanes.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "models/snake/chain.h"
+#include "models/snake/lane_channels.h"
 
 namespace wriggle {
 namespace {
 
-class SnakeLanes final : public ModelLanes {
+/// The most steps between two looks at whether a waypoint has been reached.
+constexpr int course_stride = 8;
+
+class SnakeLanes final : public LaneChannels, private Chain::Surroundings {
  public:
-  SnakeLanes(std::span<const SnakeSettings* const> settings, const Block& block) {
+  SnakeLanes(std::span<const PlanarSettings* const> settings, const Block& block,
+             const CellMap& loaded, const std::vector<Obstacle>& scenery)
+      : LaneChannels(settings, block) {
     chain_.dt = static_cast<float>(block.dt);
     chain_.viscous = settings[0]->law == SnakeSettings::Law::viscous;
     chain_.segments.resize(settings[0]->links);
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
       fill(lane, *settings[lane], block.placements[lane], block.gravity[lane], block.dt);
     }
-  }
+    chain_.ahead_x = ahead_x;
+    chain_.ahead_y = ahead_y;
+    if (loaded.empty() && scenery.empty()) return;
 
-  Lanes* channel(std::string_view name) override {
-    if (name == "work") return &chain_.work;
-    if (name == "z") return &z_;
-    for (Derived& derived : derived_) {
-      if (name != derived.name) continue;
-      derived.wanted = true;
-      derive();
-      return &derived.values;
+    chain_.surroundings = this;
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+      const PlanarSettings& s = *settings[lane];
+      CellMap map = s.map;
+      map.load(&loaded);
+      std::vector<Obstacle> obstacles = scenery;
+      for (const Vec3& wall : map.walls())
+        obstacles.push_back({.centre = wall, .half_x = map.cell() / 2, .half_y = map.cell() / 2});
+      grounds_.push_back({std::move(map), Obstacles(std::move(obstacles), s, block.dt),
+                          s.link_mass * std::max(0.0, -block.gravity[lane].z),
+                          std::vector<Obstacles::Grips>(s.links)});
     }
-    const std::string_view quantity = name.substr(0, name.find('.'));
-    std::size_t joint = chain_.segments.size();
-    std::from_chars(name.data() + std::min(name.size(), quantity.size() + 1),
-                    name.data() + name.size(), joint);
-    if (joint + 1 >= chain_.segments.size()) return nullptr;
-    Chain::Segment& segment = chain_.segments[joint + 1];
-    if (quantity == "angle") return &segment.angle;
-    if (quantity == "rate") return &segment.rate;
-    if (quantity == "load") return &segment.load;
-    return quantity == "target" ? &segment.target : nullptr;
   }
 
   void advance(int steps) override {
-    wriggle::advance(chain_, steps);
-    derive();
-  }
-
-  [[nodiscard]] bool diverged(std::size_t lane) const override {
-    return !(std::abs(chain_.x[lane]) + std::abs(chain_.y[lane]) < 1e9F);
+    for (int stride = on_course() ? course_stride : steps; steps > 0; steps -= stride) {
+      wriggle::advance(chain_, std::min(steps, stride));
+      derive();
+    }
   }
 
  private:
-  struct Derived {
-    std::string_view name;
-    bool wanted = false;
-    Lanes values{};
+  /// What one lane's snake lies on and among.
+  struct Ground {
+    CellMap map;
+    Obstacles obstacles;
+    double weight;  ///< N, of a link.
+    std::vector<Obstacles::Grips> grips;
   };
+
+  [[nodiscard]] Motion motion() const override {
+    return {chain_.x, chain_.y, chain_.vx, chain_.vy, chain_.ahead_x, chain_.ahead_y};
+  }
+  Lanes* work() override { return &chain_.work; }
+  std::optional<Joint> joint(std::size_t index) override {
+    if (index + 1 >= chain_.segments.size()) return {};
+    Chain::Segment& segment = chain_.segments[index + 1];
+    return Joint{&segment.angle, &segment.rate, &segment.load, &segment.target};
+  }
 
   void fill(std::size_t lane, const SnakeSettings& s, const Placement& placement,
             const Vec3& gravity, double dt) {
@@ -78,45 +88,43 @@ class SnakeLanes final : public ModelLanes {
     set(chain_.sideways, friction(s.friction.sideways));
     set(chain_.gravity_x, gravity.x);
     set(chain_.gravity_y, gravity.y);
-
-    const Pose& pose = placement.world_from_model;
-    const Vec3 ahead = pose.orientation * Vec3{1, 0, 0};
-    set(chain_.heading, std::atan2(ahead.y, ahead.x));
+    set(chain_.heading, std::atan2(ahead_y[lane], ahead_x[lane]));
     set(chain_.vx, placement.velocity.x);
     set(chain_.vy, placement.velocity.y);
-    set(ahead_x_, ahead.x);
-    set(ahead_y_, ahead.y);
-    set(start_x_, pose.position.x);
-    set(start_y_, pose.position.y);
-    set(z_, pose.position.z);
   }
 
-  void derive() {
-    const auto update = [](Derived& derived, const auto& formula) {
-      if (!derived.wanted) return;
-      Lanes values;
-      for (std::size_t k = 0; k < lane_count; ++k) values[k] = formula(k);
-      derived.values = values;
-    };
-    const Chain& c = chain_;
-    auto& [x, y, distance, onward, speed] = derived_;
-    update(x, [&](std::size_t k) { return start_x_[k] + c.x[k]; });
-    update(y, [&](std::size_t k) { return start_y_[k] + c.y[k]; });
-    update(distance, [&](std::size_t k) { return std::sqrt(c.x[k] * c.x[k] + c.y[k] * c.y[k]); });
-    update(onward, [&](std::size_t k) { return c.x[k] * ahead_x_[k] + c.y[k] * ahead_y_[k]; });
-    update(speed, [&](std::size_t k) { return std::sqrt(c.vx[k] * c.vx[k] + c.vy[k] * c.vy[k]); });
+  void push(std::size_t k) override {
+    Ground& ground = grounds_[k];
+    for (auto grips = ground.grips.begin(); Chain::Segment & s : chain_.segments) {
+      Chain::Outside& out = s.outside;
+      const Rod rod{{out.x[k] + start_x[k], out.y[k] + start_y[k], 0},
+                    {s.cos[k], s.sin[k], 0},
+                    {out.vx[k], out.vy[k], 0},
+                    out.spin[k]};
+      const Vec3 slope = ground.weight * ground.map.slope(rod.centre.x, rod.centre.y);
+      Vec3 push = ground.obstacles.push(rod, *grips++);
+      if (ground.map.slopes == CellMap::Slopes::gravity) {
+        push -= slope;
+      } else {
+        out.rise_along[k] = static_cast<float>(dot(rod.direction, slope));
+        out.rise_across[k] = static_cast<float>(cross(rod.direction, slope).z);
+      }
+      out.force_x[k] = static_cast<float>(push.x);
+      out.force_y[k] = static_cast<float>(push.y);
+      out.torque[k] = static_cast<float>(push.z);
+    }
   }
 
   Chain chain_{};
-  Lanes start_x_{}, start_y_{}, z_{}, ahead_x_{}, ahead_y_{};
-  std::array<Derived, 5> derived_{{{"x"}, {"y"}, {"distance"}, {"advance"}, {"speed"}}};
+  std::vector<Ground> grounds_;
 };
 
 }  // namespace
 
-std::unique_ptr<ModelLanes> make_snake_lanes(std::span<const SnakeSettings* const> settings,
-                                             const Block& block) {
-  return std::make_unique<SnakeLanes>(settings, block);
+std::unique_ptr<ModelLanes> make_snake_lanes(std::span<const PlanarSettings* const> settings,
+                                             const Block& block, const CellMap& loaded,
+                                             const std::vector<Obstacle>& scenery) {
+  return std::make_unique<SnakeLanes>(settings, block, loaded, scenery);
 }
 
 }  // namespace wriggle

@@ -4,9 +4,11 @@
 
 #include <chrono>
 
-#include "formats/plain_text.h"
+#include "formats/csv.h"
+#include "runner/cluster/team.h"
 #include "runner/document/path.h"
 #include "runner/document/yaml.h"
+#include "runner/jobs/archive.h"
 #include "runner/output/plot.h"
 #include "runner/output/stored.h"
 #include "runner/search/evolution.h"
@@ -22,12 +24,6 @@ constexpr std::array checkpoint_names{"checkpoint", "checkpoint.previous"};
 
 /// A champion whose scores differ by more than this part of its fitness earns a warning.
 constexpr double tolerated_spread = 0.15;
-
-std::string identity_of(const Scene& scene) {
-  Hash hash;
-  hash.add(scene.identity()).add_number(scene.duration);
-  return hash.add(scene.written["evolve"].hash()).add(scene.written["draw"].hash()).hex();
-}
 
 void save_checkpoint(Evolution& evolution, const fs::path& folder) {
   Snapshot snapshot;
@@ -76,8 +72,6 @@ void search(Evolution& evolution, const fs::path& folder, Progress& progress) {
   }
 }
 
-std::string cell(double value) { return std::isfinite(value) ? exact_text(value) : ""; }
-
 void write_history(const Evolution& evolution, const ResultFolder& folder) {
   std::string csv = "generation,evaluations,best_so_far,best,mean,worst,failed\n";
   std::vector<Curve> curves{{"best so far"}, {"mean of a generation"}};
@@ -86,7 +80,8 @@ void write_history(const Evolution& evolution, const ResultFolder& folder) {
     ++number;
     csv +=
         fmt::format("{},{},{},{},{},{},{}\n", number, number * evolution.scene().evolve.population,
-                    cell(g.best_so_far), cell(g.best), cell(g.mean), cell(g.worst), cell(g.failed));
+                    csv_field(g.best_so_far), csv_field(g.best), csv_field(g.mean),
+                    csv_field(g.worst), csv_field(g.failed));
     for (Curve& curve : curves) curve.x.push_back(static_cast<double>(number));
     curves[0].y.push_back(g.best_so_far);
     curves[1].y.push_back(g.mean);
@@ -98,8 +93,8 @@ void write_history(const Evolution& evolution, const ResultFolder& folder) {
 void write_finalists(const std::vector<Finalist>& finalists, const ResultFolder& folder) {
   std::string csv = "generation,search_fitness,fitness,refined_fitness\n";
   for (const Finalist& f : finalists) {
-    csv += fmt::format("{},{},{},{}\n", f.generation, cell(f.candidate.fitness), cell(f.bullet),
-                       cell(f.refined));
+    csv += fmt::format("{},{},{},{}\n", f.generation, csv_field(f.candidate.fitness),
+                       csv_field(f.bullet), csv_field(f.refined));
   }
   folder.write("finalists.csv", csv);
 }
@@ -135,10 +130,10 @@ Value write_champion(const Evolution& evolution, const Finalist& champion,
 
 Value evolve(const Value& document, const Destination& destination, const Host& host) {
   const auto began = Clock::now();
-  Evolution evolution(document, host.catalogue);
+  Evolution evolution(document, host.catalogue, host.team);
   const Scene& scene = evolution.scene();
-  const ResultFolder folder(destination, "evolve", name_of_scene(document), identity_of(scene),
-                            host.progress);
+  const ResultFolder folder(destination, "evolve", name_of_scene(document),
+                            evolution.scorer().identity(), host.progress);
   if (const std::optional<Value> done = folder.result()) {
     // The folder may have moved since.
     return patched(*done, "best.scene", (folder.path() / "best.yaml").string())
@@ -172,7 +167,7 @@ Value evolve(const Value& document, const Destination& destination, const Host& 
 
   double failed = 0;
   for (const Generation& generation : evolution.history()) failed += generation.failed;
-  const Value result = Value::Map{
+  Value result = Value::Map{
       {"evaluations", static_cast<long>(scene.evolve.population) * scene.evolve.generations},
       {"failed_evaluations", failed},
       {"simulated_seconds", evolution.simulated_seconds()},
@@ -182,6 +177,9 @@ Value evolve(const Value& document, const Destination& destination, const Host& 
       {"seed", scene.seed},
       {"folder", folder.path().string()},
       {"best", write_champion(evolution, champion, folder)}};
+  if (const Value archive = write_archive(evolution, folder))
+    result = result.with("archive", archive);
+  if (host.team != nullptr) result = result.with("cluster", host.team->statistics());
   folder.finish(result);
   for (const char* name : checkpoint_names) fs::remove(folder.path() / name);
   return result;

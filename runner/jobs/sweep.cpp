@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "formats/plain_text.h"
+#include "runner/cluster/shipping.h"
 #include "runner/document/document.h"
 #include "runner/document/path.h"
 #include "runner/document/yaml.h"
@@ -115,13 +116,10 @@ class Sweep {
     return search_ != nullptr ? search_->headline : "";
   }
 
-  /// Runs one, unless it has been run before.
-  [[nodiscard]] Value row(std::size_t index, const fs::path& runs) const {
+  /// Runs one. A search puts its results in `folder`.
+  [[nodiscard]] Value row(std::size_t index, const fs::path& folder) const {
     const Group& group = groups_[index / options_.seeds];
     const long seed = (first_seed_ + static_cast<long>(index % options_.seeds)) % (1L << 31);
-    const fs::path folder = runs / fmt::format("{:04}", index + 1);
-    const fs::path file = folder.string() + ".json";
-    if (fs::exists(file)) return read_yaml(file).without("format");
 
     Value row = Value::Map{{"group", group.name},
                            {"scene", group.scene},
@@ -138,7 +136,7 @@ class Sweep {
       if (error.status() != Status::diverged) throw;
       row = row.with("result", row["result"]).with("error", error.what());
     }
-    write_file(file, to_json(row.with("format", row_format)));
+
     return row;
   }
 
@@ -159,6 +157,71 @@ class Sweep {
   Hash identity_;
 };
 
+/// The rows of a sweep, each kept in a file as soon as it is there.
+class Rows {
+ public:
+  Rows(const Sweep& sweep, fs::path runs, Progress& progress)
+      : all(sweep.size()), sweep_(sweep), runs_(std::move(runs)), progress_(progress) {
+    fs::create_directories(runs_);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (fs::exists(file_of(i))) {
+        all[i] = read_yaml(file_of(i)).without("format");
+        ++done_;
+      } else {
+        missing_.push_back(i);
+      }
+    }
+  }
+
+  void complete(Team* team) {
+    Workload workload{
+        .identity = sweep_.identity(), .count = missing_.size(), .grain = 1, .singly = true};
+    workload.work_here = [&](Workload::Share share) {
+      parallel_for(share.last - share.first, [&](std::size_t k) {
+        const std::size_t i = missing_[share.first + k];
+        keep(i, sweep_.row(i, folder_of(i)));
+      });
+    };
+    workload.ask = [&](Workload::Share share, Packet& request) {
+      for (std::size_t k = share.first; k < share.last; ++k) {
+        request.put(static_cast<double>(missing_[k]));
+        request.put(folder_of(missing_[k]).string());
+      }
+    };
+    workload.take = [&](Workload::Share share, Packet& reply) {
+      for (std::size_t k = share.first; k < share.last; ++k) {
+        unpack_folder(reply, folder_of(missing_[k]));
+        keep(missing_[k], parse_yaml(reply.text(), "a row"));
+      }
+    };
+    team != nullptr ? team->spread(workload) : workload.work_here({0, missing_.size()});
+  }
+
+  Value::List all;
+
+ private:
+  [[nodiscard]] fs::path folder_of(std::size_t index) const {
+    return runs_ / fmt::format("{:04}", index + 1);
+  }
+  [[nodiscard]] fs::path file_of(std::size_t index) const {
+    return folder_of(index).string() + ".json";
+  }
+
+  void keep(std::size_t index, const Value& row) {
+    write_file(file_of(index), to_json(row.with("format", row_format)));
+    all[index] = row;
+    const int count = ++done_;
+    progress_.update(count / static_cast<double>(all.size()),
+                     fmt::format("run {}/{}", count, all.size()));
+  }
+
+  const Sweep& sweep_;
+  fs::path runs_;
+  Progress& progress_;
+  std::vector<std::size_t> missing_;
+  std::atomic<int> done_ = 0;
+};
+
 }  // namespace
 
 Value sweep(const std::vector<fs::path>& scenes, const SceneLoader& load,
@@ -166,17 +229,9 @@ Value sweep(const std::vector<fs::path>& scenes, const SceneLoader& load,
   const Sweep plan(scenes, load, options, host.catalogue);
   const ResultFolder folder(destination, "sweep", scenes[0].stem().string() + "-sweep",
                             plan.identity(), host.progress);
-  const fs::path runs = folder.path() / "runs";
-  fs::create_directories(runs);
-
-  Value::List rows(plan.size());
-  std::atomic<int> done = 0;
-  parallel_for(rows.size(), [&](std::size_t i) {
-    rows[i] = plan.row(i, runs);
-    const int count = ++done;
-    host.progress.update(count / static_cast<double>(rows.size()),
-                         fmt::format("run {}/{}", count, rows.size()));
-  });
+  Rows table(plan, folder.path() / "runs", host.progress);
+  table.complete(host.team);
+  const Value::List& rows = table.all;
 
   const Value tables = report_sweep(
       {rows, static_cast<std::size_t>(options.seeds), plan.headline(), options.metrics}, folder);
@@ -188,6 +243,32 @@ Value sweep(const std::vector<fs::path>& scenes, const SceneLoader& load,
       {"rows", rows}};
   folder.finish(result);
   return result;
+}
+
+Service sweeping_service(const std::vector<fs::path>& scenes, const SceneLoader& load,
+                         const SweepOptions& options, const Catalogue& catalogue) {
+  const auto plan = std::make_shared<const Sweep>(scenes, load, options, catalogue);
+  const auto work = [plan, &catalogue](Packet& request, Packet& reply) {
+    struct Run {
+      std::size_t index;
+      fs::path home;
+      fs::path folder;
+      Value row{};
+    };
+    const ScratchFolder scratch;
+    std::vector<Run> runs;
+    while (!request.exhausted()) {
+      runs.push_back({request.number<std::size_t>(), request.text(),
+                      fs::canonical(scratch.path) / std::to_string(runs.size())});
+    }
+    parallel_for(runs.size(),
+                 [&](std::size_t k) { runs[k].row = plan->row(runs[k].index, runs[k].folder); });
+    for (const Run& one : runs) {
+      pack_folder(one.folder, one.home, catalogue, reply);
+      reply.put(to_json(rehomed(one.row, one.folder, one.home)));
+    }
+  };
+  return {plan->identity(), work};
 }
 
 }  // namespace wriggle

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "runner/cluster/team.h"
 #include "runner/jobs/check.h"
 #include "runner/output/result_folder.h"
 
@@ -22,5 +23,9 @@ struct SweepOptions {
 /// an `error`; a scene that is refused stops the sweep before it starts.
 Value sweep(const std::vector<std::filesystem::path>& scenes, const SceneLoader& load,
             const SweepOptions& options, const Destination& destination, const Host& host);
+
+/// What the other ranks do meanwhile. The arguments must outlive it.
+Service sweeping_service(const std::vector<std::filesystem::path>& scenes, const SceneLoader& load,
+                         const SweepOptions& options, const Catalogue& catalogue);
 
 }  // namespace wriggle

@@ -38,8 +38,7 @@ Value numbers_of(const Value& row) {
 }
 
 std::string cell(const Value& value) {
-  if (value.is(Type::number) || value.is(Type::boolean))
-    return std::isfinite(value.number()) ? exact_text(value.number()) : "";
+  if (value.is(Type::number) || value.is(Type::boolean)) return csv_field(value.number());
   return value ? csv_field(to_text(value)) : "";
 }
 

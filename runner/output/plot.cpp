@@ -23,6 +23,17 @@ const char* colour(std::size_t index) {
   return colours[index % colours.size()];
 }
 
+/// From dark blue through green to yellow, ever lighter, for 0 to 1.
+std::string shade(double level) {
+  constexpr std::array<std::array<double, 3>, 4> stops{
+      {{50, 20, 90}, {45, 105, 145}, {55, 180, 120}, {250, 230, 60}}};
+  const int below = std::clamp(static_cast<int>(3 * level), 0, 2);
+  const auto part = [&](int i) {
+    return std::lround(std::lerp(stops[below][i], stops[below + 1][i], 3 * level - below));
+  };
+  return fmt::format("#{:02x}{:02x}{:02x}", part(0), part(1), part(2));
+}
+
 /// From data to pixels, with round numbers at its ticks.
 class Scale {
  public:
@@ -91,6 +102,12 @@ class Svg {
                          "\n",
                          x, y, radius, fill, opacity);
   }
+  void tile(double x1, double y1, double x2, double y2, const std::string& fill) {
+    text_ += fmt::format(
+        R"(<path d="M{0:.1f} {1:.1f}H{2:.1f}V{3:.1f}H{0:.1f}Z" fill="{4}" stroke="{4}" stroke-width="0.5"/>)"
+        "\n",
+        x1, y1, x2, y2, fill);
+  }
   void label(double x, double y, std::string_view words, const char* anchor, int turn = 0) {
     text_ += fmt::format(
         R"svg(<text transform="translate({:.1f} {:.1f}) rotate({})" text-anchor="{}">{}</text>)svg"
@@ -108,6 +125,17 @@ class Svg {
     }
     line(x(ticks.front()), bottom, x(ticks.back()), bottom, "black");
     label((x(ticks.front()) + x(ticks.back())) / 2, bottom + 40, title, "middle");
+  }
+
+  void y_axis(const Scale& y, double left, double right, const std::string& title) {
+    const std::vector<double> ticks = y.ticks();
+    for (const double tick : ticks) {
+      line(left, y(tick), right, y(tick), "#e8e8e8");
+      line(left - 5, y(tick), left, y(tick), "black");
+      label(left - 8, y(tick) + 4, fmt::format("{:.10g}", tick), "end");
+    }
+    line(left, y(ticks.front()), left, y(ticks.back()), "black");
+    label(left - 58, (y(ticks.front()) + y(ticks.back())) / 2, title, "middle", -90);
   }
 
   [[nodiscard]] std::string finished() const { return text_ + "</svg>\n"; }
@@ -159,14 +187,8 @@ std::string line_plot(const std::string& x_label, const std::string& y_label,
 
   Svg svg(right + 60 + width_of_names(curves),
           std::max(bottom + 52, 20 * static_cast<double>(curves.size() + 1)));
-  for (const double tick : y.ticks()) {
-    svg.line(left, y(tick), right, y(tick), "#e8e8e8");
-    svg.line(left - 5, y(tick), left, y(tick), "black");
-    svg.label(left - 8, y(tick) + 4, fmt::format("{:.10g}", tick), "end");
-  }
   svg.x_axis(x, top, bottom, x_label);
-  svg.line(left, top, left, bottom, "black");
-  svg.label(18, (top + bottom) / 2, y_label, "middle", -90);
+  svg.y_axis(y, left, right, y_label);
 
   for (std::size_t i = 0; const Curve& curve : curves) {
     const std::vector<std::string> low = points_of(curve.x, curve.low, x, y);
@@ -218,6 +240,41 @@ std::string interval_plot(const std::string& label, const std::vector<Interval>&
     if (std::isfinite(row.centre)) svg.dot(x(row.centre), y, 4.5, "black", 1);
     ++i;
   }
+  return svg.finished();
+}
+
+std::string tile_plot(const std::string& label, const Tiles& tiles) {
+  constexpr double left = 76;
+  constexpr double top = 16;
+  constexpr double bottom = 376;
+  constexpr double right = left + plot_width;
+  constexpr double key = right + 90;
+  Scale x;
+  Scale y;
+  Scale level;
+  x.cover({tiles.x.low, tiles.x.high});
+  y.cover({tiles.y.low, tiles.y.high});
+  level.cover(tiles.values);
+  x.lay_out(left, right);
+  y.lay_out(bottom, top);
+  level.lay_out(bottom, top);
+  const auto shade_at = [](double height) { return shade((bottom - height) / (bottom - top)); };
+  const auto edge = [](const Tiles::Side& side, int i) {
+    return std::lerp(side.low, side.high, static_cast<double>(i) / side.count);
+  };
+
+  Svg svg(key + 36, bottom + 52);
+  svg.x_axis(x, top, bottom, tiles.x.name);
+  if (!tiles.y.name.empty()) svg.y_axis(y, left, right, tiles.y.name);
+  for (int i = 0; i < std::ssize(tiles.values); ++i) {
+    if (!std::isfinite(tiles.values[i])) continue;
+    const auto [row, column] = std::div(i, tiles.x.count);
+    svg.tile(x(edge(tiles.x, column)), y(edge(tiles.y, row)), x(edge(tiles.x, column + 1)),
+             y(edge(tiles.y, row + 1)), shade_at(level(tiles.values[i])));
+  }
+  for (int height = top; height < bottom; height += 6)
+    svg.tile(key, height, key + 18, height + 6, shade_at(height + 3));
+  svg.y_axis(level, key, key, label);
   return svg.finished();
 }
 

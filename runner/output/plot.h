@@ -30,4 +30,20 @@ struct Interval {
 /// For each row, its samples as dots and its estimate with a bar.
 std::string interval_plot(const std::string& label, const std::vector<Interval>& rows);
 
+/// A grid of values, row by row from the lowest y. Those that are not finite are left blank.
+struct Tiles {
+  struct Side {
+    std::string name{};
+    double low = 0;
+    double high = 1;
+    int count = 1;
+  };
+
+  Side x{};
+  Side y{};
+  std::vector<double> values{};
+};
+
+std::string tile_plot(const std::string& label, const Tiles& tiles);
+
 }  // namespace wriggle

@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <cstdint>
-
 #include <filesystem>
 #include <string>
 #include <string_view>

@@ -104,6 +104,7 @@ struct EvolveEntry {
   Combine combine = Combine::mean;
   int finalists = 12;
   bool lanes = true;
+  double from = 0;
 };
 
 struct GoalEntry {

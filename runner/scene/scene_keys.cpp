@@ -47,6 +47,10 @@ void declare_evolve(SceneParameters& p, EvolveEntry& evolve) {
   p.add("finalists", evolve.finalists,
         "Candidates that are run again in Bullet, plain and refined.", {.limits = {1, 1000}});
   p.add("lanes", evolve.lanes, "Whether to search in lanes where the scene allows it.");
+  p.add("from", evolve.from,
+        "Evolve on in mid-run: each candidate takes over from a snapshot of this moment. The genes "
+        "must be live, and the champion's become an event.",
+        {.unit = "s", .limits = {0, longest_time}});
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runner/cluster/scoring.h"
 #include "runner/document/path.h"
 #include "runner/simulation/blame.h"
 
@@ -34,8 +35,8 @@ void Evolution::ask_optimizer(const Call& call) {
                  [&] { call(*scene().evolve.optimizer); });
 }
 
-Evolution::Evolution(const Value& document, const Catalogue& catalogue)
-    : scorer_(document, catalogue), random_(scene().random("evolve")) {
+Evolution::Evolution(const Value& document, const Catalogue& catalogue, Team* team)
+    : scorer_(document, catalogue), team_(team), random_(scene().random("evolve")) {
   const EvolveEntry& settings = scene().evolve;
   const Genes& genes = scorer_.genes();
   if (settings.population * (static_cast<double>(genes.start().size()) + 16.0 * settings.trials) >
@@ -47,6 +48,12 @@ Evolution::Evolution(const Value& document, const Catalogue& catalogue)
   ask_optimizer([&](Optimizer& optimizer) {
     optimizer.start({genes.bounds(), genes.start(), settings.population, settings.generations});
   });
+}
+
+std::vector<Score> Evolution::score(std::span<const Candidate> candidates, Scorer::In where,
+                                    int refine) {
+  return team_ != nullptr ? score_across(*team_, scorer_, candidates, where, refine)
+                          : scorer_.score(candidates, where, refine);
 }
 
 void Evolution::next_generation() {
@@ -64,11 +71,12 @@ void Evolution::next_generation() {
     }
   });
 
-  const std::vector<Score> scores = scorer_.score(batch_, scorer_.fastest());
+  const std::vector<Score> scores = score(batch_, scorer_.fastest());
   Generation summary{history_.empty() ? -unlimited : history_.back().best_so_far, -unlimited, 0,
                      unlimited, 0};
   for (std::size_t i = 0; i < batch_.size(); ++i) {
     const double fitness = batch_[i].fitness = scores[i].fitness;
+    batch_[i].features = scores[i].features;
     seconds_ += scores[i].seconds;
     if (scores[i].failure) {
       failure_ = scores[i].failure;
@@ -81,8 +89,8 @@ void Evolution::next_generation() {
     remember(batch_[i]);
   }
   // If hardly any first candidate is a valid scene, the genes are wrong; the user has to know.
-  const auto refused = [](const Score& score) {
-    return score.failure && score.failure->status() == Status::bad_input;
+  const auto refused = [](const Score& one) {
+    return one.failure && one.failure->status() == Status::bad_input;
   };
   if (history_.empty() && std::ranges::all_of(std::span(scores).subspan(1), refused) &&
       scores.size() > 2) {
@@ -119,8 +127,7 @@ std::vector<Finalist> Evolution::shortlist() {
   // A chaotic gait can be lucky twice, so lanes try several finer steps, and the worst counts.
   for (const int refine : {2, 3, finer, 2 * finer}) {
     if (scorer_.fastest() != Scorer::In::lanes) break;
-    const std::vector<Score> scores =
-        scorer_.score(candidates_of(ranked), Scorer::In::lanes, refine);
+    const std::vector<Score> scores = score(candidates_of(ranked), Scorer::In::lanes, refine);
     for (std::size_t i = 0; i < ranked.size(); ++i)
       ranked[i].screened = std::min(ranked[i].screened, scores[i].fitness);
   }
@@ -144,8 +151,8 @@ std::vector<Finalist> Evolution::shortlist() {
 std::vector<Finalist> Evolution::finals() {
   std::vector<Finalist> finalists = shortlist();
   const std::vector<Candidate> candidates = candidates_of(finalists);
-  const std::vector<Score> refined = scorer_.score(candidates, Scorer::In::bullet, finer);
-  const std::vector<Score> plain = scorer_.score(candidates, Scorer::In::bullet);
+  const std::vector<Score> refined = score(candidates, Scorer::In::bullet, finer);
+  const std::vector<Score> plain = score(candidates, Scorer::In::bullet);
   for (std::size_t i = 0; i < finalists.size(); ++i) {
     finalists[i].bullet = plain[i].fitness;
     finalists[i].refined = refined[i].fitness;

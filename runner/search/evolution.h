@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "runner/host.h"
 #include "runner/search/scorer.h"
 
 namespace wriggle {
@@ -28,7 +29,7 @@ struct Finalist {
 
 class Evolution {
  public:
-  Evolution(const Value& document, const Catalogue& catalogue);
+  Evolution(const Value& document, const Catalogue& catalogue, Team* team = nullptr);
 
   [[nodiscard]] const Scorer& scorer() const { return scorer_; }
   [[nodiscard]] const Scene& scene() const { return scorer_.base().scene(); }
@@ -43,6 +44,9 @@ class Evolution {
   /// that holds up best comes first. Throws `Error` if none is sound.
   std::vector<Finalist> finals();
 
+  /// As `Scorer::score`, over all ranks.
+  std::vector<Score> score(std::span<const Candidate> candidates, Scorer::In where, int refine = 1);
+
   void state(Archive& archive);
 
  private:
@@ -53,6 +57,7 @@ class Evolution {
   void ask_optimizer(const Call& call);
 
   Scorer scorer_;
+  Team* team_;
   Random random_;
   std::vector<Candidate> batch_;
   std::vector<Generation> history_;

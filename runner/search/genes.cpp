@@ -57,7 +57,7 @@ Range range_of(const Value& given, const Binding& binding) {
 
 }  // namespace
 
-Genes::Genes(const Scene& scene) {
+Genes::Genes(const Scene& scene) : from_(scene.evolve.from) {
   if (scene.evolve.genes.entries().empty()) {
     throw error_at(scene.document, "evolve.genes",
                    "a search needs genes: paths, each with [low, high] or 'auto'");
@@ -103,6 +103,10 @@ void Genes::add(const Scene& scene, const Value::Entry& entry) {
       throw std::invalid_argument(first.path + " and " + target.path +
                                   " are not alike, so one gene cannot set both");
     }
+    if (from_ > 0 && !target.binding->quantity.live) {
+      throw std::invalid_argument(target.path +
+                                  " is not live, so it cannot change at `evolve.from`");
+    }
     if (scene.written["draw"].find(target.path) != nullptr) {
       throw std::invalid_argument(target.path + " is also drawn; it can be one or the other");
     }
@@ -146,6 +150,11 @@ Value Genes::settings(std::span<const double> genome) const {
 }
 
 Value Genes::applied(const Value& document, std::span<const double> genome) const {
+  if (from_ > 0) {
+    Value::List events = document["events"].items();
+    events.emplace_back(Value::Map{{"at", from_}, {"set", settings(genome)}});
+    return document.with("events", events);
+  }
   Value changed = document;
   for (const Gene& gene : genes_) {
     const Value value = gene.value(genome).placed(gene.place);

@@ -20,6 +20,7 @@ class Genes {
 
   /// `PATH: value` for each setting that a genome decides.
   [[nodiscard]] Value settings(std::span<const double> genome) const;
+  /// The scene with those settings: from its start, or by an event at `evolve.from`.
   [[nodiscard]] Value applied(const Value& document, std::span<const double> genome) const;
 
   /// The same for genomes whose whole-number genes are the same.
@@ -40,6 +41,7 @@ class Genes {
 
   void add(const Scene& scene, const Value::Entry& entry);
 
+  double from_;
   std::vector<Gene> genes_;
   std::vector<Range> bounds_;
   std::vector<double> start_;

@@ -189,6 +189,7 @@ std::optional<std::string> objection_to_lanes(const Simulation& pattern,
                        objection->parameter,
                    objection->reason);
   }
+  if (scene.evolve.from > 0) return because("evolve.from", "lanes cannot start from a snapshot");
   if (!scene.events.empty()) return because("events", "lanes have no events");
 
   // Each channel that anything reads, with the key that asks for it.

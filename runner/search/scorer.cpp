@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runner/document/path.h"
+#include "runner/document/yaml.h"
 #include "runner/parallel.h"
 #include "runner/search/lane_rollout.h"
 
@@ -16,14 +17,76 @@ Value with_search(const Value& document) {
       "there is nothing to search: the scene needs 'evolve', with 'genes' and a 'fitness'");
 }
 
+/// Runs `base`, and the scene of each further trial, up to `evolve.from`.
+std::vector<Snapshot> run_up(Simulation& base) {
+  const Scene& scene = base.scene();
+  std::vector<Snapshot> starts;
+  const auto add = [&](Simulation& simulation) {
+    while (!simulation.finished() && simulation.steps() < scene.steps_in(scene.evolve.from))
+      simulation.step();
+    if (simulation.finished())
+      throw error_at(scene.document, "evolve.from", "the scene has ended by then");
+    starts.push_back(simulation.save());
+  };
+  if (scene.evolve.from == 0) return starts;
+  add(base);
+  for (int trial = 1; trial < scene.evolve.trials; ++trial) {
+    Simulation other(scene.written, *scene.catalogue, {.trial = trial});
+    add(other);
+  }
+  return starts;
+}
+
+std::vector<std::string> wanted_of(const Simulation& base, const Fitness& fitness) {
+  std::vector<std::string> wanted = fitness.terms();
+  for (const Feature& feature : base.scene().evolve.optimizer->features()) {
+    if (!base.channels().find(feature.name)) {
+      throw error_at(base.scene().document, "evolve.optimizer.features." + feature.name,
+                     base.channels().no_match(feature.name));
+    }
+    wanted.push_back(feature.name);
+  }
+  return wanted;
+}
+
+std::string identity_of(const Scene& scene) {
+  Hash hash;
+  hash.add(scene.identity()).add_number(scene.duration);
+  return hash.add(scene.written["evolve"].hash()).add(scene.written["draw"].hash()).hex();
+}
+
+/// The candidates of a block share their scenery, so no gene may change it.
+std::optional<std::string> objection_to_genes(const Scene& scene, const Genes& genes) {
+  const Value settings = genes.settings(genes.start());
+  for (const ModelEntry& model : scene.models) {
+    if (!model.plugin->scenery()) continue;
+    const bool formulas =
+        to_text(scene.document["models"][model.name]).find('=') != std::string::npos;
+    for (const Value::Entry& gene : settings.entries()) {
+      if (gene.key.starts_with(model.path() + ".") ||
+          (formulas && gene.key.starts_with("variables."))) {
+        return error_at(scene.document, "evolve.genes." + gene.key,
+                        "lanes share their scenery, and this gene can change '" + model.name + "'")
+            .what();
+      }
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 Scorer::Scorer(const Value& document, const Catalogue& catalogue)
     : catalogue_(catalogue),
       base_(with_search(document), catalogue, {.bindings = true}),
+      starts_(run_up(base_)),
       genes_(base_.scene()),
       fitness_(base_),
-      objection_(objection_to_lanes(base_, fitness_.terms())) {}
+      wanted_(wanted_of(base_, fitness_)),
+      identity_(identity_of(base_.scene())),
+      objection_(objection_to_lanes(base_, wanted_)) {
+  if (!objection_) objection_ = objection_to_genes(base_.scene(), genes_);
+}
 
 std::vector<Score> Scorer::score(std::span<const Candidate> candidates, In where, int refine) {
   const Scene& scene = base_.scene();
@@ -67,14 +130,21 @@ std::vector<Score> Scorer::score(std::span<const Candidate> candidates, In where
     score.fitness = worst ? std::min(score.fitness, rollout.score.fitness)
                           : score.fitness + rollout.score.fitness / scene.evolve.trials;
     score.seconds += rollout.score.seconds;
+    score.features.resize(wanted_.size() - fitness_.terms().size());
+    for (std::size_t i = 0; i < rollout.score.features.size(); ++i)
+      score.features[i] += rollout.score.features[i] / scene.evolve.trials;
     if (!score.failure) score.failure = rollout.score.failure;
   }
   return scores;
 }
 
-void Scorer::settle(Rollout& rollout, double fitness) const {
+// A rollout that diverged has no values.
+void Scorer::settle(Rollout& rollout, std::span<const double> values) const {
+  const std::size_t terms = fitness_.terms().size();
+  const double fitness = values.empty() ? -unlimited : fitness_.of(values.first(terms));
   if (std::isfinite(fitness)) {
     rollout.score.fitness = fitness;
+    rollout.score.features.assign(values.subspan(terms).begin(), values.end());
   } else {
     rollout.score.failure = error_at(
         base_.scene().document, "evolve.fitness",
@@ -86,12 +156,17 @@ void Scorer::in_bullet(Rollout& rollout) const {
   if (!rollout.scene) return;
   std::optional<Simulation> simulation;
   try {
-    simulation.emplace(std::move(rollout.scene)).run_to_end();
-    settle(rollout, fitness_.of(*simulation));
+    simulation.emplace(std::move(rollout.scene));
+    if (!starts_.empty()) simulation->restore(starts_[rollout.trial]);
+    simulation->run_to_end();
+    std::vector<double> values;
+    values.reserve(wanted_.size());
+    for (const std::string& name : wanted_) values.push_back(simulation->read(name));
+    settle(rollout, values);
   } catch (const Error& error) {
     rollout.score.failure = error;
   }
-  if (simulation) rollout.score.seconds = simulation->time();
+  if (simulation) rollout.score.seconds = std::max(0.0, simulation->time() - base_.time());
 }
 
 // A variable or a draw can change a scene's structure too, so a task may hold several blocks.
@@ -113,10 +188,10 @@ void Scorer::run_block(std::span<Rollout* const> block) {
   for (const Rollout* rollout : block) scenes.push_back(rollout->scene.get());
   try {
     if (const auto pattern = pattern_for(*scenes[0])) {
-      const std::vector<LaneResult> results = run_in_lanes(*pattern, scenes, fitness_.terms());
+      const std::vector<LaneResult> results = run_in_lanes(*pattern, scenes, wanted_);
       for (std::size_t i = 0; i < block.size(); ++i) {
         block[i]->score.seconds = results[i].seconds;
-        settle(*block[i], results[i].diverged ? -unlimited : fitness_.of(results[i].values));
+        settle(*block[i], results[i].diverged ? std::span<const double>() : results[i].values);
       }
     } else {
       for (Rollout* rollout : block) in_bullet(*rollout);
@@ -140,8 +215,8 @@ std::shared_ptr<const Simulation> Scorer::pattern_for(const Scene& scene) {
     return found->second;
   auto pattern = std::make_shared<const Simulation>(scene.written, catalogue_,
                                                     ReadOptions{.trial = scene.trial});
-  for (const std::string& term : fitness_.terms()) static_cast<void>(pattern->read(term));
-  if (objection_to_lanes(*pattern, fitness_.terms())) pattern.reset();
+  for (const std::string& name : wanted_) static_cast<void>(pattern->read(name));
+  if (objection_to_lanes(*pattern, wanted_)) pattern.reset();
   if (patterns_.size() >= 256) patterns_.clear();
   return patterns_[scene.structure.value()] = pattern;
 }

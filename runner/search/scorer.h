@@ -16,7 +16,8 @@ namespace wriggle {
 
 struct Score {
   double fitness = -unlimited;
-  double seconds = 0;  ///< Simulated, over all trials.
+  double seconds = 0;              ///< Simulated, over all trials.
+  std::vector<double> features{};  ///< Those that the optimizer asks for; the trials' mean.
   std::optional<Error> failure{};
 };
 
@@ -31,6 +32,9 @@ class Scorer {
   [[nodiscard]] const Simulation& base() const { return base_; }
   [[nodiscard]] const Genes& genes() const { return genes_; }
   [[nodiscard]] const Fitness& fitness() const { return fitness_; }
+
+  /// Of all that decides the course of the search.
+  [[nodiscard]] const std::string& identity() const { return identity_; }
 
   /// Why the search cannot run in lanes, if it cannot.
   [[nodiscard]] const std::optional<std::string>& objection() const { return objection_; }
@@ -52,13 +56,16 @@ class Scorer {
   void in_bullet(Rollout& rollout) const;
   void in_lanes(std::span<Rollout> rollouts);
   void run_block(std::span<Rollout* const> block);
-  void settle(Rollout& rollout, double fitness) const;
+  void settle(Rollout& rollout, std::span<const double> values) const;
   std::shared_ptr<const Simulation> pattern_for(const Scene& scene);
 
   const Catalogue& catalogue_;
   Simulation base_;
+  std::vector<Snapshot> starts_;  ///< For each trial, the state at `evolve.from`; or none.
   Genes genes_;
   Fitness fitness_;
+  std::vector<std::string> wanted_;  ///< The fitness's terms, then the features.
+  std::string identity_;
   std::optional<std::string> objection_;
 
   std::mutex mutex_;

@@ -237,7 +237,11 @@ Frame Simulation::frame() const {
   for (const ChannelEntry& channel : channels_) {
     if (shown(channel)) frame.metrics.push_back(channel.read());
   }
-  each_model([&](const ModelEntry& model) { model.plugin->draw(frame.drawing); });
+  each_model([&](const ModelEntry& model) {
+    model.plugin->draw(frame.drawing);
+    for (const ControllerEntry& controller : model.controllers)
+      controller.plugin->draw(frame.drawing, cast_->centre(scene_->index_of(model.name)));
+  });
   return frame;
 }
 

@@ -34,6 +34,12 @@ def library(name):
     return BUILD / "tests/plugins" / name
 
 
+def outcome(result):
+    """What must not depend on where, when and in how many pieces a search ran."""
+    return {**result["best"], "scene": None, "evaluations": result["evaluations"],
+            "seconds": result["simulated_seconds"]}
+
+
 class Case(unittest.TestCase):
     """Each test works in an empty folder of its own."""
 

@@ -8,13 +8,7 @@ import subprocess
 import time
 import xml.etree.ElementTree as xml
 
-from support import HEADLESS, PROGRAM, SEARCH, WAVE, Case
-
-
-def outcome(result):
-    """What must not depend on where, when and in how many pieces a search ran."""
-    return {**result["best"], "scene": None, "evaluations": result["evaluations"],
-            "seconds": result["simulated_seconds"]}
+from support import HEADLESS, PROGRAM, SEARCH, WAVE, Case, outcome
 
 
 class Evolve(Case):
@@ -41,12 +35,9 @@ class Evolve(Case):
 
 
 class Resume(Case):
-    optimizer = "ga"
-
     def setUp(self):
         super().setUp()
         self.search = ["evolve", self.write("a.yaml", SEARCH),
-                       "--set", f"evolve.optimizer.type={self.optimizer}",
                        "--set", "evolve.optimizer.generations=1500"]
 
     def interrupt(self, sign, meanwhile=lambda: None):
@@ -106,6 +97,23 @@ class Resume(Case):
             self.assertIn("checkpoint", self.refusal(*self.search, "--out", "cut", "--resume",
                                                      preexec_fn=small_disk))
         self.assertEndsAsUnbroken()
+
+
+class Archive(Case):
+    def test_each_cell_is_a_scene_that_repeats_its_row(self):
+        features = "{snake.work: {range: [0, 20], cells: 4}, snake.y: {range: [-1, 1], cells: 2}}"
+        optimizer = f"{{type: map_elites, population: 32, generations: 4, features: {features}}}"
+        archive = self.ask("evolve", self.write("a.yaml", SEARCH), "--out", "out",
+                           "--set", f"evolve.optimizer={optimizer}")["archive"]
+        rows = list(csv.DictReader(self.read("out/archive.csv").splitlines()))
+        self.assertEqual(len(rows), archive["filled"])
+        self.assertGreater(len(rows), 3)
+        for row, cell in zip(rows, archive["cells"]):
+            metrics = self.ask("run", f"out/{row['scene']}")["metrics"]
+            self.assertEqual(metrics["snake.advance"], cell["fitness"])
+            self.assertEqual(metrics["snake.work"], float(row["snake.work"]))
+            self.assertEqual(float(row["search_snake.work"]) // 5, cell["cell"][0])
+        xml.parse(self.dir / "out/archive.svg")
 
 
 class Sweep(Case):

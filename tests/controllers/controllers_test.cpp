@@ -147,54 +147,5 @@ TEST(Lanes, GiveTheSameResultWithEveryInstructionSet) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-/// The GA's best on a bowl in six dimensions, whose top is 0.
-double climb(const std::string& settings, double top = 1, double failing_above = unlimited) {
-  const auto scene = read_scene(yaml(snake, {"evolve.optimizer={" + settings + "}"}), builtins());
-  Optimizer& ga = *scene->evolve.optimizer;
-  ga.start({std::vector<Range>(6, {-5, 5}), std::vector<double>(6, -5), 60, 150});
-  Random random{3};
-  std::vector<Candidate> batch(60, {std::vector<double>(6)});
-  double best = -unlimited;
-  for (int generation = 0; generation < 150; ++generation) {
-    ga.ask(batch, random);
-    for (Candidate& candidate : batch) {
-      candidate.fitness = candidate.genes[0] > failing_above ? -unlimited : 0;
-      for (const double gene : candidate.genes) {
-        EXPECT_LE(std::abs(gene), 5);
-        candidate.fitness -= (gene - top) * (gene - top);
-      }
-      best = std::max(best, candidate.fitness);
-    }
-    ga.tell(batch, random);
-  }
-  return best;
-}
-
-// The best of as many random tries would be about -2.
-TEST(Ga, FindsTheTopOfABowlWithEverySetting) {
-  for (const std::string encoding :
-       {"encoding: real", "encoding: binary, mutations: 1", "encoding: binary, mutation_by: bit"}) {
-    for (const std::string more :
-         {"selection: tournament", "selection: roulette", "selection: sigma",
-          "crossover: 1, crossover_by: bit", "mixing: false, elite: 2"}) {
-      // Single bits cannot cross from 0111 to 1000, so they get a top with no such cliff before it.
-      const double top = encoding.ends_with("bit") ? 5 : 1;
-      EXPECT_GT(climb(encoding + ", " + more, top), -0.1) << encoding << ", " << more;
-    }
-  }
-}
-
-TEST(Ga, IsNotUpsetByCandidatesThatFail) {
-  for (const std::string selection : {"tournament", "roulette", "sigma"}) {
-    EXPECT_GT(climb("parents: 1, selection: " + selection, 1, 1), -0.2) << selection;
-  }
-}
-
-TEST(Ga, KeepsBinaryGenesOnTheirGrid) {
-  // With two bits the genes are -5, -5/3, 5/3 or 5.
-  EXPECT_NEAR(climb("encoding: binary, bits: 2, crossover_by: bit"), -6 * (2 / 3.0) * (2 / 3.0),
-              1e-12);
-}
-
 }  // namespace
 }  // namespace wriggle

@@ -148,8 +148,9 @@ TEST(SnakeLanes, NameTheLineThatForbidsThem) {
     return objection_to_lanes(*started(wave + more), {}).value_or("none");
   };
   EXPECT_EQ(objection("  ground: {type: plane}"), "none");
-  EXPECT_THAT(objection("  peg: {type: cylinder, position: [2, 0, 0]}"),
-              Says("scene.yaml:7:3: models.peg", "touch"));
+  EXPECT_EQ(objection("  peg: {type: cylinder, position: [2, 0, 0]}"), "none");
+  EXPECT_THAT(objection("  ball: {type: sphere, position: [2, 0, 0]}"),
+              Says("scene.yaml:7:3: models.ball", "touch"));
   EXPECT_THAT(objection("  pond: {type: water}"), Says("scene.yaml:7:3: models.pond", "one model"));
   EXPECT_THAT(objection("events: [{at: 1, set: {models.snake.stiffness: 1}}]"),
               Says("scene.yaml:7:1:", "events"));
@@ -157,10 +158,136 @@ TEST(SnakeLanes, NameTheLineThatForbidsThem) {
               Says("scene.yaml:8:7:", "snake.energy"));
 }
 
-TEST(SnakeInBullet, IsStoppedByAWall) {
-  EXPECT_LT(
-      in_bullet({"models.wall={type: box, size: [0.2, 30, 1], position: [1.5, 0, 0]}"}, "snake.x"),
-      1.4);
+TEST_P(Snake, IsStoppedByAWallOrAnImpassableCell) {
+  const Settings thrown{"models.snake.controller=null", "models.snake.velocity=[2, 0, 0]",
+                        "duration=2"};
+  // Each is met at x = 1.5, by a nose that is 0.59 m ahead of the centre. In lanes it rebounds.
+  for (const std::string wall :
+       {"models.wall={type: box, size: [0.2, 30, 1], position: [1.6, 0, 0]}",
+        "models.wall={type: pegs, at: [[1.7, 0]], radius: 0.2}",
+        "models.snake.map={cell: 1, impassable: 2, heights: [[0, 0, 0, 0, 2]]}"}) {
+    EXPECT_LT(read(thrown + wall, "snake.x"), 0.912) << wall;
+    EXPECT_GT(read(thrown + wall + "measures.far={of: snake.x, reduce: max}", "far"), 0.9) << wall;
+  }
+}
+
+TEST_P(Snake, MovesAmongPegsWhereFrictionAloneGivesNoHold) {
+  const Settings even{
+      "models.snake={type: planar_snake, links: 12, link_length: 0.1, link_mass: 0.3, stiffness: "
+      "18, damping: 0.2, friction: {sideways: 0.1}, controller: {type: serpenoid, amplitude: "
+      "0.535, lag: 0.574}}"};
+  const std::string pegs =
+      "models.pegs={type: pegs, columns: 16, rows: 10, spacing: 0.3, radius: 0.03, position: [1.5, "
+      "0, 0]}";
+  EXPECT_LT(read(even), 0.7);
+  EXPECT_THAT(read(even + pegs), Close(in_bullet(even + pegs + "world.refine=4"), 0.03));
+  EXPECT_GT(read(even + pegs), 3);
+}
+
+TEST_P(Snake, FeelsTheSlopeOfItsMap) {
+  // It rises by 0.05 toward +x, or falls by 0.3 toward +y.
+  const Settings gentle{"models.snake.controller=null", "duration=3",
+                        "models.snake.map={cell: 20, heights: [[0, 1]]}"};
+  for (const std::string slopes : {"gravity", "friction"}) {
+    const Settings on = gentle + ("models.snake.map.slopes=" + slopes);
+    EXPECT_THAT(read(on + "models.snake.velocity=[1, 0, 0]"), Close(1 / (2 * 0.15 * g), 0.02));
+    EXPECT_THAT(read(on + "models.snake.velocity=[-1, 0, 0]"), Close(1 / (2 * 0.05 * g), 0.02));
+  }
+  const Settings steep =
+      gentle + "models.snake.map.heights=[[0], [6]]" + "models.snake.heading=1.5708";
+  EXPECT_THAT(read(steep, "snake.y"), Close(0.2 * g * 3 * 3 / 2, 0.01));
+  EXPECT_LT(read(steep + "models.snake.map.slopes=friction"), 1e-4);
+}
+
+TEST_P(Snake, CountsItsWaypointsAndKnowsWhereTheNextIs) {
+  const Settings course{"models.snake.controller=null", "models.snake.velocity=[1.4, 0, 0]",
+                        "models.snake.waypoints=[[0.5, 0.1], [1, 3], [5, 6]]"};
+  const double x = read(course, "snake.x");
+  EXPECT_EQ(read(course, "snake.reached"), 1);
+  EXPECT_NEAR(read(course, "snake.bearing"), std::atan2(3, 1 - x), 1e-4);
+  EXPECT_NEAR(read(course, "snake.separation"), std::hypot(3, 1 - x), 1e-4);
+  EXPECT_NEAR(read(course, "snake.remaining"), std::hypot(3, 1 - x) + 5, 1e-4);
+}
+
+// Liljebäck et al.'s averaged speed, α²·ω·k·c_p / (2·N·c_t), for joints that follow a slow wave.
+TEST_P(Snake, GoesAtTheAveragedSpeedOfTheSimplifiedModel) {
+  const int n = 8;
+  const double length = 0.14, alpha = 0.2 * length, omega = pi, lag = 0.785;
+  double k = 0;
+  for (int link = 0; link < n; ++link) {
+    for (int i = std::max(link - 1, 0); i <= std::min(link, n - 2); ++i) {
+      for (int j = 0; j < n - 1; ++j)
+        k += ((j < link) - (n - 1.0 - j) / n) * std::sin((i - j) * lag);
+    }
+  }
+  const Settings simple{
+      viscous,
+      "models.snake.dynamics=simplified",
+      "models.snake.stiffness=500",
+      "models.snake.max_torque=500",
+      "models.snake.controller.amplitude=0.2",
+      "duration=20",
+      "measures.speed={of: snake.advance, derivative: true, reduce: mean, from: 10}"};
+
+  EXPECT_THAT(read(simple, "speed"),
+              Close(alpha * alpha * omega * k * (4.5 / (2 * length)) / (2 * n * 0.5), 0.05));
+  EXPECT_THAT(read(simple, "snake.work"), Close(in_bullet(simple, "snake.work"), 0.05));
+}
+
+TEST(SnakeInBullet, HoldsALockedJointWhereItWasEvenAfterARestore) {
+  const Settings failing{"events=[{at: 1, set: {models.snake.locked: 2}}]", "duration=3"};
+  const auto first = started(wave, failing);
+  while (first->time() < 1) first->step();
+  const double held = first->read("snake.angle.2");
+  while (first->time() < 2) first->step();
+  const auto second = started(wave, failing);
+  second->restore(first->save());
+  first->run_to_end();
+  second->run_to_end();
+  EXPECT_GT(std::abs(held), 0.3);
+  EXPECT_NEAR(first->read("snake.angle.2"), held, 0.002);
+  EXPECT_EQ(first->state_hash(), second->state_hash());
+}
+
+const Settings in_contact{"models.ground.type=plane", "models.snake.type=snake",
+                          "models.snake.rest_on=ground"};
+
+TEST(ContactSnake, GoesAsThePlanarOneDoesUnderEitherLaw) {
+  for (const std::string& more : {std::string("models.snake.heading=2"), viscous})
+    EXPECT_THAT(in_bullet(in_contact + more), Close(in_bullet({more}), 0.03));
+}
+
+TEST(ContactSnake, SlidesDownASlopeByTheFrictionOfItsOwnAxes) {
+  const double tilt = 0.3;
+  const Quat slope = rotation({0, 1, 0}, tilt);
+  const auto turned = [](const Quat& q) { return to_text(std::vector{q.x, q.y, q.z, q.w}); };
+  const Settings lying = in_contact + "models.snake.controller=null" + "duration=1" +
+                         ("models.ground.orientation=" + turned(slope));
+  const double gained = g * (std::sin(tilt) - 0.1 * std::cos(tilt));
+  EXPECT_THAT(in_bullet(lying + ("models.snake.orientation=" + turned(slope))),
+              Close(gained / 2 * std::cos(tilt), 0.02));
+  const Quat across = slope * rotation({0, 0, 1}, pi / 2);
+  EXPECT_LT(in_bullet(lying + ("models.snake.orientation=" + turned(across))), 1e-3);
+}
+
+TEST(ContactSnake, DrapesOverALogAndFeelsItsWeight) {
+  const Settings still = in_contact + "models.snake.controller=null" + "duration=3" +
+                         "measures.load={of: snake.contact.*, reduce: mean, from: 2.5}";
+  EXPECT_THAT(in_bullet(still, "load"), Close(0.5 * g, 0.01));
+  const auto draped = finished(
+      wave, still + "models.log={type: box, size: [0.1, 1, 0.1]}" + "models.snake.rest_on=log");
+  EXPECT_GT(draped->read("snake.contact.0"), 1);
+  EXPECT_GT(draped->read("snake.contact.7"), 1);
+}
+
+TEST(ContactSnake, CannotCurlThroughItself) {
+  const Settings curled = in_contact + "models.snake.controller={type: constant, value: 1.1}" +
+                          "world.gravity=[0, 0, -50]" + "models.snake.max_torque=2" +
+                          "models.snake.friction={forward: 0.01, backward: 0.01, sideways: 0.01}" +
+                          "models.snake.pitch_stiffness=1000" + "duration=3" +
+                          "measures.bend={of: snake.angle.*, reduce: mean, from: 2.9}";
+  EXPECT_NEAR(in_bullet(curled + "models.snake.self_collision=false", "bend"), 1.1, 0.01);
+  EXPECT_LT(in_bullet(curled, "bend"), 1);
 }
 
 }  // namespace

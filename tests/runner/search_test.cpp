@@ -208,5 +208,32 @@ TEST(Statistics, TheRankTestAgreesWithCountingEverySign) {
   }
 }
 
+TEST(Scorer, KeepsOutOfLanesWhereAGeneChangesTheScenery) {
+  const Settings pegged{"models.peg={type: cylinder, position: [=1 + far, 0, 0]}",
+                        "variables.far=1"};
+  EXPECT_EQ(Scorer(yaml(search, pegged), builtins()).objection(), std::nullopt);
+  for (const std::string gene : {"models.peg.radius", "variables.far"}) {
+    const Value document =
+        patched(yaml(search, pegged), "evolve.genes", Value::Map{{gene, std::vector{0.1, 1.0}}});
+    EXPECT_THAT(Scorer(document, builtins()).objection().value_or(""),
+                testing::HasSubstr("scenery"));
+  }
+}
+
+TEST(Scorer, ScoresFromASnapshotWhatTheSceneWithAnEventScores) {
+  const Settings later{"evolve.from=1", "evolve.genes={models.snake.controller.amplitude: [0, 1]}",
+                       "events=[{at: 0.5, set: {models.snake.controller.amplitude: 0.3}}]"};
+  Scorer scorer(yaml(search, later), builtins());
+  EXPECT_EQ(scorer.genes().start(), std::vector{0.3});
+  const Candidate candidate{{0.8}};
+  const Score score = scorer.score(std::array{candidate}, scorer.fastest())[0];
+  Simulation whole(scorer.genes().applied(yaml(search, later), candidate.genes), builtins());
+  whole.run_to_end();
+  EXPECT_EQ(score.fitness, whole.read("snake.distance"));
+  EXPECT_EQ(score.seconds, 1);
+  EXPECT_THAT(error_of([] { Scorer(yaml(search, {"evolve.from=1"}), builtins()); }),
+              Says("scene.yaml:10:5:", "not live"));
+}
+
 }  // namespace
 }  // namespace wriggle

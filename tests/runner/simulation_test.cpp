@@ -167,7 +167,7 @@ TEST(StoredFiles, NoticeAnyDamage) {
       EXPECT_THROW(open_recording(folder.write("damaged", damaged)), Error) << i;
     }
   }
-  EXPECT_THAT(error_of([&] { open_recording(folder.write("later", "wriggle recording 2\n")); }),
+  EXPECT_THAT(error_of([&] { open_recording(folder.write("later", "wriggle recording 99\n")); }),
               testing::HasSubstr("newer Wriggle"));
 }
 

@@ -3,6 +3,7 @@
 
 #include <wriggle/lanes.h>
 #include <wriggle/plugin.h>
+#include <wriggle/scene_view.h>
 
 #include <cstddef>
 #include <memory>
@@ -51,6 +52,9 @@ class Controller : public Plugin {
   virtual void start(Wiring& /*wiring*/) {}
 
   virtual void control(const Tick& tick) = 0;
+
+  /// Shows its workings. `body` is the centre of mass of the model that it drives.
+  virtual void draw(Drawing& /*drawing*/, const Vec3& /*body*/) const {}
 
   /// Optionally, SIMD code for `block`: `lane_count` started controllers of this type, which
   /// outlive the result. Without it the host calls `control` for each lane.

@@ -4,13 +4,28 @@
 #include <wriggle/plugin.h>
 
 #include <span>
+#include <string>
 #include <vector>
 
 namespace wriggle {
 
 struct Candidate {
-  std::vector<double> genes{};  ///< The host clamps them to their bounds before scoring.
-  double fitness = 0;           ///< Higher is better; minus infinity if the rollout failed.
+  std::vector<double> genes{};     ///< The host clamps them to their bounds before scoring.
+  double fitness = 0;              ///< Higher is better; minus infinity if the rollout failed.
+  std::vector<double> features{};  ///< The values of `Optimizer::features`, unless it failed.
+};
+
+/// A metric by which candidates are told apart, and the equal cells that its range is cut into.
+struct Feature {
+  std::string name{};
+  Range range{};
+  int cells = 10;
+};
+
+/// The best candidate of one cell, which has a number for each feature.
+struct Elite {
+  std::vector<int> cell{};
+  Candidate candidate{};
 };
 
 struct SearchSpace {
@@ -33,6 +48,11 @@ class Optimizer : public Plugin {
 
   /// Takes the same batch back, scored.
   virtual void tell(std::span<const Candidate> batch, Random& random) = 0;
+
+  /// For an optimizer that keeps an archive: what to measure besides fitness, asked before `start`;
+  /// and what the archive holds, which the host writes out as a map and a scene for each cell.
+  [[nodiscard]] virtual std::vector<Feature> features() const { return {}; }
+  [[nodiscard]] virtual std::vector<Elite> elites() const { return {}; }
 };
 
 }  // namespace wriggle

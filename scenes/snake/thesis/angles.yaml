@@ -2,7 +2,7 @@
 # 20 bits for each weight, generational mixing, sigma scaling, cuts between weights, and for four
 # children in five some bits flipped within one weight.
 format: 1
-include: [evolve_net.yaml]
+include: [../evolve_net.yaml]
 models:
   snake:
     controller: {inputs: [angles], shared: false, hidden: 2}

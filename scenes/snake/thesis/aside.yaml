@@ -1,0 +1,9 @@
+# The same target, to the side.
+format: 1
+include: [ahead.yaml]
+models:
+  snake:
+    waypoints: [[0, 6]]
+expect:
+  snake.separation: {min: 5.999, max: 6.001}
+  evolve.best.fitness: {min: 1.5}
