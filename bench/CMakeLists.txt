@@ -1,4 +1,5 @@
-add_executable(wriggle_bench assembly.cpp cluster.cpp contact_snake.cpp harness.cpp main.cpp snake.cpp)
+add_executable(wriggle_bench assembly.cpp cluster.cpp contact_snake.cpp harness.cpp main.cpp rover.cpp
+  snake.cpp)
 target_link_libraries(wriggle_bench PRIVATE wriggle_runner)
 set_source_files_properties(harness.cpp
   PROPERTIES COMPILE_DEFINITIONS WRIGGLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

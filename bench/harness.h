@@ -55,5 +55,7 @@ void snake();
 void contact_snake();
 void cluster();
 void assembly();
+void rover();
+void traverses();
 
 }  // namespace wriggle::bench

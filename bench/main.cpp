@@ -18,6 +18,8 @@ int main(int count, char** words) {
       Benchmark{"contact_snake", bench::contact_snake},
       Benchmark{"cluster", bench::cluster},
       Benchmark{"assembly", bench::assembly},
+      Benchmark{"rover", bench::rover},
+      Benchmark{"traverses", bench::traverses},
   };
   const std::vector<std::string_view> wanted(words + 1, words + count);
   for (const std::string_view name : wanted) {

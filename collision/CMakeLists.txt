@@ -3,3 +3,5 @@ wriggle_library(wriggle_collision
   PUBLIC wriggle_kinematics
   PRIVATE wriggle_simd PkgConfig::WriggleBullet)
 set_source_files_properties(kernel.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
+wriggle_library(wriggle_envelope SOURCES envelope.cpp PUBLIC Wriggle::plugin)

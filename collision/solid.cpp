@@ -1,6 +1,7 @@
 #include "collision/solid.h"
 
 #include <LinearMath/btConvexHullComputer.h>
+#include <wriggle/parameters.h>
 
 #include <algorithm>
 #include <limits>
@@ -49,6 +50,9 @@ Solid::Solid(const Shape& shape) {
       high = {infinity, infinity, 0};
       outer = infinity;
       return;
+    case Shape::Kind::height_field:
+      throw InvalidParameter("model",
+                             "sampling planners keep clear of convex shapes, not of terrain");
     case Shape::Kind::mesh:
       take_hull(*shape.mesh);
       return;

@@ -6,3 +6,5 @@ wriggle_builtin(controllers
   SOURCES constant.cpp cpg.cpp net_drawing.cpp playback.cpp plugin.cpp recurrent_net.cpp serpenoid.cpp
           optimizers/cma_es.cpp optimizers/ga.cpp optimizers/map_elites.cpp
   LINK wriggle_controller_kernels wriggle_text Eigen3::Eigen)
+
+wriggle_builtin(physical_target SOURCES physical_target.cpp LINK wriggle_envelope wriggle_text)

@@ -1,22 +1,35 @@
-wriggle_library(wriggle_text SOURCES bytes.cpp csv.cpp plain_text.cpp)
+wriggle_library(wriggle_text SOURCES bytes.cpp csv.cpp plain_text.cpp words.cpp)
 
 find_package(assimp CONFIG REQUIRED)
 find_package(tinyxml2 CONFIG REQUIRED)
+find_package(GDAL CONFIG QUIET)
 
-# Not a plugin: `read_mesh` opens it on first use, so that no other command waits for assimp.
-add_library(wriggle_assimp MODULE assimp_module.cpp)
-target_include_directories(wriggle_assimp PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(wriggle_assimp PRIVATE Wriggle::plugin assimp::assimp)
-install(TARGETS wriggle_assimp DESTINATION ${CMAKE_INSTALL_LIBDIR})
+# Not plugins: each is opened on first use, so that no other command waits for its library.
+wriggle_library(wriggle_modules SOURCES module.cpp PRIVATE wriggle_text fmt::fmt ${CMAKE_DL_LIBS})
+target_compile_definitions(wriggle_modules PRIVATE WRIGGLE_LIBRARY_DIR="${CMAKE_INSTALL_LIBDIR}")
+function(wriggle_module name library)
+  add_library(wriggle_${name} MODULE ${name}_module.cpp)
+  target_include_directories(wriggle_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(wriggle_${name} PRIVATE Wriggle::plugin ${library})
+  install(TARGETS wriggle_${name} DESTINATION ${CMAKE_INSTALL_LIBDIR})
+  add_dependencies(wriggle_modules wriggle_${name})
+endfunction()
+wriggle_module(assimp assimp::assimp)
+if(GDAL_FOUND)
+  wriggle_module(gdal GDAL::GDAL)
+else()
+  message(STATUS "GDAL was not found, so the only terrain files will be ESRI ASCII grids")
+endif()
 
 wriggle_library(wriggle_mesh
   SOURCES mesh.cpp
   PUBLIC Wriggle::plugin
-  PRIVATE wriggle_text fmt::fmt ${CMAKE_DL_LIBS})
-target_compile_definitions(wriggle_mesh PRIVATE
-  WRIGGLE_ASSIMP_MODULE="$<TARGET_FILE_NAME:wriggle_assimp>"
-  WRIGGLE_LIBRARY_DIR="${CMAKE_INSTALL_LIBDIR}")
-add_dependencies(wriggle_mesh wriggle_assimp)
+  PRIVATE wriggle_modules wriggle_text fmt::fmt)
+
+wriggle_library(wriggle_elevation
+  SOURCES ascii_grid.cpp elevation.cpp
+  PUBLIC Wriggle::plugin
+  PRIVATE wriggle_modules wriggle_text fmt::fmt)
 
 wriggle_library(wriggle_urdf
   SOURCES urdf.cpp urdf_link.cpp xml.cpp

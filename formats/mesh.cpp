@@ -1,15 +1,15 @@
 #include "formats/mesh.h"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <utility>
 
 #include "formats/assimp_module.h"
 #include "formats/bytes.h"
+#include "formats/module.h"
+#include "formats/words.h"
 
 namespace wriggle {
 namespace fs = std::filesystem;
@@ -17,28 +17,13 @@ namespace {
 
 constexpr std::size_t size_limit = 256U << 20U;
 
-using Import = decltype(&wriggle_import_triangles);
-
-Import open_assimp() {
-  // This code lies in a plugin, one folder below the libraries, or in a program beside them.
-  Dl_info self{};
-  dladdr(reinterpret_cast<void*>(&open_assimp), &self);
-  const fs::path above = fs::absolute(self.dli_fname).parent_path() / "..";
-  fs::path file = above / WRIGGLE_ASSIMP_MODULE;
-  if (!fs::exists(file)) file = above / WRIGGLE_LIBRARY_DIR / WRIGGLE_ASSIMP_MODULE;
-  void* module = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  if (module == nullptr) throw FormatError(fmt::format("cannot read meshes: {}", dlerror()));
-  return reinterpret_cast<Import>(dlsym(module, "wriggle_import_triangles"));
-}
-
 }  // namespace
 
 Mesh read_mesh(const fs::path& path) {
   const auto refuse = [&](std::string_view cause) {
     throw FormatError(fmt::format("{}: {}", path.string(), cause));
   };
-  std::string extension = path.extension().string();
-  for (char& letter : extension) letter = std::tolower(static_cast<unsigned char>(letter));
+  const std::string extension = lowered(path.extension().string());
   if (extension != ".stl" && extension != ".obj" && extension != ".dae" && extension != ".ply") {
     refuse("a mesh must be an .stl, .obj, .dae or .ply file");
   }
@@ -49,7 +34,8 @@ Mesh read_mesh(const fs::path& path) {
     refuse("this is a Git LFS pointer; fetch the mesh with `git lfs pull`");
   }
 
-  static const Import import_triangles = open_assimp();
+  static const auto import_triangles = reinterpret_cast<decltype(&wriggle_import_triangles)>(
+      module_function("assimp", "wriggle_import_triangles", path));
   std::vector<Vec3> corners;
   std::string error;
   import_triangles(bytes, extension.substr(1), corners, error);

@@ -17,3 +17,5 @@ wriggle_builtin(assembly
   LINK wriggle_model_parts wriggle_text)
 
 add_subdirectory(robot)
+add_subdirectory(rover)
+add_subdirectory(terrain)

@@ -25,6 +25,8 @@ std::unique_ptr<btCollisionShape> solid_of(const Shape& shape) {
   switch (shape.kind) {
     case Shape::Kind::plane:
       return std::make_unique<btStaticPlaneShape>(btVector3(0, 0, 1), 0);
+    case Shape::Kind::height_field:  // Bullet needs only its bounds.
+      return std::make_unique<btBoxShape>(to_bullet(half + Vec3{0, 0, 1}));
     case Shape::Kind::box:
       return sharpened(std::make_unique<btBoxShape>(to_bullet(half)));
     case Shape::Kind::sphere:
@@ -50,7 +52,8 @@ Collider::Collider(TreeLink& owner, const Part& part, int number)
       shape(part.shape),
       index(number),
       centre_from_part(inverse(owner.link_from_centre) * part.body_from_part),
-      radius(shape.kind == Shape::Kind::plane ? unlimited : norm(half_extents(shape))),
+      half(half_extents(shape)),
+      radius(shape.kind == Shape::Kind::plane ? unlimited : norm(half)),
       solid(solid_of(shape)) {
   object.setCollisionShape(solid.get());
   object.setUserPointer(this);

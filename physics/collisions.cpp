@@ -8,6 +8,8 @@
 #include <array>
 #include <stdexcept>
 
+#include "physics/relief.h"
+
 namespace wriggle {
 namespace {
 
@@ -25,6 +27,7 @@ const Collider& collider_of(const btBroadphaseProxy* proxy) {
 bool is_plane(const Collider& collider) { return collider.shape.kind == Shape::Kind::plane; }
 
 bool mobile(const TreeLink& link) { return link.tree->articulation.mobile(link.node); }
+bool pushable(const TreeLink& link) { return mobile(link) && link.tree->meets_scenery; }
 
 /// Whether no more than one joint lies between two links of a tree.
 bool joined(const TreeLink& a, const TreeLink& b) {
@@ -42,21 +45,49 @@ bool glides_over(const Collider& part, const Collider& ground) {
 
 bool can_touch(const Collider& a, const Collider& b) {
   if (!mobile(a.link) && !mobile(b.link)) return false;
+  if (!a.link.material.solid || !b.link.material.solid) return false;
+  if (!(a.link.tree->meets_scenery && b.link.tree->meets_scenery) &&
+      !(pushable(a.link) || pushable(b.link))) {
+    return false;
+  }
   if (a.link.tree == b.link.tree) return a.link.tree->self_collision && !joined(a.link, b.link);
-  return !(is_plane(a) && is_plane(b)) && !glides_over(a, b) && !glides_over(b, a);
+  return !(a.is_ground() && b.is_ground()) && !glides_over(a, b) && !glides_over(b, a);
+}
+
+std::optional<Contact> gap_if_raised(Collider& part, double height, const Collider& ground,
+                                     double margin) {
+  part.pose = Pose{{0, 0, height}} * part.current_pose();
+  part.object.setWorldTransform(to_bullet(part.pose));
+  return closest(part, ground, margin);
+}
+
+/// A height field is solid below, so bisection finds where a part begins to touch it.
+std::optional<double> drop_onto_field(Collider& part, const Collider& ground) {
+  const Vec3 centre = part.current_pose().position;
+  const Vec3 sky{0, 0, 2 * ground.radius + std::abs(ground.pose.position.z - centre.z)};
+  const Pose field_from_world = inverse(ground.pose);
+  const std::optional<Relief::Spot> below =
+      Relief(*ground.shape.field)
+          .cast(field_from_world * (centre + sky), field_from_world * (centre - sky));
+  if (!below) return {};
+  Range heights{(ground.pose * below->point).z - centre.z - part.radius, sky.z + part.radius};
+  while (heights.max - heights.min > 1e-9 * (1 + std::abs(heights.max))) {
+    const double middle = (heights.min + heights.max) / 2;
+    (gap_if_raised(part, middle, ground, 0) ? heights.min : heights.max) = middle;
+  }
+  return heights.max;
 }
 
 /// Moves `part` up or down until it just touches `ground`, by Newton's method. Their distance is
 /// convex in the height, so from above it never overshoots.
 std::optional<double> drop_onto(Collider& part, const Collider& ground) {
+  if (ground.shape.field) return drop_onto_field(part, ground);
   const Pose start = part.current_pose();
   double height = is_plane(ground) ? 0
                                    : ground.pose.position.z - start.position.z + ground.radius +
                                          part.radius + least_reach;
   for (int i = 0; i < 50; ++i) {
-    part.pose = {start.position + Vec3{0, 0, height}, start.orientation};
-    part.object.setWorldTransform(to_bullet(part.pose));
-    const std::optional<Contact> gap = closest(part, ground, unlimited);
+    const std::optional<Contact> gap = gap_if_raised(part, height, ground, unlimited);
     if (!gap || gap->normal.z < 1e-6) return {};
     height -= gap->distance / gap->normal.z;
     if (is_plane(ground) || gap->distance < 1e-7) break;
@@ -72,6 +103,12 @@ std::optional<RayHit> cast_on(const Collider& collider, const Vec3& from, const 
     const double above = dot(from - pose.position, up);
     if (above < 0 || above + dot(ray, up) >= 0) return {};
     return RayHit{&collider.link, from - above / dot(ray, up) * ray, up};
+  }
+  if (collider.shape.field) {
+    const std::optional<Relief::Spot> spot =
+        Relief(*collider.shape.field).cast(inverse(pose) * from, inverse(pose) * to);
+    if (!spot) return {};
+    return RayHit{&collider.link, pose * spot->point, pose.orientation * spot->normal};
   }
 
   // Bullet's cast is as exact as the ray is short, so keep only the stretch near the part.
@@ -127,7 +164,7 @@ void Collisions::add(Tree& tree) {
     for (std::size_t j = i + 1; j < colliders.size(); ++j) {
       const Collider& a = colliders[i];
       const Collider& b = colliders[j];
-      if (!is_plane(a) && !is_plane(b) && can_touch(a, b) &&
+      if (!a.is_ground() && !b.is_ground() && can_touch(a, b) &&
           norm(a.pose.position - b.pose.position) <= a.radius + b.radius && closest(a, b, 0)) {
         exempt_.emplace_back(a.index, b.index);
       }
@@ -173,7 +210,7 @@ void Collisions::list_pairs() {
     if (!TestAabbAgainstAabb2(p->m_aabbMin, p->m_aabbMax, q->m_aabbMin, q->m_aabbMax)) continue;
     Pair pair = std::minmax(collider_of(p).index, collider_of(q).index);
     if (std::ranges::binary_search(exempt_, pair)) continue;
-    if (is_plane(colliders[pair.first])) std::swap(pair.first, pair.second);
+    if (colliders[pair.first].is_ground()) std::swap(pair.first, pair.second);
     pairs_.push_back(pair);
   }
   std::ranges::sort(pairs_);
@@ -190,6 +227,7 @@ void Collisions::find(double dt, const Vec3& gravity) {
     const double speed = norm(link.velocity_at(link.centre_of_mass())) + norm(link.spin()) * arm;
     collider.reach = least_reach + (speed + fall) * dt;
     place(collider);
+    collider.travel = dt * link.velocity_at(collider.pose.position);
   }
   list_pairs();
 
@@ -214,7 +252,7 @@ void Collisions::find(double dt, const Vec3& gravity) {
 std::optional<double> Collisions::rest_height(std::string_view model, std::string_view ground) {
   std::optional<double> highest;
   for (Collider& part : colliders) {
-    if (part.link.description.model != model || is_plane(part)) continue;
+    if (part.link.description.model != model || part.is_ground()) continue;
     for (const Collider& below : colliders) {
       if (below.link.description.model == ground)
         highest = std::max(highest, drop_onto(part, below));

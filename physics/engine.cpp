@@ -165,6 +165,12 @@ class BulletEngine final : public Engine {
       link_of(contact.a).normal_force += contact.push / dt;
       link_of(contact.b).normal_force += contact.push / dt;
     }
+    for (const Row& row : rows_) {
+      if (!row.touches || row.result == nullptr) continue;
+      for (Link* link : {row.a, row.b}) {
+        if (link != nullptr) static_cast<TreeLink*>(link)->normal_force += *row.result;
+      }
+    }
     world_.step_soft_bodies(dt);
   }
 

@@ -52,7 +52,52 @@ Vec3 unit_moments(const Shape& shape) {
   }
 }
 
-Vec3 centre_of(const Part& part) { return part.body_from_part * bounds_of(part.shape).centre; }
+/// What a shape encloses, in its own frame.
+struct Bulk {
+  double volume = 0;
+  Vec3 centre{};
+  Tensor tensor{};  ///< About the centre, for a mass of 1 kg.
+};
+
+/// Sums the tetrahedra between each triangle and one point. None unless the mesh is closed.
+std::optional<Bulk> bulk_of_mesh(const Shape& shape) {
+  const auto [apex, size] = bounds_of(shape);
+  Bulk bulk;
+  Vec3 leak;
+  for (const auto& [i, j, k] : shape.mesh->triangles) {
+    const std::vector<Vec3>& vertices = shape.mesh->vertices;
+    const std::array corners{vertices[i] - apex, vertices[j] - apex, vertices[k] - apex};
+    const Vec3 sum = corners[0] + corners[1] + corners[2];
+    const double volume = dot(corners[0], cross(corners[1], corners[2])) / 6;
+    leak += cross(corners[1] - corners[0], corners[2] - corners[0]);
+    bulk.volume += volume;
+    bulk.centre += volume / 4 * sum;
+    for (const Vec3& point : {corners[0], corners[1], corners[2], sum}) {
+      add_point_mass(bulk.tensor, volume / 20, point);
+    }
+  }
+  if (norm(leak) > 1e-6 * dot(size, size) || !(bulk.volume > 1e-6 * size.x * size.y * size.z)) {
+    return {};
+  }
+  for (Vec3& row : bulk.tensor) row = row / bulk.volume;
+  add_point_mass(bulk.tensor, -1, bulk.centre / bulk.volume);
+  bulk.centre = apex + bulk.centre / bulk.volume;
+  return bulk;
+}
+
+/// In the body's frame.
+Bulk bulk_of(const Part& part) {
+  const std::optional<Bulk> own = part.shape.mesh ? bulk_of_mesh(part.shape) : std::nullopt;
+  const Quat& turn = part.body_from_part.orientation;
+  if (!own) {
+    return {volume_of(part.shape), part.body_from_part * bounds_of(part.shape).centre,
+            rotated(unit_moments(part.shape), turn)};
+  }
+  const auto row = [&](const Vec3& axis) { return turn * (own->tensor * (inverse(turn) * axis)); };
+  return {own->volume,
+          part.body_from_part * own->centre,
+          {row({1, 0, 0}), row({0, 1, 0}), row({0, 0, 1})}};
+}
 
 }  // namespace
 
@@ -69,6 +114,9 @@ Vec3 half_extents(const Shape& shape) {
       return {r, r, shape.length / 2};
     case Shape::Kind::capsule:
       return {r, r, shape.length / 2 + r};
+    case Shape::Kind::height_field:
+      return {shape.field->size().x / 2, shape.field->size().y / 2,
+              std::max(-shape.field->lowest, shape.field->highest)};
     case Shape::Kind::mesh:
       break;
   }
@@ -77,6 +125,7 @@ Vec3 half_extents(const Shape& shape) {
 }
 
 double volume_of(const Shape& shape) {
+  if (const auto bulk = shape.mesh ? bulk_of_mesh(shape) : std::nullopt) return bulk->volume;
   const double disc = pi * shape.radius * shape.radius;
   switch (shape.kind) {
     case Shape::Kind::sphere:
@@ -93,25 +142,29 @@ double volume_of(const Shape& shape) {
 }
 
 Inertia inertia_of(std::span<const Part> parts, double mass) {
-  if (parts.size() == 1) {
-    const Part& part = parts.front();
-    return {{centre_of(part), part.body_from_part.orientation}, mass * unit_moments(part.shape)};
+  if (parts.size() == 1 && !parts[0].shape.mesh) {
+    return {parts[0].body_from_part, mass * unit_moments(parts[0].shape)};
   }
+  std::vector<Bulk> bulks;
   double volume = 0;
   Vec3 moment;
   for (const Part& part : parts) {
-    volume += volume_of(part.shape);
-    moment += volume_of(part.shape) * centre_of(part);
+    const Bulk& bulk = bulks.emplace_back(bulk_of(part));
+    volume += bulk.volume;
+    moment += bulk.volume * bulk.centre;
+  }
+  if (volume == 0 && parts.size() == 1) {
+    return {{bulks[0].centre, parts[0].body_from_part.orientation},
+            mass * unit_moments(parts[0].shape)};
   }
   if (volume == 0) return {};
   const Vec3 centre = moment / volume;
 
   Tensor sum{};
-  for (const Part& part : parts) {
-    const double share = mass * volume_of(part.shape) / volume;
-    const Tensor own = rotated(share * unit_moments(part.shape), part.body_from_part.orientation);
-    for (std::size_t row = 0; row < 3; ++row) sum[row] += own[row];
-    add_point_mass(sum, share, centre_of(part) - centre);
+  for (const Bulk& bulk : bulks) {
+    const double share = mass * bulk.volume / volume;
+    for (std::size_t row = 0; row < 3; ++row) sum[row] += share * bulk.tensor[row];
+    add_point_mass(sum, share, bulk.centre - centre);
   }
   btMatrix3x3 tensor(to_bullet(sum[0]), to_bullet(sum[1]), to_bullet(sum[2]));
   btMatrix3x3 axes;

@@ -6,7 +6,7 @@
 
 namespace wriggle {
 
-/// m³; 0 for a plane. A mesh counts as its bounding box.
+/// m³; 0 for a plane. A mesh that is not closed counts as its bounding box.
 __attribute__((visibility("default"))) double volume_of(const Shape& shape);
 
 /// The half extents of the box around a shape, about its own origin.

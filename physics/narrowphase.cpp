@@ -11,6 +11,7 @@
 #include <algorithm>
 
 #include "physics/collider.h"
+#include "physics/ground_contacts.h"
 
 namespace wriggle {
 namespace {
@@ -77,6 +78,7 @@ void for_each_foot(const Collider& part, const Vec3& up, const Visit& visit) {
       for (const Vec3& vertex : shape.mesh->vertices) visit(part.pose * vertex);
       break;
     case ShapeKind::plane:
+    case ShapeKind::height_field:
       break;
   }
 }
@@ -200,10 +202,29 @@ void between_solids(const Collider& a, const Collider& b, double margin,
   }
 }
 
+void on_field(const Collider& a, const Collider& b, double margin, std::vector<Contact>& found) {
+  thread_local std::vector<Touch> touches;
+  touches.clear();
+  const Pose field_from_world = inverse(b.pose);
+  touch_ground(a.shape, a.half, field_from_world * a.pose,
+               field_from_world.orientation * (a.travel - b.travel), *b.shape.field, margin,
+               touches);
+  for (const Touch& touch : touches) {
+    found.push_back(
+        contact_at(a, b, b.pose * touch.point, b.pose.orientation * touch.normal, touch.distance));
+  }
+}
+
 }  // namespace
 
 std::optional<Contact> closest(const Collider& a, const Collider& b, double margin) {
   std::optional<Contact> nearest;
+  if (b.shape.kind == ShapeKind::height_field) {
+    std::vector<Contact> all;
+    on_field(a, b, margin, all);
+    if (!all.empty()) nearest = std::ranges::min(all, {}, &Contact::distance);
+    return nearest;
+  }
   if (b.shape.kind == ShapeKind::plane) {
     const Face face = face_of_plane(b);
     for_each_foot(a, face.normal, [&](const Vec3& foot) {
@@ -236,6 +257,8 @@ void find_contacts(const Collider& a, const Collider& b, double margin,
   const std::size_t first = found.size();
   if (b.shape.kind == ShapeKind::plane) {
     stand_on(face_of_plane(b), a, b, margin, found);
+  } else if (b.shape.kind == ShapeKind::height_field) {
+    on_field(a, b, margin, found);
   } else {
     between_solids(a, b, margin, previous, found);
   }

@@ -14,7 +14,7 @@ struct Collider;
 
 struct Contact {
   // State.
-  int a = 0;  ///< Colliders. A plane is always `b`.
+  int a = 0;  ///< Colliders. A ground is always `b`.
   int b = 0;
   Vec3 on_a{};  ///< In the part's own frame.
   Vec3 on_b{};

@@ -104,6 +104,7 @@ class Tree {
   std::vector<Memory> memory;  ///< For each axis.
   Articulation articulation;
   bool self_collision;
+  bool meets_scenery;
   std::size_t solver_index = 0;
 
  private:

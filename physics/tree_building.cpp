@@ -42,7 +42,10 @@ void check_shape(const TreePlan& plan) {
 }  // namespace
 
 Tree::Tree(const TreePlan& plan, const std::string& model)
-    : articulation(freedoms_of(plan.root)), self_collision(plan.self_collision), root_(plan.root) {
+    : articulation(freedoms_of(plan.root)),
+      self_collision(plan.self_collision),
+      meets_scenery(plan.meets_scenery),
+      root_(plan.root) {
   check_shape(plan);
   describe_links(plan, model);
   check_masses();
@@ -92,7 +95,8 @@ void Tree::describe_links(const TreePlan& plan, const std::string& model) {
                         given.parts,
                         given.mass,
                         articulation.mobile(link.node) || root_ == Root::guided,
-                        given.looks};
+                        given.looks,
+                        i == 0 ? "" : plan.links[link.parent].name};
     mass_ += given.mass;
   }
 }

@@ -19,7 +19,8 @@ endif()
 wriggle_test(urdf SOURCES formats/urdf_test.cpp LINK wriggle_urdf wriggle_mesh)
 wriggle_test(kinematics SOURCES kinematics/kinematics_test.cpp LINK wriggle_kinematics)
 wriggle_test(collision SOURCES collision/checker_test.cpp LINK wriggle_collision Wriggle::model wriggle_simd)
-wriggle_test(sampling SOURCES planners/sampling/sampling_test.cpp LINK wriggle_sampling)
+wriggle_test(sampling SOURCES planners/sampling/sampling_test.cpp LINK wriggle_sampling wriggle_text)
+target_compile_definitions(sampling_tests PRIVATE WRIGGLE_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 
 wriggle_test(csv SOURCES formats/csv_test.cpp LINK wriggle_runner)
 wriggle_test(physics SOURCES physics/contact_test.cpp physics/motion_test.cpp LINK wriggle_runner)
@@ -28,10 +29,11 @@ wriggle_test(controllers
   SOURCES controllers/controllers_test.cpp controllers/optimizers_test.cpp
   LINK wriggle_runner wriggle_simd)
 wriggle_test(runner
-  SOURCES runner/scene_test.cpp runner/search_test.cpp runner/simulation_test.cpp
+  SOURCES runner/plan_test.cpp runner/scene_test.cpp runner/search_test.cpp runner/simulation_test.cpp
   LINK wriggle_runner)
 
 add_subdirectory(plugins)
 add_subdirectory(cli)
-wriggle_test(robot SOURCES models/robot_test.cpp LINK wriggle_runner)
+wriggle_test(robot SOURCES models/robot_plan_test.cpp models/robot_test.cpp LINK wriggle_runner)
 target_compile_definitions(robot_tests PRIVATE WRIGGLE_ROBOT_SCENES="${PROJECT_SOURCE_DIR}/scenes/robot")
+wriggle_test(rover SOURCES models/rover_test.cpp physics/terrain_test.cpp LINK wriggle_runner)

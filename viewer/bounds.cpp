@@ -20,6 +20,10 @@ Bounds bounds_of(const Shape& shape) {
       return around_origin({r, r, shape.length / 2 + r});
     case Shape::Kind::mesh:
       return shape.mesh ? viewer::bounds_of(*shape.mesh) : Bounds{};
+    case Shape::Kind::height_field: {
+      const Vec3 half = shape.field->size() / 2;
+      return {{-half.x, -half.y, shape.field->lowest}, {half.x, half.y, shape.field->highest}};
+    }
     case Shape::Kind::plane:
       break;
   }

@@ -1,4 +1,4 @@
-// Planning problems for one robot, in the layout that docs/benchmarks describes.
+// Planning problems for one robot, in the layout that docs/robots.md describes.
 #pragma once
 
 #include <ctime>

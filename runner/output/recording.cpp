@@ -84,11 +84,23 @@ void transfer(Io& io, Mesh& mesh, const Mesh* before) {
 }
 
 template <class Io>
+void transfer(Io& io, HeightField& field) {
+  for (int* count : {&field.columns, &field.rows}) io.template as<std::int32_t>(*count);
+  for (double* cell : {&field.cell_x, &field.cell_y}) io.template as<double>(*cell);
+  io.size(field.heights);
+  io.require(field.columns >= 2 && field.rows >= 2 && field.cell_x > 0 && field.cell_y > 0 &&
+             field.heights.size() == field.index(0, field.rows));
+  for (float& height : field.heights) io.template as<float>(height);
+  field.lowest = std::ranges::min(field.heights);
+  field.highest = std::ranges::max(field.heights);
+}
+
+template <class Io>
 void transfer(Io& io, Part& part) {
   Shape& shape = part.shape;
   int kind = static_cast<int>(shape.kind);
   io.template as<std::uint8_t>(kind);
-  io.require(kind <= static_cast<int>(Shape::Kind::mesh));
+  io.require(kind <= static_cast<int>(Shape::Kind::height_field));
   shape.kind = static_cast<Shape::Kind>(kind);
   transfer(io, shape.size);
   io.template as<float>(shape.radius);
@@ -97,6 +109,11 @@ void transfer(Io& io, Part& part) {
     Mesh mesh = shape.mesh ? *shape.mesh : Mesh{};
     transfer(io, mesh, nullptr);
     shape.mesh = std::make_shared<const Mesh>(std::move(mesh));
+  }
+  if (shape.kind == Shape::Kind::height_field) {
+    HeightField field = shape.field ? *shape.field : HeightField{};
+    transfer(io, field);
+    shape.field = std::make_shared<const HeightField>(std::move(field));
   }
   transfer(io, part.body_from_part);
   transfer(io, part.colour);
@@ -172,6 +189,7 @@ class Recording final : public Motion {
     In in{file_};
     transfer(in, stage_);
     if (file_.version >= 2) transfer(in, stage_.sketch, {});
+    for (BodyInfo& body : stage_.bodies) body.parent = file_.version >= 3 ? file_.get_text() : "";
     first_frame_ = file_.position;
     // Read it all once, to learn its length and to meet any damage now. Time counts from its start.
     read_frame();
@@ -236,6 +254,7 @@ Recorder::Recorder(const std::filesystem::path& file, Stage stage, double period
   Out out{out_};
   transfer(out, stage_);
   transfer(out, stage_.sketch, {});
+  for (const BodyInfo& body : stage_.bodies) out_.put(body.parent);
 }
 
 void Recorder::add(Frame frame) {

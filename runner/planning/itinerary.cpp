@@ -108,6 +108,14 @@ void Itinerary::add(const GoalEntry& goal, const Plan& plan) {
   legs_.push_back({&goal, start, arrival, arrival + scene_->steps_in(goal.goal.hold)});
 
   Driven& driven = driven_.at(goal.model);
+  if (plan.controller.empty()) {
+    const bool first = !driven.model;
+    if (first) driven.model = scene_->document["models"][goal.model];
+    for (const auto& [key, setting] : plan.settings) {
+      driven.model = with_setting(first ? driven.model.without(key) : driven.model, key, setting);
+    }
+    return;
+  }
   if (!plan.keyframes.empty()) add_keyframes(plan, static_cast<double>(start) / rate, driven);
   driven.controller = driven.controller.with("type", plan.controller);
   for (const auto& [key, setting] : plan.settings) {
@@ -121,6 +129,10 @@ Value Itinerary::document(int refine) const {
   Value result = plain_.with("duration", static_cast<double>(end) / scene_->world.rate);
   if (refine != 1) result = patched(result, "world.refine", scene_->world.refine * refine);
   for (const auto& [model, driven] : driven_) {
+    if (driven.model) {
+      result = patched(result, "models." + model, driven.model);
+      continue;
+    }
     result = patched(result, "models." + model + ".controller",
                      driven.keyframes.empty()
                          ? driven.controller

@@ -43,6 +43,7 @@ class Itinerary {
     std::vector<double> rest;  ///< Their starting values.
     Parameters::Rows keyframes{};
     Value controller = Value::Map{{"type", "playback"}};
+    Value model{};  ///< As the scene has it, with a plan's keys, if it keeps its own controllers.
   };
 
   static void add_keyframes(const Plan& plan, double start, Driven& driven);

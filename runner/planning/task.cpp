@@ -1,8 +1,11 @@
 #include "runner/planning/task.h"
 
+#include <algorithm>
+
 #include "runner/error.h"
 #include "runner/planning/goal_gauge.h"
 #include "runner/planning/rehearsal.h"
+#include "runner/scene/description.h"
 
 namespace wriggle {
 namespace {
@@ -64,6 +67,10 @@ class Forward final : public ForwardModel {
   [[nodiscard]] const Model& model() const override {
     return *simulation_.scene().models[model_].plugin;
   }
+  [[nodiscard]] const Model* other_model(std::string_view name) const override {
+    const auto found = std::ranges::find(simulation_.scene().models, name, &ModelEntry::name);
+    return found == simulation_.scene().models.end() ? nullptr : found->plugin.get();
+  }
 
  private:
   struct Moment {
@@ -84,6 +91,14 @@ class Forward final : public ForwardModel {
 };
 
 }  // namespace
+
+bool HostTask::model_takes(std::string_view key) const {
+  const Scene& scene = itinerary_.scene();
+  const Value type =
+      describe_plugin(*scene.catalogue->find(scene.models[scene.index_of(entry_.model)].type));
+  return std::ranges::any_of(type["parameters"].items(),
+                             [&](const Value& known) { return known["name"].text() == key; });
+}
 
 double HostTask::time_allowed() const {
   return entry_.by -

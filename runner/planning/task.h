@@ -14,6 +14,7 @@ class HostTask final : public Task {
 
   [[nodiscard]] const std::string& model() const override { return entry_.model; }
   [[nodiscard]] const Goal& goal() const override { return entry_.goal; }
+  [[nodiscard]] bool model_takes(std::string_view key) const override;
   [[nodiscard]] double time_allowed() const override;
   [[nodiscard]] Random random() const override;
   [[nodiscard]] std::unique_ptr<ForwardModel> simulate(const Plan* plan, int refine) const override;

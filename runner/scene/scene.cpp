@@ -33,7 +33,8 @@ void check_goals(const Scene& scene) {
     if (entry.model.find('.') != std::string::npos) {
       throw refuse("model", "expected a model; the goal's 'link' can name a part of it");
     }
-    if (goal.joints.empty() == !(goal.point || goal.orientation)) {
+    if (goal.joints.empty() == !(goal.point || goal.orientation) &&
+        (!goal.joints.empty() || scene.plan.planner->needs_goal())) {
       throw refuse("goal", "give either 'joints', or a 'point', an 'orientation' or both");
     }
     if (entry.by < entry.from) throw refuse("goal.by", "this comes before 'from'");

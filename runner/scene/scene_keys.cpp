@@ -164,12 +164,13 @@ void PlanEntry::declare(SceneParameters& p) {
   p.group("goal", "Where it has to come to rest.", [&] {
     if (lone) goals[0].declare(p);
   });
+  p.group("planner", "A planner, with its own keys.", [&] { p.plugin(type, planner); });
+  if (goals.empty() && planner && !planner->needs_goal()) goals.resize(1);
   if (goals.empty()) throw InvalidParameter("plan", "a plan needs a 'goal'");
   for (std::size_t i = 0; i < goals.size(); ++i) {
     goals[i].path = lone ? "plan.goal" : "plan.goals." + std::to_string(i);
     if (goals[i].model.empty()) goals[i].model = model;
   }
-  p.group("planner", "A planner, with its own keys.", [&] { p.plugin(type, planner); });
 }
 
 void Scene::declare(SceneParameters& p) {

@@ -17,7 +17,9 @@ class ModelSite final : public Site {
         model_(model),
         world_(world),
         channels_(channels),
-        placement_(entry().placement()) {}
+        placement_(entry().placement()) {
+    placement_.rests = !entry().rest_on.empty();
+  }
 
   [[nodiscard]] World& world() override { return world_; }
   [[nodiscard]] const std::string& name() const override { return entry().name; }

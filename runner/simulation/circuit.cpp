@@ -9,9 +9,9 @@
 
 namespace wriggle {
 
-Connection::Connection(const Scene& scene, const Channels& channels, int model,
-                       std::size_t controller)
-    : channels_(&channels), model_(model), controller_(controller) {
+Connection::Connection(const Scene& scene, const SceneView& world, const Channels& channels,
+                       int model, std::size_t controller)
+    : world_(&world), channels_(&channels), model_(model), controller_(controller) {
   const ControllerEntry& entry = entry_in(scene);
   path = scene.models[model].path_of(entry);
   prefix_ = scene.models[model].name + ".";
@@ -52,6 +52,11 @@ std::vector<std::size_t> Connection::sense(std::string_view pattern, std::string
   return subscribed_[std::string(pattern)] = found;
 }
 
+void Connection::signal(Channel channel, const double& value) {
+  signals.push_back({prefix_ + channel.name, std::move(channel), Role::gauge, model_,
+                     [&value] { return value; }});
+}
+
 // Tick k comes in the first step that is not before its time.
 long Connection::next_tick(long step) const {
   constexpr double slack = 1e-6;
@@ -59,13 +64,13 @@ long Connection::next_tick(long step) const {
   return std::max(step, static_cast<long>(std::ceil(tick * steps_per_tick_ - slack)));
 }
 
-Circuit::Circuit(const Scene& scene, const Channels& channels) {
+Circuit::Circuit(const Scene& scene, const SceneView& world, Channels& channels) {
   std::vector<std::string> driver(channels.size());
   std::vector<bool> used(channels.size());
   for (int m = 0; const ModelEntry& model : scene.models) {
     for (std::size_t c = 0; const ControllerEntry& entry : model.controllers) {
       while_building(scene, model.path_of(entry), entry.type, [&] {
-        Connection& connection = connections.emplace_back(scene, channels, m, c);
+        Connection& connection = connections.emplace_back(scene, world, channels, m, c);
         for (const std::size_t channel : connection.outputs) {
           if (!driver[channel].empty()) {
             throw InvalidParameter(
@@ -76,6 +81,9 @@ Circuit::Circuit(const Scene& scene, const Channels& channels) {
           used[channel] = true;
         }
         entry.plugin->start(connection);
+        for (ChannelEntry& signal : connection.signals) channels.add(std::move(signal));
+        connection.signals.clear();
+        used.resize(channels.size());
         for (const std::size_t channel : connection.inputs) used[channel] = true;
       });
       ++c;

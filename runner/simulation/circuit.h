@@ -13,11 +13,14 @@ namespace wriggle {
 /// One controller's connections. Errors are `InvalidParameter`, with paths from the controller.
 class Connection final : public Wiring {
  public:
-  Connection(const Scene& scene, const Channels& channels, int model, std::size_t controller);
+  Connection(const Scene& scene, const SceneView& world, const Channels& channels, int model,
+             std::size_t controller);
 
   [[nodiscard]] std::span<const Channel> actuators() const override { return driven_; }
   [[nodiscard]] double period() const override { return 1 / rate; }
   std::vector<std::size_t> sense(std::string_view pattern, std::string_view parameter) override;
+  void signal(Channel channel, const double& value) override;
+  [[nodiscard]] const SceneView& scene() const override { return *world_; }
 
   /// This controller in `scene`, which must have the structure of the one that it was made for.
   [[nodiscard]] const ControllerEntry& entry_in(const Scene& scene) const {
@@ -31,8 +34,10 @@ class Connection final : public Wiring {
   double rate;
   std::vector<std::size_t> inputs;   ///< Channels, in the order of `Tick::sensors`.
   std::vector<std::size_t> outputs;  ///< Channels, in the order of `Tick::actuators`.
+  std::vector<ChannelEntry> signals;
 
  private:
+  const SceneView* world_;
   const Channels* channels_;
   int model_;
   std::size_t controller_;
@@ -51,7 +56,7 @@ struct Imperfection {
 
 struct Circuit {
   /// Connects and starts the scene's controllers. Throws `Error`.
-  Circuit(const Scene& scene, const Channels& channels);
+  Circuit(const Scene& scene, const SceneView& world, Channels& channels);
 
   std::vector<Connection> connections;
   std::vector<Imperfection> imperfections;  ///< Only of channels that some controller uses.

@@ -17,7 +17,7 @@ Simulation::Simulation(std::unique_ptr<Scene> scene)
   channels_.add(
       {"time", {"time", "s", "Since the start."}, Role::gauge, -1, [this] { return time(); }});
   cast_.emplace(*scene_, *world_, channels_);
-  circuit_.emplace(*scene_, channels_);
+  circuit_.emplace(*scene_, *world_, channels_);
   for (const Connection& connection : circuit_->connections)
     randoms_.push_back(scene_->random(connection.path));
   const Taps<double> taps = [this](std::size_t channel) {

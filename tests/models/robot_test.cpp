@@ -152,6 +152,15 @@ TEST_F(RobotModel, AMeshModelRestsOnItsHull) {
   EXPECT_NEAR(dropped->world().find("m")->pose().position.z, 0.1, 2e-3);
 }
 
+TEST_F(RobotModel, AClosedMeshHasTheMassPropertiesOfWhatItEncloses) {
+  folder.write("t.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+  const auto spun = run(scene("{world: {gravity: [0, 0, 0]}, models: {m: {type: mesh, file: t.obj, "
+                              "mass: 1, spin: [1, 1, 1]}}}"),
+                        0);
+  EXPECT_NEAR(spun->read("m.x"), 0.25, 1e-9);
+  EXPECT_NEAR(spun->read("m.energy"), 0.1 * 3 / 2, 1e-9);  // The moment about that axis is 1/10.
+}
+
 TEST_F(RobotModel, MistakesNameTheirKey) {
   const auto refusal = [&](const std::string& keys) {
     return failure([&] {

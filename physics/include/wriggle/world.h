@@ -102,6 +102,7 @@ struct TreePlan {
   Placement placement{};
   std::vector<LinkPlan> links{};
   bool self_collision = false;  ///< Never between links that are joined or start in contact.
+  bool meets_scenery = true;    ///< If not, it touches only what it can push.
 };
 
 /// A constraint for one step on how fast point `a` moves from point `b` along `direction`. The
@@ -117,6 +118,7 @@ struct Row {
   Range force{};          ///< N
   /// Holds the first guess and receives the force found. It is state: list it in `Model::state`.
   double* result = nullptr;
+  bool touches = false;  ///< The result counts as a contact's normal force, for `Link::touch`.
 };
 
 class World : public SceneView {

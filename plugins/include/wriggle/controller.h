@@ -30,6 +30,14 @@ class Wiring {
   /// on the whole scene ("ball.x"). If nothing matches, the scene is refused at the key
   /// `parameter`.
   virtual std::vector<std::size_t> sense(std::string_view pattern, std::string_view parameter) = 0;
+
+  /// Offers a value of the controller's own to measures and logs, as a channel of its model. The
+  /// value is state: list it.
+  virtual void signal(Channel channel, const double& value) = 0;
+
+  /// The bodies of the scene, which outlive the controller. One that looks at them while it runs
+  /// sees nothing move in lanes.
+  [[nodiscard]] virtual const SceneView& scene() const = 0;
 };
 
 struct Tick {

@@ -18,7 +18,8 @@ class World;
 /// Where the scene puts a model.
 struct Placement {
   Pose world_from_model{};
-  Vec3 velocity{};  ///< m/s, in the world's frame
+  Vec3 velocity{};     ///< m/s, in the world's frame
+  bool rests = false;  ///< Once built, it will be moved up or down until it touches the ground.
 };
 
 /// The quantities that physics conserves, summed over a model.

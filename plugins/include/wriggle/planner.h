@@ -41,7 +41,8 @@ struct Plan {
   Parameters::Rows keyframes{};
 
   /// The controller that follows the plan, and its other keys. Where a model has several goals,
-  /// rows are appended to those of the goals before.
+  /// rows are appended to those of the goals before. With no name, the model keeps its own
+  /// controllers and the keys are the model's.
   std::string controller = "playback";
   std::vector<std::pair<std::string, Setting>> settings{};
 
@@ -90,6 +91,11 @@ class ForwardModel {
   [[nodiscard]] virtual const SceneView& scene() const = 0;
   [[nodiscard]] virtual const Model& model() const = 0;
 
+  /// Any model of the scene; null if there is none of that name.
+  [[nodiscard]] virtual const Model* other_model(std::string_view /*name*/) const {
+    return nullptr;
+  }
+
   /// Null if the model does not have it.
   template <class Capability>
   [[nodiscard]] const Capability* capability() const {
@@ -112,6 +118,9 @@ class Task {
   [[nodiscard]] virtual const std::string& model() const = 0;
   [[nodiscard]] virtual const Goal& goal() const = 0;
 
+  /// Whether the model's type has a key of this name.
+  [[nodiscard]] virtual bool model_takes(std::string_view /*key*/) const { return false; }
+
   /// The seconds that a plan may last, which may be unlimited.
   [[nodiscard]] virtual double time_allowed() const = 0;
 
@@ -133,6 +142,10 @@ class Task {
 class Planner : public Plugin {
  public:
   static constexpr Kind kind = Kind::planner;
+
+  /// False if its own keys say what is to be done. It is then called once even without a goal, and
+  /// has to test its plan itself.
+  [[nodiscard]] virtual bool needs_goal() const { return true; }
 
   /// Called for each goal in turn. For a task that it cannot take on, it throws InvalidParameter
   /// with a path from the `plan` block, such as "goal.point" or "planner.nodes". A budget counts

@@ -24,6 +24,7 @@ struct Surface {
   std::optional<DirectionalFriction> directional{};
   double restitution = 0;  ///< A contact has the larger of the two.
   Vec3 drag{1, 1, 1};      ///< Scales the shapes' drag in water, along the body's own axes.
+  bool solid = true;       ///< If not, only rays and `rest_on` find it. It cannot change later.
 };
 
 /// What stays the same about a rigid body.
@@ -34,6 +35,7 @@ struct BodyInfo {
   double mass = 0;            ///< kg
   bool moves = false;         ///< False for scenery.
   std::vector<Part> looks{};  ///< Drawn in place of `parts`, if there are any.
+  std::string parent{};       ///< The body of the same model that it is joined to, if any.
 };
 
 /// A rigid body. Vectors and points are in the world's frame.

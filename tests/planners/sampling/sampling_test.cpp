@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "formats/bytes.h"
 #include "planners/sampling/prm.h"
 #include "planners/sampling/rrt.h"
 #include "planners/sampling/smoothing.h"
@@ -146,11 +147,7 @@ TEST(Nodes, NeighboursAreThoseThatAFullScanFinds) {
   }
 }
 
-/// Roadmaps that users have stored look like this. It must stay readable.
-const std::string stored =
-    "wriggle roadmap 1\ncoordinates 2\nx\ny\n"
-    "nodes 5\n-0.5 0\n0.5 0\n-0.25 0.75\n0.25 0.75\n0 -0.95\n"
-    "edges 6\n0 1\n0 2\n2 3\n3 1\n0 4\n4 1\n";
+const std::string stored = read_bytes(WRIGGLE_STORED "/roadmap-1.txt", 1000);
 
 TEST(Roadmap, AStoredOneIsReadAndWrittenUnchanged) {
   Wall wall(0.2, high_door);

@@ -1,0 +1,118 @@
+#include <fmt/format.h>
+#include <sys/resource.h>
+
+#include "bench/harness.h"
+#include "runner/document/document.h"
+#include "runner/files.h"
+#include "runner/jobs/plan.h"
+#include "runner/jobs/run.h"
+#include "runner/simulation/simulation.h"
+
+namespace wriggle::bench {
+namespace {
+
+/// `rover.xml` on the scene's own height field, which is moved to lie under it.
+std::string peer_model(const Value& document) {
+  const Simulation simulation(document, host().catalogue);
+  const HeightField& field = *simulation.world().find("ground")->info().parts[0].shape.field;
+  const Vec3 start = simulation.world().find("rover")->pose().position + Vec3{0, 0, 0.1};
+  std::vector<float> heights;
+  for (int row = field.rows - 1; row >= 0; --row) {
+    for (int column = 0; column < field.columns; ++column) {
+      heights.push_back(field.heights[field.index(column, row)]);
+    }
+  }
+  return fmt::format(
+      "<mujoco>{}<asset><hfield name='h' nrow='{}' ncol='{}' size='{} {} {} 1' "
+      "elevation='{}'/></asset>"
+      "<worldbody><geom type='hfield' hfield='h' pos='{} {} {}' "
+      "conaffinity='1'/></worldbody></mujoco>",
+      "<include file='rover.xml'/>", field.rows, field.columns, field.size().x / 2,
+      field.size().y / 2, field.size().z, fmt::join(heights, " "), -start.x, -start.y,
+      field.lowest - start.z);
+}
+
+void against_mujoco(double cell) {
+  const Value hills = scene("rover/hills.yaml", {"models.rover.drive=wheels", "duration=30",
+                                                 fmt::format("models.ground.cell={}", cell)});
+  const ScratchFolder scratch;
+  std::filesystem::copy(source_folder() / "bench/peers/rover.xml", scratch.path);
+  write_file(scratch.path / "hills.xml", peer_model(hills));
+  const auto peer = mujoco(scratch.path / "hills.xml", controls_of(hills));
+  report_ratio(fmt::format("The rover on hills with cells of {} m, against `rover.xml`", cell),
+               rollout_speed(hills), peer);
+  if (!peer) return;
+  report("How far it gets here and there",
+         fmt::format("{:.1f} m and {:.1f} m",
+                     run(hills, {}, host())["metrics"]["rover.distance"].number(), peer->distance));
+}
+
+void large_terrain() {
+  const Value large = scene("rover/hills.yaml", {"models.ground.size=409.5"});
+  const double seconds = timed(1, [&] { Simulation(large, host().catalogue); }).cpu;
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  report("Making 4,096² cells; the peak memory so far",
+         fmt::format("{:.1f} s; {} MB", seconds, usage.ru_maxrss / 1024));
+  const double speed = rollout_speed(large);
+  report("Speed on them, against 241 by 161",
+         fmt::format("{:.2f}×", speed / rollout_speed(scene("rover/hills.yaml"))));
+}
+
+}  // namespace
+
+void rover() {
+  large_terrain();
+  for (const double cell : {0.1, 0.5}) against_mujoco(cell);
+  report("The rover on soft ground",
+         fmt::format("{:.0f}× real time", rollout_speed(scene("rover/soft_ground.yaml"))));
+  report("Tracks on steps",
+         fmt::format("{:.0f}× real time",
+                     rollout_speed(scene("rover/steps.yaml", {"models.wheels=null"}))));
+}
+
+// Starts and goals are drawn anywhere, 10 to 20 m apart, and no rock or crater is put on them.
+void traverses() {
+  constexpr int count = 100;
+  for (const int attempts : {1, 12}) {
+    Random random;
+    int corridors = 0;
+    int solved = 0;
+    int upright = 0;
+    const double seconds =
+        timed(1, [&] {
+          for (int i = 0; i < count; ++i) {
+            const auto draw = [&] {
+              return Vec3{random.uniform(-13, 13), random.uniform(-13, 13), 0};
+            };
+            const Vec3 start = draw();
+            Vec3 goal = draw();
+            while (norm(goal - start) < 10 || norm(goal - start) > 20) goal = draw();
+            const ScratchFolder folder;
+            const Value result =
+                plan(scene("rover/rough.yaml",
+                           {fmt::format("models.ground.seed={}", 1 + i / 10),
+                            fmt::format("models.ground.clear=[[{}, {}, 1], [{}, {}, 1]]", start.x,
+                                        start.y, goal.x, goal.y),
+                            fmt::format("models.rover.position=[{}, {}, 0]", start.x, start.y),
+                            fmt::format("models.rover.heading={}", random.uniform(-pi, pi)),
+                            fmt::format("plan.goal.point=[{}, {}, 0]", goal.x, goal.y),
+                            fmt::format("plan.planner.attempts={}", attempts)}),
+                     {folder.path}, host());
+            corridors += result["attempts"] ? 1 : 0;
+            if (result["solved"].number() == 0) continue;
+            ++solved;
+            const Value metrics = run(load_document(result["scene"].text()), {}, host())["metrics"];
+            upright += metrics["rover.max_tilt"].number() < 0.7 &&
+                       std::hypot(metrics["rover.x"].number() - goal.x,
+                                  metrics["rover.y"].number() - goal.y) < 0.5;
+          }
+        }).cpu;
+    report(attempts == 1 ? "Geometry alone" : "With physics, and up to 12 corridors",
+           fmt::format("of {} pairs, {} have a corridor, {} are solved and {} arrive upright when "
+                       "run; {:.1f} s each",
+                       count, corridors, solved, upright, seconds / count));
+  }
+}
+
+}  // namespace wriggle::bench

@@ -1,0 +1,89 @@
+// ESRI's ASCII grid. GDAL's own reader takes a bad number for 0 and cannot name a line.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <limits>
+#include <map>
+
+#include "formats/bytes.h"
+#include "formats/elevation.h"
+#include "formats/plain_text.h"
+#include "formats/words.h"
+
+namespace wriggle {
+namespace {
+
+using Header = std::map<std::string, double>;
+
+bool is_nan(std::string_view word) { return lowered(word) == "nan" || lowered(word) == "-nan"; }
+
+Header read_header(Words& words) {
+  static const std::vector<std::string> known{"ncols",     "nrows",       "xllcorner", "yllcorner",
+                                              "xllcenter", "yllcenter",   "cellsize",  "dx",
+                                              "dy",        "nodata_value"};
+  Header header;
+  while (!words.peek().empty() && std::isalpha(static_cast<unsigned char>(words.peek()[0])) != 0 &&
+         !is_nan(words.peek())) {
+    const std::string key = lowered(words.next());
+    if (std::ranges::count(known, key) == 0) {
+      words.fail(fmt::format("'{}' is no key of an ESRI grid. {}", key, suggestion(key, known)));
+    }
+    if (header.contains(key)) words.fail(fmt::format("'{}' is given twice", key));
+    if (key == "nodata_value" && is_nan(words.peek())) {
+      words.next();
+      continue;
+    }
+    const double value = header[key] = words.number("a number for '" + key + "'");
+    if (key == "ncols" || key == "nrows") {
+      if (value < 1 || value > 1e9 || value != std::floor(value)) {
+        words.fail("expected a whole number of cells");
+      }
+    } else if ((key == "cellsize" || key[0] == 'd') && value <= 0) {
+      words.fail("a cell's size must be above 0");
+    }
+  }
+  if (header.contains("cellsize")) header["dx"] = header["dy"] = header["cellsize"];
+  for (const std::string key : {"ncols", "nrows", "dx", "dy"}) {
+    if (header.contains(key)) continue;
+    words.next();
+    words.fail(fmt::format("the header lacks '{}'", key[0] == 'd' ? "cellsize" : key));
+  }
+  return header;
+}
+
+}  // namespace
+
+Elevation parse_ascii_grid(const std::string& text, const std::string& file, const Window& window) {
+  Words words(text, file);
+  Header header = read_header(words);
+  const auto columns = static_cast<int>(header["ncols"]);
+  const auto rows = static_cast<int>(header["nrows"]);
+  Elevation grid{.cell = std::array{header["dx"], header["dy"]}};
+  const Window part = grid.frame(window, columns, rows);
+  grid.latitude = header["yllcorner"] + header["yllcenter"] +
+                  header["dy"] * (rows - part.row - part.rows / 2.0);
+
+  const auto blank = header.find("nodata_value");
+  const std::string expected = fmt::format("{} rows of {} heights", rows, columns);
+  for (int row = 0; row < rows; ++row) {
+    for (int column = 0; column < columns; ++column) {
+      auto height = std::numeric_limits<float>::quiet_NaN();
+      if (words.peek().size() <= 4 && is_nan(words.peek())) {
+        words.next();
+      } else if (const double value = words.number(expected);
+                 blank == header.end() || value != blank->second) {
+        if (std::abs(value) > 1e8) words.fail("this is no height; is 'NODATA_value' missing?");
+        height = static_cast<float>(value);
+      }
+      if (row >= part.row && row < part.row + part.rows && column >= part.column &&
+          column < part.column + part.columns) {
+        grid.heights.push_back(height);
+      }
+    }
+  }
+  if (!words.next().empty()) words.fail("there are more than " + expected);
+  return grid;
+}
+
+}  // namespace wriggle

@@ -1,0 +1,145 @@
+#include "planners/channel/corridor.h"
+
+#include <algorithm>
+#include <queue>
+
+namespace wriggle::channel {
+namespace {
+
+std::vector<Vec3> cheapest_way(const GroundMap& map, int start, int goal) {
+  std::vector<double> costs(map.size(), unlimited);
+  std::vector<int> before(map.size(), -1);
+  using Entry = std::pair<double, int>;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
+  const Vec3 end = map.place_of(goal);
+  const auto estimate = [&](int cell) {
+    return costs[cell] + flat_distance(map.place_of(cell), end);
+  };
+  costs[start] = 0;
+  if (map[start].open) open.emplace(estimate(start), start);
+  while (!open.empty() && open.top().second != goal) {
+    const auto [estimated, cell] = open.top();
+    open.pop();
+    if (estimated > estimate(cell)) continue;
+    for (const auto& [column, row] :
+         {std::pair(1, 0), {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}) {
+      const int next = map.beside(cell, column, row);
+      if (!map[map.beside(cell, column, 0)].open || !map[map.beside(cell, 0, row)].open) continue;
+      const double stride = map.spacing() * (column * row == 0 ? 1 : std::numbers::sqrt2);
+      const double cost = costs[cell] + stride * map.cost(next);
+      if (!(cost < costs[next])) continue;
+      costs[next] = cost;
+      before[next] = cell;
+      open.emplace(estimate(next), next);
+    }
+  }
+  std::vector<Vec3> way;
+  for (int cell = goal; !open.empty() && cell >= 0; cell = before[cell]) {
+    way.push_back(map.place_of(cell));
+  }
+  std::ranges::reverse(way);
+  return way;
+}
+
+double cost_of_line(const GroundMap& map, const Vec3& from, const Vec3& to) {
+  const double length = flat_distance(from, to);
+  const int count = 1 + static_cast<int>(2 * length / map.spacing());
+  double sum = 0;
+  for (int i = 0; i < count; ++i)
+    sum += map.cost(map.cell_at(from + (i + 0.5) / count * (to - from)));
+  return sum * length / count;
+}
+
+/// From each subgoal, the next is the farthest cell within `longest` that is as cheap straight on.
+std::vector<Vec3> straightened(const GroundMap& map, const std::vector<Vec3>& way, double longest) {
+  std::vector<Vec3> subgoals{way[0]};
+  for (std::size_t from = 0; from + 1 < way.size();) {
+    std::size_t best = from + 1;
+    double by_cells = 0;
+    for (std::size_t to = from + 1; to < way.size(); ++to) {
+      if (flat_distance(way[from], way[to]) > longest) break;
+      by_cells += cost_of_line(map, way[to - 1], way[to]);
+      const double straight = cost_of_line(map, way[from], way[to]);
+      if (straight < unlimited && straight <= 1.03 * by_cells) best = to;
+    }
+    subgoals.push_back(way[from = best]);
+  }
+  return subgoals;
+}
+
+/// Balls on the closed cells that border the corridor.
+void add_walls(const GroundMap& map, const std::vector<Vec3>& way, Corridor& corridor) {
+  std::vector<bool> covered(map.size());
+  for (const Vec3& place : way) {
+    for (const int cell : map.cells_near(place, corridor.width)) {
+      const auto open = [&](int column, int row) {
+        return map[map.beside(cell, column, row)].open;
+      };
+      if (covered[cell] || open(0, 0) ||
+          !(open(1, 0) || open(-1, 0) || open(0, 1) || open(0, -1))) {
+        continue;
+      }
+      corridor.walls.push_back(map.place_of(cell));
+      for (const int other : map.cells_near(corridor.walls.back(), 1.5 * map.spacing())) {
+        covered[other] = true;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Corridor find_corridor(const GroundMap& map, const Vec3& start, const Vec3& goal,
+                       double tolerance) {
+  int last = map.cell_at(goal);
+  const bool exact = map[last].open;
+  for (const int cell : map.cells_near(goal, exact ? 0 : tolerance)) {
+    if (map.cost(cell) < map.cost(last)) last = cell;
+  }
+  std::vector<Vec3> way = cheapest_way(map, map.cell_at(start), last);
+  if (way.empty()) return {};
+  if (way.size() == 1) way.push_back(way[0]);
+  way.front() = {start.x, start.y, way.front().z};
+  if (exact) way.back() = {goal.x, goal.y, way.back().z};
+
+  const double scale = std::max(map.tolerances().radius, map.spacing());
+  Corridor corridor{.subgoals = straightened(map, way, 4 * scale),
+                    .walls = {},
+                    .wall_radius = map.spacing() / 2,
+                    .width = 2 * scale};
+  for (std::size_t i = 1; i < corridor.subgoals.size(); ++i) {
+    corridor.length += flat_distance(corridor.subgoals[i - 1], corridor.subgoals[i]);
+  }
+  add_walls(map, way, corridor);
+  return corridor;
+}
+
+Corridor::Progress Corridor::progress(const Vec3& place, std::size_t& leg) const {
+  Progress nearest{0, unlimited};
+  double passed = 0;
+  const std::size_t first = leg;
+  for (std::size_t i = 0; i + 1 < subgoals.size() && i < first + 4; ++i) {
+    const double span = flat_distance(subgoals[i], subgoals[i + 1]);
+    Vec3 ahead = subgoals[i + 1] - subgoals[i];
+    ahead = span > 0 ? Vec3{ahead.x, ahead.y, 0} / span : Vec3{};
+    const double along = std::clamp(dot(place - subgoals[i], ahead), 0.0, span);
+    const double aside = flat_distance(place, subgoals[i] + along * ahead);
+    if (i >= first && aside < nearest.aside) {
+      nearest = {passed + along, aside};
+      leg = i;
+    }
+    passed += span;
+  }
+  return nearest;
+}
+
+Vec3 Corridor::place_at(double along) const {
+  for (std::size_t i = 0; i + 1 < subgoals.size(); ++i) {
+    const double span = flat_distance(subgoals[i], subgoals[i + 1]);
+    if (along < span) return subgoals[i] + along / span * (subgoals[i + 1] - subgoals[i]);
+    along -= span;
+  }
+  return subgoals.back();
+}
+
+}  // namespace wriggle::channel
