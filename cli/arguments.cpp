@@ -207,7 +207,7 @@ void add_describing_commands(CLI::App& app, Arguments& a) {
   {
     Command create(app, a, "new",
                    "Write a small project with a working plugin, a scene and a test");
-    create.text("KIND", "", a.kind, "controller, model or optimizer")->required();
+    create.text("KIND", "", a.kind, "controller, model, optimizer or planner")->required();
     create.text("NAME", "", a.name, "Of the plugin and its folder")->required();
   }
 }

@@ -16,6 +16,8 @@ wriggle_builtin(assembly
   SOURCES assembly/assembly.cpp assembly/layout.cpp assembly/settings.cpp
   LINK wriggle_model_parts wriggle_text)
 
+add_subdirectory(soft)
+add_subdirectory(hydrostat)
 add_subdirectory(robot)
 add_subdirectory(rover)
 add_subdirectory(terrain)

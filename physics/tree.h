@@ -28,6 +28,7 @@ class TreeLink final : public Link {
   [[nodiscard]] Vec3 spin() const override { return motion.angular(); }
   [[nodiscard]] std::span<Axis> axes() override { return joint; }
   [[nodiscard]] Vec3 centre_of_mass() const override;
+  [[nodiscard]] Inertia own_inertia() const override { return {link_from_centre, moments}; }
   [[nodiscard]] double touch() const override { return normal_force; }
   void set_surface(const Surface& surface) override { material = surface; }
   void apply_force(const Vec3& force, const Vec3& point) override;

@@ -32,6 +32,9 @@ wriggle_test(runner
   SOURCES runner/plan_test.cpp runner/scene_test.cpp runner/search_test.cpp runner/simulation_test.cpp
   LINK wriggle_runner)
 
+wriggle_test(hydrostat SOURCES models/hydrostat_test.cpp LINK wriggle_runner)
+add_subdirectory(planners/forward)
+
 add_subdirectory(plugins)
 add_subdirectory(cli)
 wriggle_test(robot SOURCES models/robot_plan_test.cpp models/robot_test.cpp LINK wriggle_runner)

@@ -43,6 +43,12 @@ struct Axis {
   double work = 0;  ///< J that the drive has spent.
 };
 
+/// Mass properties, where they are not those of the parts at an even density.
+struct Inertia {
+  Pose link_from_centre{};  ///< The centre of mass and the principal axes.
+  Vec3 moments{};           ///< kg·m²
+};
+
 /// A body that models can push. Forces act for the current step.
 class Link : public Body {
  public:
@@ -50,6 +56,7 @@ class Link : public Body {
   [[nodiscard]] virtual std::span<Axis> axes() = 0;
 
   [[nodiscard]] virtual Vec3 centre_of_mass() const = 0;
+  [[nodiscard]] virtual Inertia own_inertia() const = 0;
 
   /// N; the sum of the normal forces of the last step's contacts.
   [[nodiscard]] virtual double touch() const = 0;
@@ -70,12 +77,6 @@ struct JointPlan {
   Vec3 axis{0, 0, 1};  ///< In the tree's frame.
   double angle = 0;    ///< Where a hinge or slider starts. Links are described at angle 0.
   Vec3 turn{};         ///< Where a ball starts: a rotation vector along its link's axes.
-};
-
-/// Mass properties, where they are not those of the parts at an even density.
-struct Inertia {
-  Pose link_from_centre{};  ///< The centre of mass and the principal axes.
-  Vec3 moments{};           ///< kg·m²
 };
 
 struct LinkPlan {

@@ -1,6 +1,7 @@
 // The only header that a planner needs, besides those of the capabilities that it asks for.
 #pragma once
 
+#include <wriggle/forward.h>
 #include <wriggle/goal.h>
 #include <wriggle/model.h>
 
@@ -95,6 +96,10 @@ class ForwardModel {
   [[nodiscard]] virtual const Model* other_model(std::string_view /*name*/) const {
     return nullptr;
   }
+
+  /// Copies of the model as it is now, in lanes. Null unless it is `Forkable` and nothing else in
+  /// the scene, such as an event, bears on it.
+  [[nodiscard]] virtual std::unique_ptr<Fork> fork() const { return nullptr; }
 
   /// Null if the model does not have it.
   template <class Capability>

@@ -1,0 +1,324 @@
+#include "models/hydrostat/hydrostat.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "models/hydrostat/lanes.h"
+#include "models/hydrostat/runge_kutta.h"
+#include "models/hydrostat/skin.h"
+
+namespace wriggle::hydrostat {
+namespace {
+
+void send(std::span<const double> commands, Tissue<double>& t) {
+  for (int i = 0; const double command : commands) {
+    t.row(t.lattice.command + i % t.lattice.muscles)[t.at(i / t.lattice.muscles)] = command;
+    ++i;
+  }
+}
+
+/// The state in which a body starts: at rest in its posture, or else straight.
+std::vector<double> starting_state(Settings s, const Placement& placement) {
+  const bool moves = !s.anchored();
+  const double wave_speed = std::sqrt(s.stiffness / s.density);
+  const double slowest = 5 * s.radius(s.segments / 2.0) * wave_speed / (s.length * s.length);
+  s.fixed = true;
+  s.rides_on.clear();
+  s.water = 0;
+  s.drag = 2 * slowest;
+  s.muscle_speed = slowest / 2;
+  Tissue<double> t(s);
+  t.surveyed = false;
+  t.fill(0, s, {}, 10 * s.stable_step(), 1);
+  send(s.commands_for(s.posture), t);
+
+  // It is damped about critically, so its slowest mode dies away as fast as it can.
+  const double settled = s.posture.empty() ? 0 : std::min(14 / slowest / t.frame, 1e5);
+  for (int frame = 0; frame < settled; ++frame) advance(t);
+  const Vec3 velocity = inverse(placement.world_from_model.orientation) * placement.velocity;
+  for (int ring = 0; ring <= t.cells; ++ring) {
+    for (int node = 0; node < t.lattice.ring; ++node) {
+      t.set_vector(t.lattice.velocity, ring, node, 0, moves ? velocity : Vec3{});
+    }
+  }
+  return t.save();
+}
+
+}  // namespace
+
+void Hydrostat::build(Site& site) {
+  settings_.check();
+  world_ = &site.world();
+  world_from_model_ = site.placement().world_from_model;
+  mount(site);
+  for (int ring = 0; ring <= settings_.segments; ++ring)
+    masses_.push_back(settings_.node_mass(ring));
+  commands_ = settings_.commands_for(settings_.posture);
+
+  // The step is not known yet, so the first one fills the tissue again.
+  tissue_.emplace(settings_);
+  tissue_->fill(0, settings_, {}, 1, 1);
+  tissue_->restore(starting_state(settings_, site.placement()));
+  survey(*tissue_);
+  surroundings_.emplace(*world_, world_from_model_);
+  add_mirror();
+  add_channels(site);
+}
+
+void Hydrostat::mount(Site& site) {
+  if (settings_.rides_on.empty()) return;
+  const Body* body = site.world().find(settings_.rides_on);
+  const auto found = std::ranges::find(world_->links(), body);
+  if (found == world_->links().end()) {
+    throw InvalidParameter("rides_on", "'" + settings_.rides_on + "' has no rigid body");
+  }
+  mount_ = *found;
+  if (!mount_->info().moves) {
+    settings_.rides_on.clear();
+    settings_.fixed = true;
+    return;
+  }
+  const Pose mount_from_model = inverse(mount_->pose()) * world_from_model_;
+  for (int node = 0; node < settings_.lattice().ring; ++node) {
+    anchors_.push_back(mount_from_model * settings_.place(0, node));
+  }
+}
+
+void Hydrostat::add_mirror() {
+  const Lattice& l = tissue_->lattice;
+  std::vector<double> masses;
+  std::vector<std::pair<int, int>> links;
+  for (int ring = 0; ring <= settings_.segments; ++ring) {
+    masses.insert(masses.end(), l.ring, ring == 0 && settings_.anchored() ? 0 : masses_[ring]);
+    for (const Spring& spring : l.springs) {
+      if (ring == 0) break;
+      links.emplace_back((ring - 1) * l.ring + spring.from, (ring - 1) * l.ring + spring.to);
+    }
+  }
+  mirror_.emplace(*world_, outline(), masses, links);
+}
+
+void Hydrostat::add_channels(Site& site) {
+  const Tissue<double>& t = *tissue_;
+  const Lattice& l = t.lattice;
+  for (int i = 0; double& command : commands_) {
+    site.actuator({actuator_name(l, i / l.muscles, i % l.muscles),
+                   "",
+                   "1 contracts the muscle fully, and -1 lengthens it.",
+                   {-1, 1}},
+                  command);
+    ++i;
+  }
+  const auto axis_of = [&t](int ring) {
+    const Vec3 left = t.vector(t.lattice.position, ring, 0) - t.mean(t.lattice.position, ring);
+    return t.lattice.dimensions == 2 ? Vec3{left.y, -left.x, 0}
+                                     : cross(left, t.vector(t.lattice.position, ring, 1) -
+                                                       t.vector(t.lattice.position, ring, 3));
+  };
+  for (int cell = 0; cell < t.cells; ++cell) {
+    site.sensor({"angle." + std::to_string(cell), "rad", "How far the segment bends to the left."},
+                [&t, axis_of, cell] {
+                  const Vec3 left =
+                      t.vector(t.lattice.position, cell, 0) - t.mean(t.lattice.position, cell);
+                  const Vec3 next = axis_of(cell + 1);
+                  return std::atan2(dot(next, normalized(left)),
+                                    dot(next, normalized(axis_of(cell))));
+                });
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    site.metric({std::string("tip_") + "xyz"[axis], "m", "The centre of the last ring."},
+                [this, &t, axis] {
+                  return (world_from_model_ * t.mean(t.lattice.position, t.cells))[axis];
+                });
+  }
+  site.metric({"volume_error", "", "The most that any cell's volume has been off, as a fraction."},
+              [&t] {
+                const double* worst = t.row(t.lattice.worst_error) + t.at(0);
+                return *std::max_element(worst, worst + t.cells);
+              });
+  site.metric({"penetration", "m", "The deepest that it has pressed into anything."},
+              [&t] { return t.penetration; });
+}
+
+Vec3 Hydrostat::own_gravity() const {
+  return inverse(world_from_model_.orientation) * world_->gravity();
+}
+
+// Muscles lengthen it by `contraction`, and squeezing it adds to that. A load may add a little.
+double Hydrostat::longest() const { return settings_.length * 1.05 / (1 - settings_.contraction); }
+
+void Hydrostat::gather_surroundings(double dt) {
+  Tissue<double>& t = *tissue_;
+  const Vec3 middle = t.mean(t.lattice.position, t.cells / 2);
+  const Vec3 drift = t.mean(t.lattice.velocity, t.cells / 2);
+  t.obstacles =
+      surroundings_->near(middle, longest() + 4 * settings_.radius(0) + 2 * norm(drift) * dt, dt);
+  t.mount = mount_;
+  t.carriers.clear();
+  t.ties.clear();
+  if (!anchors_.empty()) t.carriers.emplace_back(*mount_, world_from_model_);
+  for (const Vec3& anchor : anchors_) {
+    t.ties.push_back(
+        {static_cast<int>(t.ties.size()), inverse(world_from_model_) * (mount_->pose() * anchor)});
+  }
+  for (Obstacle& obstacle : t.obstacles) {
+    if (!obstacle.link->info().moves) continue;
+    const auto found = std::ranges::find(t.carriers, obstacle.link,
+                                         [](const Carrier& carrier) { return &carrier.link(); });
+    obstacle.carrier = static_cast<int>(found - t.carriers.begin());
+    if (found == t.carriers.end()) t.carriers.emplace_back(*obstacle.link, world_from_model_);
+  }
+}
+
+void Hydrostat::step(double dt) {
+  Tissue<double>& t = *tissue_;
+  if (dt != dt_ || world_->gravity() != gravity_) {
+    dt_ = dt;
+    gravity_ = world_->gravity();
+    const std::vector<double> saved = t.save();
+    t.sub_steps = 0;
+    t.fill(0, settings_, own_gravity(), dt, world_->refinement());
+    t.restore(saved);
+  }
+  send(commands_, t);
+  gather_surroundings(dt);
+  for (int frame = 0; frame < t.frames; ++frame) {
+    if (settings_.integrator == Settings::Integrator::rk4) {
+      advance_by_runge_kutta(t, settings_.tolerance * settings_.length / world_->refinement(),
+                             reference_step_);
+    } else {
+      advance(t);
+    }
+  }
+  if (!(norm(t.mean(t.lattice.velocity, t.cells)) < 1e6)) {
+    throw std::runtime_error(
+        "it diverged. Raise world.refine, or look for a load that is very large for its stiffness");
+  }
+  for (Carrier& carrier : t.carriers) carrier.finish(dt);
+  move_mirror();
+}
+
+void Hydrostat::move_mirror() {
+  const Tissue<double>& t = *tissue_;
+  const Quat& turn = world_from_model_.orientation;
+  const std::array axes{turn * Vec3{1, 0, 0}, turn * Vec3{0, 1, 0}, turn * Vec3{0, 0, 1}};
+  const auto turned = [&](const Vec3& v) { return v.x * axes[0] + v.y * axes[1] + v.z * axes[2]; };
+  for (int ring = 0; ring <= t.cells; ++ring) {
+    for (int node = 0; node < t.lattice.ring; ++node) {
+      mirror_->move(ring * t.lattice.ring + node,
+                    world_from_model_.position + turned(t.vector(t.lattice.position, ring, node)),
+                    turned(t.vector(t.lattice.velocity, ring, node)));
+    }
+  }
+}
+
+void Hydrostat::state(State& state) {
+  std::vector<double> saved = tissue_->save();
+  state.add("tissue", saved);
+  state.add("penetration", tissue_->penetration);
+  state.add("reference_step", reference_step_);
+  if (!state.loading()) return;
+  tissue_->restore(saved);
+  survey(*tissue_);
+  move_mirror();
+}
+
+void Hydrostat::account(Totals& totals) const {
+  const Tissue<double>& t = *tissue_;
+  const Lattice& l = t.lattice;
+  Vec3 weight = (1 - settings_.water / settings_.density) * own_gravity();
+  if (l.dimensions == 2) weight.z = 0;
+  weight = world_from_model_.orientation * weight;
+  for (int ring = 0; ring <= t.cells; ++ring) {
+    const double mass = masses_[ring];
+    for (int node = 0; node < l.ring; ++node) {
+      const Vec3 place = world_from_model_ * t.vector(l.position, ring, node);
+      const Vec3 velocity = world_from_model_.orientation * t.vector(l.velocity, ring, node);
+      totals.mass += mass;
+      totals.moment += mass * place;
+      totals.momentum += mass * velocity;
+      totals.angular_momentum += mass * cross(place, velocity);
+      totals.energy += mass * (dot(velocity, velocity) / 2 - dot(weight, place));
+    }
+    totals.energy += t.row(l.energy)[t.at(ring - 1)];
+    totals.work += t.row(l.work)[t.at(ring)];
+  }
+}
+
+void Hydrostat::draw(Drawing& drawing) const {
+  drawing.skins.push_back(skin_of(*tissue_, world_from_model_, settings_.paint.colour()));
+}
+
+// Lanes are made from this model's settings alone, and a gene or a draw may move the scenery.
+std::optional<Objection> Hydrostat::objection_to_lanes(const SceneView& scene) const {
+  if (settings_.integrator == Settings::Integrator::rk4) {
+    return Objection{.parameter = "integrator", .reason = "lanes have only 'semi_implicit'"};
+  }
+  if (scene.bodies().empty()) return {};
+  return Objection{.model = scene.bodies()[0]->info().model,
+                   .reason = "the hydrostat could touch this, and its lanes evolve in empty space"};
+}
+
+std::unique_ptr<ModelLanes> Hydrostat::lanes(const Block& block) const {
+  Tissue<float> t(settings_);
+  std::array<const Settings*, lane_count> all{};
+  for (int lane = 0; lane < t.bodies; ++lane) {
+    const Settings& s = static_cast<const Hydrostat*>(block.models[lane])->settings_;
+    const Placement& placement = block.placements[lane];
+    s.check();
+    all[lane] = &s;
+    t.fill(lane, s, inverse(placement.world_from_model.orientation) * block.gravity[lane], block.dt,
+           world_->refinement());
+    t.restore(starting_state(s, placement), lane, 1);
+  }
+  return make_lanes(std::move(t), block.placements, all);
+}
+
+Parameters::Rows Hydrostat::synergies() const {
+  const auto wave = [this](int halves) {
+    std::vector<double> amounts(settings_.segments);
+    for (int cell = 0; cell < settings_.segments; ++cell) {
+      amounts[cell] = std::cos(pi * halves * (cell + 0.5) / settings_.segments);
+    }
+    return amounts;
+  };
+  Parameters::Rows patterns;
+  const auto add = [&](std::vector<double> Posture::* way, int halves) {
+    Posture posture;
+    posture.*way = wave(halves);
+    patterns.push_back(settings_.commands_for(posture));
+  };
+  for (int halves = 0; halves < std::min(4, settings_.segments); ++halves) {
+    add(&Posture::bend, halves);
+    if (settings_.dimensions == 3) add(&Posture::lift, halves);
+  }
+  add(&Posture::stretch, 0);
+  return patterns;
+}
+
+std::vector<Vec3> Hydrostat::outline() const { return outline_of(*tissue_, world_from_model_); }
+
+Supple::Reach Hydrostat::reach() const {
+  return settings_.anchored() ? Reach{world_from_model_.position, longest()} : Reach{};
+}
+
+std::unique_ptr<Fork> Hydrostat::fork(double period) const {
+  const auto moves = [](const Body* body) { return body->info().moves; };
+  if (settings_.integrator == Settings::Integrator::rk4 ||
+      std::ranges::any_of(world_->bodies(), moves)) {
+    return nullptr;
+  }
+  Tissue<float> t(settings_);
+  const int refinement = world_->refinement();
+  for (int lane = 0; lane < t.bodies; ++lane) {
+    t.fill(lane, settings_, own_gravity(), period / refinement, refinement);
+  }
+  t.restore(tissue_->save());
+  t.surveyed = false;
+  t.mount = mount_;
+  t.obstacles = surroundings_->near({}, reach().radius + 4 * settings_.radius(0), 0);
+  const int frames = t.frames * refinement;
+  return make_fork(std::move(t), world_from_model_, frames);
+}
+
+}  // namespace wriggle::hydrostat

@@ -1,0 +1,59 @@
+// A muscular hydrostat in the world.
+#pragma once
+
+#include <wriggle/forward.h>
+#include <wriggle/world.h>
+
+#include <optional>
+
+#include "models/hydrostat/tissue.h"
+#include "models/soft/mirror.h"
+
+namespace wriggle::hydrostat {
+
+class Hydrostat final : public Model, public Supple, public Forkable {
+ public:
+  void declare(Parameters& parameters) override { settings_.declare(parameters); }
+  void build(Site& site) override;
+  void step(double dt) override;
+  void state(State& state) override;
+  void account(Totals& totals) const override;
+  void draw(Drawing& drawing) const override;
+
+  [[nodiscard]] std::optional<Objection> objection_to_lanes(const SceneView& scene) const override;
+  [[nodiscard]] std::unique_ptr<ModelLanes> lanes(const Block& block) const override;
+
+  [[nodiscard]] Parameters::Rows synergies() const override;
+  [[nodiscard]] std::vector<Vec3> outline() const override;
+  [[nodiscard]] Reach reach() const override;
+  [[nodiscard]] std::unique_ptr<Fork> fork(double period) const override;
+
+ private:
+  void mount(Site& site);
+  void add_channels(Site& site);
+  void add_mirror();
+  void gather_surroundings(double dt);
+  void move_mirror();
+  [[nodiscard]] Vec3 own_gravity() const;
+  [[nodiscard]] double longest() const;
+
+  Settings settings_;
+  World* world_ = nullptr;
+  Pose world_from_model_;
+  std::optional<Tissue<double>> tissue_;
+  std::optional<Surroundings> surroundings_;
+  std::optional<Mirror> mirror_;
+  std::vector<double> masses_;  ///< Of a node of each ring.
+  std::vector<double> commands_;
+  Link* mount_ = nullptr;
+  std::vector<Vec3> anchors_;  ///< Of the base's nodes, in the mount's frame.
+
+  // Caches of what the tissue was last filled for.
+  double dt_ = 0;
+  Vec3 gravity_;
+
+  // State, besides the tissue's.
+  double reference_step_ = 0;
+};
+
+}  // namespace wriggle::hydrostat

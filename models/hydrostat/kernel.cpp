@@ -1,0 +1,107 @@
+#include <algorithm>
+
+#include "models/hydrostat/tissue.h"
+
+// Highway compiles the rest of this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "models/hydrostat/kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "models/hydrostat/cells-inl.h"
+#include "models/hydrostat/contacts-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace wriggle::HWY_NAMESPACE {
+namespace {
+
+using hydrostat::Tissue;
+
+template <class T, int dimensions>
+struct Kernel {
+  static HWY_NOINLINE void begin_frame(Tissue<T>& tissue) {
+    const Cells<T, dimensions> cells(tissue);
+    tissue.surveyed ? cells.template tense<true>(tissue.frame)
+                    : cells.template tense<false>(tissue.frame);
+    cells.weigh(tissue.frame);
+    Contacts<T, dimensions>(tissue).find();
+  }
+
+  static HWY_NOINLINE void find_forces(Tissue<T>& tissue, int sub_step, double share) {
+    Cells<T, dimensions>(tissue).find_forces();
+    Contacts<T, dimensions>(tissue).press(sub_step, share);
+  }
+
+  static HWY_NOINLINE void end_frame(Tissue<T>& tissue) {
+    Contacts<T, dimensions>(tissue).release();
+    if (tissue.surveyed) Cells<T, dimensions>(tissue).survey();
+  }
+
+  static void advance(Tissue<T>& tissue) {
+    begin_frame(tissue);
+    const Cells<T, dimensions> cells(tissue);
+    for (int i = 0; i < tissue.sub_steps; ++i) {
+      find_forces(tissue, i, 1);
+      cells.integrate(tissue.frame, i);
+    }
+    end_frame(tissue);
+  }
+};
+
+template <class T>
+bool flat(const Tissue<T>& tissue) {
+  return tissue.lattice.dimensions == 2;
+}
+
+void advance_one(Tissue<double>& t) {
+  flat(t) ? Kernel<double, 2>::advance(t) : Kernel<double, 3>::advance(t);
+}
+void advance_lanes(Tissue<float>& t) {
+  flat(t) ? Kernel<float, 2>::advance(t) : Kernel<float, 3>::advance(t);
+}
+void begin_one(Tissue<double>& t) {
+  flat(t) ? Kernel<double, 2>::begin_frame(t) : Kernel<double, 3>::begin_frame(t);
+}
+void forces_of_one(Tissue<double>& t, double h) {
+  const double share = h * t.sub_steps / t.frame;
+  flat(t) ? Kernel<double, 2>::find_forces(t, 0, share)
+          : Kernel<double, 3>::find_forces(t, 0, share);
+}
+void end_one(Tissue<double>& t) {
+  flat(t) ? Kernel<double, 2>::end_frame(t) : Kernel<double, 3>::end_frame(t);
+}
+void survey_one(Tissue<double>& t) {
+  if (flat(t)) {
+    Cells<double, 2>(t).tense<false>(0);
+    Cells<double, 2>(t).survey();
+  } else {
+    Cells<double, 3>(t).tense<false>(0);
+    Cells<double, 3>(t).survey();
+  }
+}
+
+}  // namespace
+}  // namespace wriggle::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace wriggle {
+
+HWY_EXPORT(advance_one);
+HWY_EXPORT(advance_lanes);
+HWY_EXPORT(begin_one);
+HWY_EXPORT(forces_of_one);
+HWY_EXPORT(end_one);
+HWY_EXPORT(survey_one);
+
+void hydrostat::advance(Tissue<double>& tissue) { HWY_DYNAMIC_DISPATCH(advance_one)(tissue); }
+void hydrostat::advance(Tissue<float>& tissue) { HWY_DYNAMIC_DISPATCH(advance_lanes)(tissue); }
+void hydrostat::begin_frame(Tissue<double>& tissue) { HWY_DYNAMIC_DISPATCH(begin_one)(tissue); }
+void hydrostat::find_forces(Tissue<double>& tissue, double h) {
+  HWY_DYNAMIC_DISPATCH(forces_of_one)(tissue, h);
+}
+void hydrostat::end_frame(Tissue<double>& tissue) { HWY_DYNAMIC_DISPATCH(end_one)(tissue); }
+void hydrostat::survey(Tissue<double>& tissue) { HWY_DYNAMIC_DISPATCH(survey_one)(tissue); }
+
+}  // namespace wriggle
+#endif

@@ -1,0 +1,34 @@
+// Hydrostats in lanes: many bodies for `evolve`, and many futures of one for planners.
+#pragma once
+
+#include <wriggle/forward.h>
+#include <wriggle/model.h>
+
+#include "models/hydrostat/tissue.h"
+
+namespace wriggle::hydrostat {
+
+/// Each has been filled and has taken its posture.
+std::unique_ptr<ModelLanes> make_lanes(Tissue<float> tissue, std::span<const Placement> placements,
+                                       std::span<const Settings* const> settings);
+
+/// Each step of the fork is `frames` of the tissue's.
+std::unique_ptr<Fork> make_fork(Tissue<float> tissue, const Pose& world_from_model, int frames);
+
+/// Every node, ring by ring.
+template <class T>
+std::vector<Vec3> outline_of(const Tissue<T>& tissue, const Pose& world_from_model, int body = 0) {
+  std::vector<Vec3> points;
+  points.reserve((tissue.cells + 1) * tissue.lattice.ring);
+  for (int ring = 0; ring <= tissue.cells; ++ring) {
+    for (int node = 0; node < tissue.lattice.ring; ++node) {
+      points.push_back(world_from_model * tissue.vector(tissue.lattice.position, ring, node, body));
+    }
+  }
+  return points;
+}
+
+/// The actuator of one muscle of one segment.
+std::string actuator_name(const Lattice& lattice, int cell, int muscle);
+
+}  // namespace wriggle::hydrostat

@@ -1,0 +1,129 @@
+#include "models/hydrostat/tissue.h"
+
+#include <algorithm>
+
+namespace wriggle::hydrostat {
+namespace {
+
+/// s. Contacts are sought at least this often, however long the world's step.
+constexpr double longest_frame = 1 / 200.0;
+
+/// A contact's angular frequency times the longest stable sub-step.
+constexpr double contact_share = 0.35;
+
+/// The first bead that is far enough along the body from `bead` to touch it only by curling round.
+int partner_of(const Settings& s, int bead) {
+  const auto ring = [&](int index) { return (index + 1.0) / s.beads; };
+  int other = bead + 1;
+  while (other < s.segments * s.beads && (ring(other) - ring(bead)) * s.segment_length() <=
+                                             2.7 * (s.radius(ring(bead)) + s.radius(ring(other)))) {
+    ++other;
+  }
+  return other;
+}
+
+/// The area in 2D and the volume in 3D that a cell's nodes enclose at rest.
+double enclosed(const Settings& s, int cell) {
+  if (s.dimensions == 3) return 2 / pi * s.volume(cell);
+  return (s.radius(cell) + s.radius(cell + 1)) * s.segment_length();
+}
+
+}  // namespace
+
+template <class T>
+Tissue<T>::Tissue(const Settings& settings)
+    : lattice(settings.lattice()),
+      cells(settings.segments),
+      beads(settings.beads),
+      anchored(settings.anchored()),
+      self_contact(settings.self_contact),
+      pitch(bodies > 1 ? at(cells + 1) : (at(cells) + 16) / 8 * 8),
+      numbers(lattice.rows * pitch * sizeof(T) / sizeof(Line), Line{}),
+      chain(cells * beads) {}
+
+template <class T>
+void Tissue<T>::set_vector(int first, int ring, int node, int body, const Vec3& value) {
+  for (int axis = 0; axis < lattice.dimensions; ++axis) {
+    row(first + node * lattice.dimensions + axis)[at(ring, body)] = static_cast<T>(value[axis]);
+  }
+}
+
+template <class T>
+void Tissue<T>::fill(int body, const Settings& s, const Vec3& gravity, double dt, int refinement) {
+  const Lattice& l = lattice;
+  const auto set = [&](int index, int ring, double value) {
+    row(index)[at(ring, body)] = static_cast<T>(value);
+  };
+  frames = static_cast<int>(std::ceil(dt * refinement / longest_frame));
+  frame = dt / frames;
+  const double stable = s.stable_step();
+  const auto needed = static_cast<int>(std::ceil(frame * refinement / stable));
+  sub_steps = std::max(sub_steps, needed);
+
+  for (int ring = -1; ring <= cells; ++ring) {
+    set(l.drag, ring, s.drag);
+    set(l.relaxation, ring, s.relaxation());
+    set(l.contraction, ring, s.contraction);
+    set(l.muscle_speed, ring, s.muscle_speed);
+    set(l.friction, ring, s.friction);
+    set(l.sub_steps, ring, needed);
+    set(l.contact_rate, ring, contact_share / stable);
+  }
+  for (int ring = 0; ring <= cells; ++ring) {
+    for (int node = 0; node < l.ring; ++node) {
+      set_vector(l.position, ring, node, body, s.place(ring, node));
+    }
+    set(l.inverse_mass, ring, ring == 0 && anchored ? 0 : 1 / s.node_mass(ring));
+    // A cylinder's drag coefficient is about 1.
+    set(l.crossflow, ring, s.water / (s.density * pi * s.radius(ring)));
+  }
+  for (int cell = 0; cell < cells; ++cell) {
+    for (int i = 0; i < l.spring_count; ++i) {
+      set(l.natural + i, cell, s.natural_length(cell, l.springs[i]));
+      set(l.stiffness + i, cell, s.stiffness_of(cell, l.springs[i]));
+    }
+    set(l.roundness, cell, s.radius(cell + 0.75) / s.segment_length());
+    set(l.inverse_volume, cell, 1 / enclosed(s, cell));
+    set(l.bulk, cell, s.bulk_modulus() * s.volume(cell));
+    for (int k = 0; k < beads; ++k) set(l.partner + k, cell, partner_of(s, cell * beads + k));
+  }
+  for (int i = 0; i < l.spring_count && !anchored; ++i) {
+    if (l.springs[i].fibre != Fibre::transverse) continue;
+    set(l.natural + i, -1, s.natural_length(-1, l.springs[i]));
+    set(l.stiffness + i, -1, s.stiffness_of(0, l.springs[i]) / 2);
+  }
+  for (int ring = anchored ? 1 : 0; ring <= cells; ++ring) {
+    set_vector(l.gravity, ring, 0, body, (1 - s.water / s.density) * gravity);
+  }
+}
+
+template <class T>
+Vec3 Tissue<T>::mean(int first, int ring, int body) const {
+  Vec3 sum;
+  for (int node = 0; node < lattice.ring; ++node) sum += vector(first, ring, node, body);
+  return sum / lattice.ring;
+}
+
+template <class T>
+std::vector<double> Tissue<T>::save(int body) const {
+  const int rows = lattice.grip + beads * lattice.dimensions;
+  std::vector<double> saved;
+  saved.reserve(rows * (cells + 1));
+  for (int index = 0; index < rows; ++index) {
+    for (int ring = 0; ring <= cells; ++ring) saved.push_back(row(index)[at(ring, body)]);
+  }
+  return saved;
+}
+
+template <class T>
+void Tissue<T>::restore(const std::vector<double>& saved, int body, int count) {
+  for (int i = 0; const double value : saved) {
+    std::fill_n(row(i / (cells + 1)) + at(i % (cells + 1), body), count, static_cast<T>(value));
+    ++i;
+  }
+}
+
+template struct Tissue<double>;
+template struct Tissue<float>;
+
+}  // namespace wriggle::hydrostat

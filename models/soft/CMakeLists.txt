@@ -1,0 +1,4 @@
+# What the soft bodies share.
+wriggle_library(wriggle_soft
+  SOURCES carrier.cpp mirror.cpp surroundings.cpp
+  PUBLIC Wriggle::model wriggle_simd)

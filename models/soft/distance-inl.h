@@ -1,0 +1,101 @@
+// The distance from points to an obstacle. Included once for each instruction set.
+#if defined(WRIGGLE_SOFT_DISTANCE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef WRIGGLE_SOFT_DISTANCE_INL_H
+#undef WRIGGLE_SOFT_DISTANCE_INL_H
+#else
+#define WRIGGLE_SOFT_DISTANCE_INL_H
+#endif
+
+#include "models/soft/simd-inl.h"
+#include "models/soft/surroundings.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace wriggle::HWY_NAMESPACE {
+
+/// Negative inside. The normal points away from the obstacle.
+template <class Tag>
+struct Distance : Space<Tag> {
+  using S = Space<Tag>;
+  using S::all, S::dot, S::length;
+  using typename S::Point, typename S::T, typename S::V;
+
+  V distance;
+  Point normal;
+
+  /// A mesh is searched only as far as `reach`.
+  HWY_INLINE Distance(const Obstacle& obstacle, const Point& point, V reach) {
+    if (!obstacle.primitive()) {
+      to_mesh(obstacle, point, reach);
+      return;
+    }
+    const Point x = all(obstacle.axes[0]);
+    const Point y = all(obstacle.axes[1]);
+    const Point z = all(obstacle.axes[2]);
+    const Point offset = point - all(obstacle.centre);
+    to_primitive(*obstacle.shape, {dot(offset, x), dot(offset, y), dot(offset, z)});
+    const Point own = normal;
+    normal = x * own.x;
+    normal.add(own.y, y);
+    normal.add(own.z, z);
+  }
+
+ private:
+  HWY_INLINE void to_primitive(const Shape& shape, const Point& p) {
+    const V half = all(shape.length / 2);
+    if (shape.kind == Shape::Kind::plane) {
+      distance = p.z;
+      normal = all(Vec3{0, 0, 1});
+    } else if (shape.kind == Shape::Kind::box) {
+      to_faces({hn::Abs(p.x) - all(shape.size.x / 2), hn::Abs(p.y) - all(shape.size.y / 2),
+                hn::Abs(p.z) - all(shape.size.z / 2)});
+      normal = {hn::CopySign(normal.x, p.x), hn::CopySign(normal.y, p.y),
+                hn::CopySign(normal.z, p.z)};
+    } else if (shape.kind == Shape::Kind::cylinder) {
+      const V out = length({p.x, p.y, all(0)});
+      to_faces({out - all(shape.radius), all(-1e9), hn::Abs(p.z) - half});
+      normal = {normal.x * p.x / out, normal.x * p.y / out, hn::CopySign(normal.z, p.z)};
+    } else {
+      const bool sphere = shape.kind == Shape::Kind::sphere;
+      const Point out{p.x, p.y, sphere ? p.z : p.z - S::clamp(p.z, hn::Neg(half), half)};
+      const V size = length(out);
+      distance = size - all(shape.radius);
+      normal = out * (all(1) / size);
+    }
+  }
+
+  /// From how far the point is beyond each of three faces that meet at right angles.
+  HWY_INLINE void to_faces(const Point& beyond) {
+    const V zero = all(0);
+    const V most = hn::Max(hn::Max(beyond.x, beyond.y), beyond.z);
+    const auto outside = most > zero;
+    const Point over{hn::Max(beyond.x, zero), hn::Max(beyond.y, zero), hn::Max(beyond.z, zero)};
+    const Point nearest{hn::IfThenElseZero(beyond.x == most, all(1)),
+                        hn::IfThenElseZero(beyond.y == most, all(1)),
+                        hn::IfThenElseZero(beyond.z == most, all(1))};
+    const Point out{hn::IfThenElse(outside, over.x, nearest.x),
+                    hn::IfThenElse(outside, over.y, nearest.y),
+                    hn::IfThenElse(outside, over.z, nearest.z)};
+    const V size = length(out);
+    distance = hn::IfThenElse(outside, size, most);
+    normal = out * (all(1) / size);
+  }
+
+  HWY_INLINE void to_mesh(const Obstacle& obstacle, const Point& point, V reach) {
+    constexpr int n = S::width;
+    T values[4 * n];
+    S::put(values, n, point);
+    S::put(values + 3 * n, reach);
+    for (T* lane = values; lane < values + n; ++lane) {
+      const Obstacle::Gap gap = obstacle.mesh_gap({lane[0], lane[n], lane[2 * n]}, lane[3 * n]);
+      for (int axis = 0; axis < 3; ++axis) lane[axis * n] = static_cast<T>(gap.normal[axis]);
+      lane[3 * n] = static_cast<T>(gap.distance);
+    }
+    normal = S::get(values, n);
+    distance = S::get(values + 3 * n);
+  }
+};
+
+}  // namespace wriggle::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
