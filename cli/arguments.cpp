@@ -63,12 +63,13 @@ class Command {
     app_->add_flag_callback(name, [&target, value] { target = value; }, help);
   }
 
-  void paths(const std::string& name, const std::string& help, bool several = false) {
+  CLI::Option* paths(const std::string& name, const std::string& help, bool several = false) {
     CLI::Option* option = each(name, "", help, [&all = arguments_.paths](const std::string& word) {
       all.emplace_back(word);
     });
     option->required();
     if (several) option->expected(1, -1)->allow_extra_args();
+    return option;
   }
 
   void destination() {
@@ -134,7 +135,8 @@ void add_simulating_commands(CLI::App& app, Arguments& a) {
   }
   {
     Command view(app, a, "view", "Watch in a window");
-    view.paths("SCENE", "A scene, a recording or a result folder");
+    view.paths("SCENE", "A scene, a recording or a result folder; without one, the gallery")
+        ->required(false);
     view.camera();
     view.flag("--quit-at-end", a.quit_at_end, "Close the window when the scene ends");
   }
@@ -146,6 +148,12 @@ void add_simulating_commands(CLI::App& app, Arguments& a) {
                   "A picture's moment or a video's end; by default the scene's end");
     render.number("--fps", "N", a.render.fps, {0, 1000}, "Of a video");
     render.camera();
+  }
+  {
+    Command write(app, a, "export", "Write a motion for Blender and its kin");
+    write.paths("SCENE", "A scene, a recording or a result folder");
+    write.text("--out", "FILE", a.render.out, "A .glb")->required();
+    write.number("--fps", "N", a.render.fps, {1e-3, 1e4}, "Frames a second; 30 by default");
   }
 }
 
@@ -203,6 +211,10 @@ void add_describing_commands(CLI::App& app, Arguments& a) {
     plugins.flag("--schema", a.schema, "Print the JSON Schema of scenes");
     plugins.flag("--markdown", a.markdown,
                  "Print a reference page: of a plugin, a kind of plugin, or 'scene'");
+  }
+  {
+    Command scenes(app, a, "scenes", "List the scenes that come with Wriggle");
+    scenes.text("--copy", "DIR", a.destination.out, "Copy them all into this new folder");
   }
   {
     Command create(app, a, "new",

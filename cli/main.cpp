@@ -17,6 +17,7 @@
 #include "runner/jobs/inspect_file.h"
 #include "runner/jobs/plan.h"
 #include "runner/jobs/plugins.h"
+#include "runner/jobs/shelf.h"
 #include "runner/jobs/watch.h"
 #include "runner/output/recording.h"
 #include "runner/parallel.h"
@@ -48,25 +49,38 @@ Outcome do_run(const Arguments& arguments, const Host& host) {
 }
 
 #ifdef WRIGGLE_VIEWER
-std::unique_ptr<Motion> motion_of(const Arguments& arguments, const Host& host) {
-  const std::filesystem::path& file = arguments.paths[0];
-  if (!is_stored(file, recording_kind)) return watch(scene_of(arguments), host.catalogue);
-  if (!arguments.settings.empty() || arguments.seed)
-    throw Error(file.string() + ": a recording cannot be changed by --set or --seed");
-  return open_recording(file);
+SceneLoader loader_for_watching(const Arguments& arguments) {
+  const bool changes = !arguments.settings.empty() || arguments.seed;
+  if (changes && !arguments.paths.empty() && is_stored(arguments.paths[0], recording_kind))
+    throw Error(arguments.paths[0].string() + ": a recording cannot be changed by --set or --seed");
+  return std::bind_front(load, arguments);
 }
 
-Outcome do_view(const Arguments& arguments, const Host& host) {
-  const Viewed viewed =
-      view(*motion_of(arguments, host), arguments.render.view, arguments.quit_at_end);
-  return {Value::Map{{"time", viewed.time}, {"state_hash", viewed.state_hash}}, {}};
+std::unique_ptr<Motion> motion_of(const Arguments& arguments, const Host& host) {
+  return watch(arguments.paths[0], loader_for_watching(arguments), host.catalogue);
+}
+
+Outcome do_view(const Arguments& arguments, const Host& /*host*/) {
+  return {view({arguments.render.view, arguments.paths.empty() ? "" : arguments.paths[0],
+                loader_for_watching(arguments), arguments.plugins, arguments.quit_at_end}),
+          {}};
+}
+
+Outcome wrote(const std::filesystem::path& out, const Rendered& rendered) {
+  return {Value::Map{{"out", out.string()}, {"frames", rendered.frames}, {"time", rendered.time}},
+          "Wrote " + out.string() + "\n"};
 }
 
 Outcome do_render(const Arguments& arguments, const Host& host) {
-  const Rendered rendered = render(*motion_of(arguments, host), arguments.render);
-  const std::string out = arguments.render.out.string();
-  return {Value::Map{{"out", out}, {"frames", rendered.frames}, {"time", rendered.time}},
-          "Wrote " + out + "\n"};
+  return wrote(arguments.render.out, render(*motion_of(arguments, host), arguments.render));
+}
+
+Outcome do_export(const Arguments& arguments, const Host& host) {
+  const RenderOptions& options = arguments.render;
+  if (options.out.extension() != ".glb")
+    throw Error(options.out.string() + ": cannot tell the format: the name must end in .glb");
+  return wrote(options.out,
+               export_gltf(*motion_of(arguments, host), options.out, options.fps.value_or(30)));
 }
 #else
 Outcome do_view(const Arguments& arguments, const Host& /*host*/) {
@@ -75,6 +89,7 @@ Outcome do_view(const Arguments& arguments, const Host& /*host*/) {
               "elsewhere.");
 }
 constexpr auto do_render = do_view;
+constexpr auto do_export = do_view;
 #endif
 
 Outcome do_evolve(const Arguments& arguments, const Host& host) {
@@ -128,6 +143,11 @@ Outcome do_plugins(const Arguments& arguments, const Host& host) {
           arguments.name.empty() ? plugin_list(plugins) : plugin_help(plugins[0])};
 }
 
+Outcome do_scenes(const Arguments& arguments, const Host& /*host*/) {
+  const Value result = list_scenes(arguments.destination.out);
+  return {result, summary_of_shelf(result)};
+}
+
 Outcome do_new(const Arguments& arguments, const Host& host) {
   const Value result = new_plugin(arguments.kind, arguments.name, host.catalogue);
   std::string prefix;
@@ -166,7 +186,7 @@ Status execute(const Arguments& arguments) {
   const std::map<std::string_view, Outcome (*)(const Arguments&, const Host&)> commands{
       {"run", do_run},     {"view", do_view},   {"render", do_render},   {"evolve", do_evolve},
       {"sweep", do_sweep}, {"check", do_check}, {"inspect", do_inspect}, {"plugins", do_plugins},
-      {"new", do_new},     {"plan", do_plan}};
+      {"new", do_new},     {"plan", do_plan},   {"export", do_export},   {"scenes", do_scenes}};
   const Catalogue catalogue = load_plugins(arguments.plugins);
   Outcome outcome;
   {

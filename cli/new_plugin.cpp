@@ -43,7 +43,7 @@ std::string filled(std::string text, const std::string& name) {
 }  // namespace
 
 Value new_plugin(const std::string& kind, const std::string& name, const Catalogue& catalogue) {
-  const fs::path templates = program_folder() / WRIGGLE_TEMPLATES_FROM_PROGRAM;
+  const fs::path templates = data_folder() / "templates";
   std::vector<std::string> kinds;
   for (const fs::directory_entry& entry : fs::directory_iterator(templates)) {
     if (entry.is_directory()) kinds.push_back(entry.path().filename());

@@ -73,6 +73,15 @@ std::string summary_of_run(const Value& result) {
                                    : result["metrics"]);
 }
 
+std::string summary_of_shelf(const Value& result) {
+  TextRows rows;
+  for (const Value& scene : result["scenes"].items()) {
+    const std::string& about = scene["about"].text();
+    rows.push_back({scene["name"].text(), about.substr(0, about.find(". "))});
+  }
+  return columns(rows) + "They are in " + result["folder"].text() + "\n";
+}
+
 std::string summary_of_evolve(const Value& result) {
   const Value& best = result["best"];
   const Value& archive = result["archive"];

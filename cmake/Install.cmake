@@ -17,6 +17,7 @@ file(GLOB_RECURSE templates CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/plu
 foreach(template ${templates})
   configure_file(plugins/${template} ${WRIGGLE_DATA_DIR}/${template} COPYONLY)
 endforeach()
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenes ${PROJECT_BINARY_DIR}/${WRIGGLE_DATA_DIR}/scenes SYMBOLIC)
 install(DIRECTORY plugins/templates scenes DESTINATION ${WRIGGLE_DATA_DIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/wriggle)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/wriggle)

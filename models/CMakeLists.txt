@@ -9,7 +9,7 @@ wriggle_builtin(snake
   SOURCES snake/cell_map.cpp snake/contact_snake.cpp snake/lane_channels.cpp snake/obstacles.cpp
           snake/pegs.cpp snake/planar_snake.cpp snake/plugin.cpp snake/settings.cpp
           snake/simplified.cpp snake/snake.cpp snake/snake_lanes.cpp
-  LINK wriggle_model_parts wriggle_snake_chain)
+  LINK wriggle_elevation wriggle_model_parts wriggle_snake_chain)
 set_source_files_properties(snake/simplified.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
 
 wriggle_builtin(assembly

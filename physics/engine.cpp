@@ -187,6 +187,16 @@ class BulletEngine final : public Engine {
     }
   }
 
+  [[nodiscard]] std::vector<Touch> touches() const override {
+    std::vector<Touch> all;
+    for (const Contact& c : collisions_.contacts) {
+      if (c.push <= 0) continue;
+      all.push_back({c.point, (c.push * c.normal + c.friction) / settings_.dt(),
+                     &collisions_.colliders[c.a].link, &collisions_.colliders[c.b].link});
+    }
+    return all;
+  }
+
   void state(State& state) override {
     for (Tree& tree : trees_) tree.state(state);
     collisions_.state(state);

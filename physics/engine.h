@@ -19,6 +19,14 @@ struct WorldSettings {
   [[nodiscard]] double dt() const { return 1 / (rate * refine); }
 };
 
+/// A contact as the last step left it.
+struct Touch {
+  Vec3 point;
+  Vec3 force;  ///< N, on `a`.
+  const Body* a;
+  const Body* b;
+};
+
 /// One step is `collide`, the models' own `step`, then `advance`.
 class Engine : public World {
  public:
@@ -39,6 +47,7 @@ class Engine : public World {
   [[nodiscard]] virtual std::optional<std::string> diverged() const = 0;
 
   virtual void account(std::string_view model, Totals& totals) const = 0;
+  [[nodiscard]] virtual std::vector<Touch> touches() const = 0;
   virtual void state(State& state) = 0;
 };
 

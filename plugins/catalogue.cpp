@@ -2,8 +2,12 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <algorithm>
+#include <fstream>
+#include <map>
+#include <mutex>
 #include <stdexcept>
 
 namespace wriggle {
@@ -28,6 +32,21 @@ std::string difference(const Fingerprint& plugin, const Fingerprint& host) {
                        plugin.bullet_version / 100.0, host.bullet_version / 100.0);
   }
   return {};
+}
+
+/// The loader knows a library by its name, so one that has been rebuilt since it was first opened
+/// is opened as a copy in memory, under a new one.
+std::string name_to_open(const fs::path& file) {
+  static std::mutex mutex;
+  static std::map<fs::path, std::pair<fs::file_time_type, std::string>> opened;
+  const std::scoped_lock lock(mutex);
+  const fs::file_time_type written = fs::last_write_time(file);
+  auto& [then, name] = opened.try_emplace(file, written, file.string()).first->second;
+  if (then == written) return name;
+  const std::string copy = fmt::format("/proc/self/fd/{}", memfd_create("plugin", MFD_CLOEXEC));
+  std::ofstream(copy, std::ios::binary) << std::ifstream(file, std::ios::binary).rdbuf();
+  then = written;
+  return name = copy;
 }
 
 }  // namespace
@@ -73,7 +92,7 @@ void Catalogue::load_library(const fs::path& file) {
   if (std::ranges::count(libraries_, real) > 0) return;
 
   // Binding now turns a missing symbol into this message, not into a crash in mid-run.
-  void* library = dlopen(real.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* library = dlopen(name_to_open(real).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) {
     std::string_view cause = dlerror();
     if (cause.starts_with(real.string() + ": ")) cause.remove_prefix(real.string().size() + 2);

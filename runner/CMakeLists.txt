@@ -9,7 +9,7 @@ wriggle_library(wriggle_runner
     cluster/scoring.cpp cluster/shipping.cpp cluster/team.cpp
     document/document.cpp document/formula.cpp document/path.cpp document/value.cpp
     document/writers.cpp document/yaml_reader.cpp
-    jobs/archive.cpp
+    jobs/archive.cpp jobs/shelf.cpp
     jobs/check.cpp jobs/determinism.cpp jobs/evolve.cpp jobs/expectations.cpp jobs/inspect.cpp
     jobs/inspect_file.cpp jobs/plan.cpp
     jobs/plugins.cpp jobs/reference.cpp jobs/run.cpp jobs/searches.cpp jobs/sweep.cpp
@@ -24,14 +24,18 @@ wriggle_library(wriggle_runner
     simulation/blame.cpp simulation/cast.cpp simulation/channels.cpp simulation/circuit.cpp
     simulation/control_loop.cpp simulation/measures.cpp simulation/simulation.cpp
     simulation/snapshot.cpp simulation/tuning.cpp
+    watching/file_watch.cpp watching/folder_contents.cpp watching/knobs.cpp watching/live_scene.cpp
+    watching/search_process.cpp watching/timeline.cpp
   PUBLIC wriggle_catalogue wriggle_physics wriggle_text fmt::fmt
   PRIVATE yaml-cpp nlohmann_json::nlohmann_json TBB::tbb PkgConfig::muparser ${CMAKE_DL_LIBS})
 set_source_files_properties(simulation/control_loop.cpp simulation/measures.cpp
   PROPERTIES COMPILE_OPTIONS -O3)
 
 file(RELATIVE_PATH program /${CMAKE_INSTALL_LIBDIR} /${CMAKE_INSTALL_BINDIR})
-set_source_files_properties(host.cpp PROPERTIES COMPILE_DEFINITIONS
-  "WRIGGLE_VERSION=\"${PROJECT_VERSION}\";WRIGGLE_PROGRAM_FROM_LIBRARIES=\"${program}\"")
+file(RELATIVE_PATH data /${CMAKE_INSTALL_LIBDIR} /${WRIGGLE_DATA_DIR})
+set_property(SOURCE host.cpp PROPERTY COMPILE_DEFINITIONS
+  WRIGGLE_VERSION="${PROJECT_VERSION}"
+  WRIGGLE_PROGRAM_FROM_LIBRARIES="${program}" WRIGGLE_DATA_FROM_LIBRARIES="${data}")
 
 if(WRIGGLE_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)

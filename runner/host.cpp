@@ -42,6 +42,10 @@ fs::path program_folder() {
   return fs::weakly_canonical(library_folder() / WRIGGLE_PROGRAM_FROM_LIBRARIES);
 }
 
+fs::path data_folder() {
+  return fs::weakly_canonical(library_folder() / WRIGGLE_DATA_FROM_LIBRARIES);
+}
+
 Catalogue load_plugins(const std::vector<std::string>& more) {
   Catalogue catalogue(engine_fingerprint());
   catalogue.load(library_folder() / "wriggle");

@@ -33,6 +33,7 @@ void mute_warnings();
 /// The folders of the install, or of the build tree, wherever it has been moved.
 std::filesystem::path library_folder();
 std::filesystem::path program_folder();
+std::filesystem::path data_folder();
 
 /// The built-in plugins, then those on WRIGGLE_PLUGIN_PATH, then `more`.
 Catalogue load_plugins(const std::vector<std::string>& more);

@@ -1,4 +1,4 @@
-// Something to watch: a running scene or a recording. This is all that the viewer knows of either.
+// Something to watch: a running scene or a recording.
 #pragma once
 
 #include <wriggle/plugin.h>
@@ -25,26 +25,17 @@ struct Frame {
   Drawing drawing;
 };
 
-/// A number in the scene that a slider can set.
-struct Knob {
-  std::string path;  ///< As for `--set`.
-  std::string unit;
-  std::string help;
-  Range range;  ///< Finite.
-  double value = 0;
-  bool whole = false;  ///< An integer.
-  bool live = false;   ///< Acts in mid-run; any other knob starts the scene again.
-};
+class LiveScene;
 
-/// Calls that move time or turn knobs throw `Error` (runner/error.h) where the scene diverges or
-/// is refused. The motion can still be drawn and reset after that.
+/// Calls that move time throw `Error` (runner/error.h) where the scene diverges. The motion can
+/// still be drawn, and moved back, after that.
 class Motion {
  public:
   virtual ~Motion() = default;
 
   [[nodiscard]] virtual std::string title() const = 0;
 
-  /// Valid until a knob that is not live is turned.
+  /// Valid until the scene is changed in a way that starts it again.
   [[nodiscard]] virtual const Stage& stage() const = 0;
   [[nodiscard]] virtual Frame frame() const = 0;
 
@@ -59,12 +50,16 @@ class Motion {
   virtual void step() = 0;
   virtual void reset() = 0;
 
+  /// Goes quickly to `time` or to a moment before it, from which steps lead there.
+  virtual void approach(double time) {
+    if (time < this->time() - period() / 2) reset();
+  }
+
   /// As `wriggle run` prints it; empty for a recording.
   [[nodiscard]] virtual std::string state_hash() const = 0;
 
-  /// A recording has none.
-  [[nodiscard]] virtual std::vector<Knob> knobs() const = 0;
-  virtual void turn(const std::string& path, double value) = 0;
+  /// What can be changed and touched; null for a recording.
+  [[nodiscard]] virtual LiveScene* live() { return nullptr; }
 };
 
 }  // namespace wriggle

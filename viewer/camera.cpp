@@ -19,6 +19,11 @@ Vec3 Camera::project(const Vec3& point, double aspect) const {
   return {seen.x / (depth * half_height * aspect), seen.y / (depth * half_height), depth};
 }
 
+Vec3 Camera::ray(double x, double y, double aspect) const {
+  return facing(azimuth, elevation) *
+         normalized(Vec3{x * half_height * aspect, y * half_height, -1});
+}
+
 double Camera::distance_to_fit(const Bounds& bounds, double aspect) const {
   const Quat eye_from_world = inverse(facing(azimuth, elevation));
   double needed = 0;

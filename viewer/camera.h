@@ -24,6 +24,9 @@ struct Camera {
   /// across it, rightward and upward, and z is the depth in metres.
   [[nodiscard]] Vec3 project(const Vec3& point, double aspect) const;
 
+  /// The unit vector from the eye through a point of the picture, given as `project` gives it.
+  [[nodiscard]] Vec3 ray(double x, double y, double aspect) const;
+
   /// The least distance from which all of a box, or of a ball about the target, is in the picture.
   [[nodiscard]] double distance_to_fit(const Bounds& bounds, double aspect) const;
   [[nodiscard]] static double distance_to_fit(double radius, double aspect);

@@ -79,11 +79,16 @@ void Director::start(const Stage& stage, const Frame& first, bool new_stage) {
 
 Bounds Director::extent(const Frame& frame, const std::optional<std::string>& actor) const {
   Bounds bounds;
-  for (std::size_t i = 0; i < bodies_.size(); ++i) {
-    const BodyInfo& body = stage_->bodies[i];
-    const bool wanted = actor ? body.model == *actor
-                              : body.moves || stage_->actors.empty() || acts(*stage_, body.model);
-    if (wanted) bounds.add(bodies_[i], frame.poses[i]);
+  for (const bool moving : {true, false}) {
+    // An actor's own base is framed with it, but not a whole landscape that it has brought along.
+    const double largest = moving || bounds.empty() ? unlimited : 3 * bounds.radius();
+    for (std::size_t i = 0; i < bodies_.size(); ++i) {
+      const BodyInfo& body = stage_->bodies[i];
+      const bool wanted = actor ? body.model == *actor
+                                : body.moves || stage_->actors.empty() || acts(*stage_, body.model);
+      if (wanted && body.moves == moving && !(bodies_[i].radius() > largest))
+        bounds.add(bodies_[i], frame.poses[i]);
+    }
   }
   for (const Drawing::Skin& skin : frame.drawing.skins) {
     if (!opaque(skin)) continue;
@@ -128,7 +133,8 @@ void Director::cut_to(const Frame& frame) {
 
 void Director::observe(const Frame& frame) {
   const Bounds bounds = subject(frame);
-  const double share = 1 - std::exp(-std::max(0.0, frame.time - time_) / smoothing);
+  const double passed = frame.time - time_;
+  const double share = passed < 0 || passed > smoothing ? 1 : 1 - std::exp(-passed / smoothing);
   time_ = frame.time;
   centre_ = bounds.centre();
   Vec3 input = centre_;
@@ -138,6 +144,7 @@ void Director::observe(const Frame& frame) {
 }
 
 Camera Director::camera(double aspect) const {
+  if (held_) return *held_;
   Camera camera = angles_;
   if (follow_ == follow_none) {
     camera.target = covered_.centre();
@@ -174,6 +181,22 @@ void Director::undo_adjustments() {
   angles_.elevation = options_.elevation.value_or(Camera{}.elevation);
   zoom_ = 1;
   pan_ = {};
+}
+
+void Director::succeed(const Director& other, const Frame& now) {
+  if (!other.follow_ || *other.follow_ == follow_none || acts(*stage_, *other.follow_))
+    follow(other.follow_, now);
+  angles_ = other.angles_;
+  zoom_ = other.zoom_;
+  pan_ = other.pan_;
+  covered_.add(other.covered_);
+}
+
+void Director::release(double aspect) {
+  if (const std::optional<Camera> held = std::exchange(held_, {})) {
+    zoom(held->distance / camera(aspect).distance);
+    pan_ += held->target - camera(aspect).target;
+  }
 }
 
 }  // namespace wriggle::viewer

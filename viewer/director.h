@@ -36,6 +36,11 @@ class Director {
   void zoom(double factor);
   void pan(const Vec3& offset);
   void undo_adjustments();
+  void succeed(const Director& other, const Frame& now);
+
+  /// The camera stands still while something is dragged, and then follows on from where it is.
+  void hold(double aspect) { held_ = camera(aspect); }
+  void release(double aspect);
 
  private:
   /// The extent of one actor, or of them all.
@@ -57,6 +62,7 @@ class Director {
   Camera angles_;
   double zoom_ = 1;
   Vec3 pan_;
+  std::optional<Camera> held_;
 };
 
 }  // namespace wriggle::viewer

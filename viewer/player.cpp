@@ -5,11 +5,7 @@
 
 namespace wriggle::viewer {
 
-Player::Player(Motion& motion, const ViewOptions& options)
-    : playhead_(motion, options), knobs_(motion.knobs()) {}
-
-template <class Action>
-bool Player::attempt(Action action) {
+bool Player::attempt(const std::function<void()>& action) {
   ++revision_;
   try {
     action();
@@ -17,51 +13,64 @@ bool Player::attempt(Action action) {
     return true;
   } catch (const Error& error) {
     error_ = error;
-    playing_ = false;
+    playing_ = seeking_ = false;
     return false;
   }
 }
 
-void Player::pass(double seconds) {
-  if (!playing_ || seconds <= 0) return;
+// In slices, so that a slow scene leaves the window time to answer.
+void Player::catch_up() {
   using Clock = std::chrono::steady_clock;
-  const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(50);
+  const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(40);
   const double period = motion().period();
-  due_ += speeds.at(gear_) * seconds;
-  failed_ = !attempt([&] {
-    // In slices, so that a slow scene leaves the window time to answer.
-    while (!motion().finished() && motion().time() + period / 2 < due_ && Clock::now() < deadline) {
+  const auto behind = [&] { return !motion().finished() && motion().time() + period / 2 < due_; };
+  attempt([&] {
+    while (behind()) {
       playhead_.advance_to(std::min(due_, motion().time() + 4 * period));
+      if (Clock::now() > deadline) break;
     }
   });
-  due_ = std::min(due_, motion().time() + period);
+  seeking_ = seeking_ && behind();
+  if (!seeking_) due_ = std::min(due_, motion().time() + period);
   if (motion().finished()) playing_ = false;
-  knobs_ = motion().knobs();  // The scene's events turn them too.
+}
+
+void Player::pass(double seconds) {
+  if (!busy() || seconds <= 0) return;
+  if (playing_) due_ += speeds.at(gear_) * seconds;
+  catch_up();
 }
 
 void Player::play_or_pause() {
-  if (!playing_ && (failed_ || motion().finished())) reset();
-  playing_ = !playing_ && !failed_;
+  if (!playing_ && motion().finished()) reset();
+  playing_ = !playing_;
+  seeking_ = false;
+  due_ = motion().time();
 }
 
-void Player::step() {
+void Player::seek(double time) {
   playing_ = false;
-  if (failed_) return;
-  failed_ = !attempt([&] { playhead_.advance_to(motion().time() + motion().period()); });
-  due_ = motion().time();
-  knobs_ = motion().knobs();
+  due_ = std::clamp(time, 0.0, motion().duration());
+  seeking_ = attempt([&] { playhead_.approach(due_); });
+  if (seeking_) catch_up();
 }
 
 void Player::reset() {
-  failed_ = !attempt([&] { playhead_.reset(); });
+  attempt([&] { playhead_.reset(); });
+  seeking_ = false;
   due_ = motion().time();
-  knobs_ = motion().knobs();
 }
 
-void Player::turn(const Knob& knob, double value) {
-  if (attempt([&] { playhead_.turn(knob, value); }) && !knob.live) failed_ = false;
-  due_ = motion().time();
-  knobs_ = motion().knobs();
+bool Player::act(const std::function<void(LiveScene&)>& deed) {
+  const double before = motion().time();
+  const bool done = attempt([&] { playhead_.act(deed); });
+  if (motion().time() != before) due_ = motion().time();
+  return done;
+}
+
+void Player::succeed(const Player& other) {
+  gear_ = other.gear_;
+  director().succeed(other.playhead_.director(), playhead_.frame());
 }
 
 void Player::shift_to(int gear) { gear_ = std::clamp<int>(gear, 0, speeds.size() - 1); }

@@ -1,11 +1,11 @@
-// Moves a motion through time, and keeps the camera and the trails in step with it.
+// Moves a motion through time, and keeps the camera and the log in step with it.
 #pragma once
 
-#include <string>
+#include <functional>
 #include <vector>
 
 #include "viewer/director.h"
-#include "viewer/trail.h"
+#include "viewer/log.h"
 
 namespace wriggle::viewer {
 
@@ -18,16 +18,26 @@ class Playhead {
 
   /// Steps to the moment nearest to `time`, or to the end if that comes first. Never goes back.
   void advance_to(double time);
+  /// As `Motion::approach`.
+  void approach(double time);
   void reset();
-  void turn(const Knob& knob, double value);
 
-  [[nodiscard]] const Motion& motion() const { return motion_; }
+  /// Does something to a live scene, after which its future is no longer known.
+  void act(const std::function<void(LiveScene&)>& deed);
+
+  [[nodiscard]] Motion& motion() const { return motion_; }
   [[nodiscard]] const Frame& frame() const { return frame_; }
-  [[nodiscard]] const std::vector<Trail>& trails() const { return trails_; }
+  [[nodiscard]] const Log& log() const { return log_; }
   [[nodiscard]] const Director& director() const { return director_; }
   [[nodiscard]] Director& director() { return director_; }
 
-  /// Rises whenever the motion's `Stage` has been made anew.
+  /// Those of the log's readings: all of a live scene's, and a recording's metrics.
+  [[nodiscard]] const std::vector<Channel>& channels() const { return channels_; }
+
+  /// The paths of the actors up to now, as lines.
+  [[nodiscard]] Drawing trails() const;
+
+  /// Differs for each `Stage` that this process has had.
   [[nodiscard]] int stage_number() const { return stage_number_; }
 
  private:
@@ -37,7 +47,8 @@ class Playhead {
   Motion& motion_;
   Director director_;
   Frame frame_;
-  std::vector<Trail> trails_;
+  Log log_;
+  std::vector<Channel> channels_;
   int stage_number_ = 0;
 };
 

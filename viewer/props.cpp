@@ -1,13 +1,11 @@
 #include "viewer/props.h"
 
-#include <array>
+#include <span>
 
 namespace wriggle::viewer {
 namespace {
 
 constexpr Colour floor_colour{0.89F, 0.90F, 0.91F};
-constexpr std::array<Colour, 4> trail_colours{
-    {{0.88F, 0.42F, 0.16F}, {0.16F, 0.45F, 0.78F}, {0.62F, 0.30F, 0.66F}, {0.14F, 0.56F, 0.42F}}};
 
 /// The solid made of whatever `append` adds to `triangles`.
 template <class Append>
@@ -47,7 +45,7 @@ void add_line(const Vec3& from, const Vec3& to, const Floats4& colour, Triangles
 void Props::load(const Stage& stage, const Frame& first) {
   body_solids_.clear();
   planes_.clear();
-  sketch_ = stage.sketch;
+
   std::size_t parts = 0;
   for (const BodyInfo& body : stage.bodies) parts += body.parts.size();
 
@@ -71,7 +69,7 @@ void Props::load(const Stage& stage, const Frame& first) {
   floor_height_ = planes_.empty() ? std::optional(floor_height(stage, first)) : std::nullopt;
 }
 
-void Props::arrange(const Frame& frame, std::span<const Trail> trails, const Vec3& origin) {
+void Props::arrange(const Frame& frame, const Drawing& more, const Vec3& origin) {
   const Pose shift{-origin};
   solids_.clear();
   for (const auto& [body, solid] : body_solids_) {
@@ -84,9 +82,9 @@ void Props::arrange(const Frame& frame, std::span<const Trail> trails, const Vec
   if (floor_height_)
     grounds_.push_back({shift * Pose{{0, 0, *floor_height_}}, floor_colour, false});
   Drawing drawing = frame.drawing;
-  drawing.add(sketch_);
+  drawing.add(more);
   arrange_drawing(drawing, origin);
-  arrange_lines(drawing, trails, origin);
+  arrange_lines(drawing, origin);
 }
 
 void Props::arrange_drawing(const Drawing& drawing, const Vec3& origin) {
@@ -104,18 +102,10 @@ void Props::arrange_drawing(const Drawing& drawing, const Vec3& origin) {
   drawing_.upload(triangles);
 }
 
-void Props::arrange_lines(const Drawing& drawing, std::span<const Trail> trails,
-                          const Vec3& origin) {
+void Props::arrange_lines(const Drawing& drawing, const Vec3& origin) {
   Triangles triangles;
   for (const Drawing::Line& line : drawing.lines) {
     add_line(line.from - origin, line.to - origin, linear(line.colour), triangles);
-  }
-  for (std::size_t actor = 0; actor < trails.size(); ++actor) {
-    const Floats4 colour = linear(trail_colours[actor % trail_colours.size()]);
-    const std::vector<Vec3>& points = trails[actor].points();
-    for (std::size_t i = 1; i < points.size(); ++i) {
-      add_line(points[i - 1] - origin, points[i] - origin, colour, triangles);
-    }
   }
   lines_.upload(triangles);
 }

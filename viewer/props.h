@@ -2,12 +2,10 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "viewer/bounds.h"
 #include "viewer/gl.h"
-#include "viewer/trail.h"
 
 namespace wriggle::viewer {
 
@@ -33,7 +31,7 @@ class Props {
   void load(const Stage& stage, const Frame& first);
 
   /// Poses everything, in a world whose origin is moved to `origin`.
-  void arrange(const Frame& frame, std::span<const Trail> trails, const Vec3& origin);
+  void arrange(const Frame& frame, const Drawing& more, const Vec3& origin);
 
   [[nodiscard]] const std::vector<Solid>& solids() const { return solids_; }
   [[nodiscard]] const std::vector<Ground>& grounds() const { return grounds_; }
@@ -47,12 +45,11 @@ class Props {
   };
 
   void arrange_drawing(const Drawing& drawing, const Vec3& origin);
-  void arrange_lines(const Drawing& drawing, std::span<const Trail> trails, const Vec3& origin);
+  void arrange_lines(const Drawing& drawing, const Vec3& origin);
 
   std::vector<Attached<Solid>> body_solids_;
   std::vector<Attached<Part>> planes_;
   std::optional<double> floor_height_;
-  Drawing sketch_;
 
   gl::Batch bodies_;
   gl::Batch drawing_;

@@ -83,8 +83,9 @@ class Studio {
   Image shoot() {
     const ViewOptions& view = options_.view;
     const Camera camera = playhead_.director().camera(1.0 * view.width / view.height);
-    renderer_.draw(playhead_.frame(), view.trails ? playhead_.trails() : std::span<const Trail>(),
-                   {camera, view.width, view.height});
+    Drawing more = playhead_.motion().stage().sketch;
+    if (view.trails) more.add(playhead_.trails());
+    renderer_.draw(playhead_.frame(), more, {camera, view.width, view.height});
     return renderer_.read();
   }
 

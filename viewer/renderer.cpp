@@ -51,9 +51,9 @@ class Renderer::Passes {
 
   void load(const Stage& stage, const Frame& first) { props_.load(stage, first); }
 
-  void draw(const Frame& frame, std::span<const Trail> trails, const Shot& shot) {
+  void draw(const Frame& frame, const Drawing& more, const Shot& shot) {
     prepare(shot);
-    props_.arrange(frame, trails, shot.camera.target);
+    props_.arrange(frame, more, shot.camera.target);
     glEnable(GL_DEPTH_TEST);
     sun_.cast(props_.solids(), shot.camera);
 
@@ -235,8 +235,8 @@ Renderer::~Renderer() = default;
 
 void Renderer::load(const Stage& stage, const Frame& first) { passes_->load(stage, first); }
 
-void Renderer::draw(const Frame& frame, std::span<const Trail> trails, const Shot& shot) {
-  passes_->draw(frame, trails, shot);
+void Renderer::draw(const Frame& frame, const Drawing& more, const Shot& shot) {
+  passes_->draw(frame, more, shot);
 }
 
 void Renderer::wait() { glFinish(); }

@@ -2,11 +2,9 @@
 #pragma once
 
 #include <memory>
-#include <span>
 
 #include "viewer/camera.h"
 #include "viewer/image.h"
-#include "viewer/trail.h"
 
 namespace wriggle::viewer {
 
@@ -29,8 +27,8 @@ class Renderer {
   /// Call it for each new stage, with the frame at time 0.
   void load(const Stage& stage, const Frame& first);
 
-  /// Draws into a picture of its own, which it keeps until the next call.
-  void draw(const Frame& frame, std::span<const Trail> trails, const Shot& shot);
+  /// Draws the frame and `more` into a picture of its own, which it keeps until the next call.
+  void draw(const Frame& frame, const Drawing& more, const Shot& shot);
 
   /// Returns when the picture is finished, so that drawing can be timed.
   static void wait();

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "runner/jobs/check.h"
 #include "runner/motion.h"
 
 namespace wriggle {
@@ -35,14 +36,19 @@ struct Rendered {
 /// Plays `motion` from its start into a file, which appears whole or not at all. Needs no display.
 Rendered render(Motion& motion, const RenderOptions& options);
 
-/// Where the motion stood when the window closed.
-struct Viewed {
-  double time;
-  std::string state_hash;
+/// Plays `motion` from its start into an animated glTF file. Bodies keep their names, and skins and
+/// balls of plugins come along. Throws `Error`.
+Rendered export_gltf(Motion& motion, const std::filesystem::path& out, double fps);
+
+struct WindowOptions {
+  ViewOptions view{};
+  std::filesystem::path file{};  ///< A scene, a recording or a result folder; none for the gallery.
+  SceneLoader load{};            ///< For that file, each time that it is read.
+  std::vector<std::string> plugins{};
+  bool quit_at_end = false;  ///< An error of the motion is then thrown, and not shown.
 };
 
-/// Plays `motion` in a window until that is closed. Call it from the main thread. An error of the
-/// motion pauses it and is shown in the window; with `quit_at_end` it is thrown instead.
-Viewed view(Motion& motion, const ViewOptions& options, bool quit_at_end);
+/// Opens the window, and returns what it showed when it was closed. Call it from the main thread.
+Value view(const WindowOptions& options);
 
 }  // namespace wriggle

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "formats/elevation.h"
+
 namespace wriggle {
 namespace {
 
@@ -16,6 +18,7 @@ void CellMap::declare(Parameters& p) {
       "Rows of heights, centred on the world's origin. Columns run to +x, and the first row is at "
       "+y.",
       {.unit = "m", .usual = {0, 0.1}});
+  p.file("file", file_, "In place of `heights`: an elevation file, as for `terrain`.");
   p.add("scale", scale_, "Multiplies the heights. In an image, white is 1.", {.usual = {0, 1}});
   p.add("cell", cell_, "The side of a cell, whatever a file says.",
         {.unit = "m", .limits = {1e-3, 1e4}, .usual = {0.1, 2}});
@@ -27,6 +30,13 @@ void CellMap::declare(Parameters& p) {
 }
 
 CellMap::Grid CellMap::read() const {
+  if (!file_.empty()) {
+    if (!given_.empty()) throw InvalidParameter("map.file", "give either `heights` or a `file`");
+    const Elevation file = read_elevation(file_);
+    Grid grid{file.columns, file.rows, {file.heights.begin(), file.heights.end()}};
+    for (double& value : grid.heights) value /= file.white > 0 ? file.white : 1;
+    return grid;
+  }
   Grid grid{static_cast<int>(given_[0].size()), static_cast<int>(given_.size()), {}};
   for (const std::vector<double>& row : given_) {
     if (std::ssize(row) != grid.columns || row.empty())

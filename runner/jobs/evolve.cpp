@@ -55,23 +55,6 @@ void load_checkpoint(Evolution& evolution, const fs::path& folder, Progress& pro
   }
 }
 
-void search(Evolution& evolution, const fs::path& folder, Progress& progress) {
-  const int generations = evolution.scene().evolve.generations;
-  // Saving is kept under a fiftieth of the time, however slow the disk.
-  auto next_save = Clock::now() + std::chrono::milliseconds(100);
-  while (!evolution.finished()) {
-    evolution.next_generation();
-    progress.update(static_cast<double>(evolution.generation()) / generations,
-                    fmt::format("generation {}/{}, best {:.4g}", evolution.generation(),
-                                generations, evolution.history().back().best_so_far));
-    if (const auto now = Clock::now(); now >= next_save || evolution.finished()) {
-      save_checkpoint(evolution, folder);
-      next_save =
-          now + std::max<Clock::duration>(std::chrono::seconds(1), 50 * (Clock::now() - now));
-    }
-  }
-}
-
 void write_history(const Evolution& evolution, const ResultFolder& folder) {
   std::string csv = "generation,evaluations,best_so_far,best,mean,worst,failed\n";
   std::vector<Curve> curves{{"best so far"}, {"mean of a generation"}};
@@ -88,6 +71,35 @@ void write_history(const Evolution& evolution, const ResultFolder& folder) {
   }
   folder.write("history.csv", csv);
   folder.write("fitness.svg", line_plot("generation", "fitness", curves));
+}
+
+/// For whoever looks into the folder meanwhile.
+void write_so_far(const Evolution& evolution, const ResultFolder& folder) {
+  if (const Candidate* best = evolution.best_so_far()) {
+    const Scene& scene = evolution.scene();
+    const Value document = evolution.scorer().genes().applied(scene.written, best->genes);
+    folder.write("so_far.yaml",
+                 to_yaml(scene.relocated(document.without("expect"), folder.path())));
+  }
+  write_history(evolution, folder);
+}
+
+void search(Evolution& evolution, const ResultFolder& folder, Progress& progress) {
+  const int generations = evolution.scene().evolve.generations;
+  // Saving is kept under a fiftieth of the time, however slow the disk.
+  auto next_save = Clock::now() + std::chrono::milliseconds(100);
+  while (!evolution.finished()) {
+    evolution.next_generation();
+    progress.update(static_cast<double>(evolution.generation()) / generations,
+                    fmt::format("generation {}/{}, best {:.4g}", evolution.generation(),
+                                generations, evolution.history().back().best_so_far));
+    if (const auto now = Clock::now(); now >= next_save || evolution.finished()) {
+      save_checkpoint(evolution, folder.path());
+      write_so_far(evolution, folder);
+      next_save =
+          now + std::max<Clock::duration>(std::chrono::seconds(1), 50 * (Clock::now() - now));
+    }
+  }
 }
 
 void write_finalists(const std::vector<Finalist>& finalists, const ResultFolder& folder) {
@@ -149,7 +161,7 @@ Value evolve(const Value& document, const Destination& destination, const Host& 
   const std::optional<std::string>& objection = evolution.scorer().objection();
   if (objection) host.progress.note("Searching in Bullet, not in lanes: " + *objection);
 
-  search(evolution, folder.path(), host.progress);
+  search(evolution, folder, host.progress);
   write_history(evolution, folder);
   host.progress.update(1, "confirming the finalists in Bullet");
   const std::vector<Finalist> finalists = evolution.finals();
@@ -182,6 +194,7 @@ Value evolve(const Value& document, const Destination& destination, const Host& 
   if (host.team != nullptr) result = result.with("cluster", host.team->statistics());
   folder.finish(result);
   for (const char* name : checkpoint_names) fs::remove(folder.path() / name);
+  fs::remove(folder.path() / "so_far.yaml");
   return result;
 }
 

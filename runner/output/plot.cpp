@@ -52,9 +52,7 @@ class Scale {
       low_ -= margin;
       high_ += margin;
     }
-    const double rough = (high_ - low_) / 6;
-    const double power = std::pow(10, std::floor(std::log10(rough)));
-    step_ = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
+    step_ = round_step((high_ - low_) / 6);
     low_ = std::floor(low_ / step_ + 1e-9) * step_;
     high_ = std::ceil(high_ / step_ - 1e-9) * step_;
     from_ = from;
@@ -169,6 +167,11 @@ double width_of_names(const auto& items) {
 }
 
 }  // namespace
+
+double round_step(double rough) {
+  const double power = std::pow(10, std::floor(std::log10(rough)));
+  return power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
+}
 
 std::string line_plot(const std::string& x_label, const std::string& y_label,
                       const std::vector<Curve>& curves) {

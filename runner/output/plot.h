@@ -15,6 +15,9 @@ struct Curve {
   std::vector<double> high{};
 };
 
+/// 1, 2 or 5 times a power of ten, and at least `rough`: the step from tick to tick.
+double round_step(double rough);
+
 std::string line_plot(const std::string& x_label, const std::string& y_label,
                       const std::vector<Curve>& curves);
 

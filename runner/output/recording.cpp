@@ -223,10 +223,6 @@ class Recording final : public Motion {
   }
 
   [[nodiscard]] std::string state_hash() const override { return {}; }
-  [[nodiscard]] std::vector<Knob> knobs() const override { return {}; }
-  void turn(const std::string& /*path*/, double /*value*/) override {
-    throw Error("a recording cannot be changed");
-  }
 
  private:
   void read_frame() {

@@ -17,19 +17,19 @@ namespace {
 
 constexpr int folder_format = 1;
 
-fs::path new_folder(const std::string& name) {
+bool is_draft(const fs::directory_entry& entry) {
+  return entry.path().filename().string().starts_with(".draft-");
+}
+
+}  // namespace
+
+fs::path new_result_folder(const std::string& name) {
   fs::create_directories("results");
   for (int number = 1;; ++number) {
     fs::path folder = fs::path("results") / fmt::format("{}-{}", name, number);
     if (!fs::exists(fs::symlink_status(folder)) && fs::create_directory(folder)) return folder;
   }
 }
-
-bool is_draft(const fs::directory_entry& entry) {
-  return entry.path().filename().string().starts_with(".draft-");
-}
-
-}  // namespace
 
 ResultFolder::ResultFolder(const Destination& destination, std::string_view job,
                            const std::string& name, const std::string& identity,
@@ -39,7 +39,7 @@ ResultFolder::ResultFolder(const Destination& destination, std::string_view job,
   fs::path folder = destination.out;
   try {
     if (folder.empty()) {
-      folder = new_folder(name);
+      folder = new_result_folder(name);
       progress.note("Results go to " + folder.string());
     }
     fs::create_directories(folder);

@@ -47,6 +47,9 @@ class ResultFolder {
   int lock_ = -1;
 };
 
+/// Makes the first `results/NAME-NUMBER` that is not there yet.
+std::filesystem::path new_result_folder(const std::string& name);
+
 /// The name of the file that a document came from, without folder or extension.
 std::string name_of_scene(const Value& document);
 

@@ -102,6 +102,12 @@ void Evolution::next_generation() {
   ask_optimizer([&](Optimizer& optimizer) { optimizer.tell(batch_, random_); });
 }
 
+const Candidate* Evolution::best_so_far() const {
+  const auto best = std::ranges::max_element(notables_, {},
+                                             [](const Finalist& f) { return f.candidate.fitness; });
+  return best == notables_.end() ? nullptr : &best->candidate;
+}
+
 void Evolution::remember(const Candidate& candidate) {
   const auto stretch_of = [&](long generation) {
     return (generation - 1) * stretches / scene().evolve.generations;

@@ -38,6 +38,9 @@ class Evolution {
   [[nodiscard]] bool finished() const { return generation() >= scene().evolve.generations; }
   [[nodiscard]] double simulated_seconds() const { return seconds_; }
 
+  /// As the search has scored it; null if all have failed.
+  [[nodiscard]] const Candidate* best_so_far() const;
+
   void next_generation();
 
   /// Runs the most promising candidates from along the search in Bullet, plain and refined. The one

@@ -81,10 +81,12 @@ void Simulation::step() {
     if (event.step == steps_) apply(event.changes);
   }
   loop_->run(steps_, time());
+  for (const auto& [channel, value] : meddling.actuators) *channels_[channel].actuator = value;
   const WorldSettings& settings = scene_->world;
   each_model([&](const ModelEntry& model) { model.plugin->act(1 / settings.rate); });
   for (int i = 0; i < settings.refine; ++i) {
     world_->collide();
+    if (const auto& held = meddling.pull) pull(*world_, held->first, held->second, settings.dt());
     each_model([&](const ModelEntry& model) { model.plugin->step(settings.dt()); });
     world_->advance();
     if (const std::optional<std::string> model = world_->diverged()) {

@@ -1,11 +1,13 @@
 // A scene under way in Bullet. Simulations share nothing, so any number can run side by side.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "physics/hand.h"
 #include "runner/motion.h"
 #include "runner/simulation/cast.h"
 #include "runner/simulation/control_loop.h"
@@ -39,6 +41,7 @@ class Simulation {
 
   [[nodiscard]] const Scene& scene() const { return *scene_; }
   [[nodiscard]] const Engine& world() const { return *world_; }
+  [[nodiscard]] Engine& world() { return *world_; }
   [[nodiscard]] const Cast& cast() const { return *cast_; }
   [[nodiscard]] const Channels& channels() const { return channels_; }
   [[nodiscard]] const Circuit& circuit() const { return *circuit_; }
@@ -58,6 +61,12 @@ class Simulation {
 
   /// From now on a model's lone controller sends `commands`, which must outlive the simulation.
   void steer(int model, std::span<const double> commands);
+
+  /// What a user does by hand. None of it is state.
+  struct Meddling {
+    std::map<std::size_t, double> actuators;  ///< By channel; in place of any controller's value.
+    std::optional<std::pair<Grab, Vec3>> pull;
+  } meddling;
 
   [[nodiscard]] Stage stage() const;
   [[nodiscard]] Frame frame() const;

@@ -114,29 +114,6 @@ TEST(Snapshots, GoBackInTimeAcrossAnEvent) {
   EXPECT_EQ(simulation.state_hash(), hash);
 }
 
-TEST(Watching, ChangesNothingAndSlidersAct) {
-  const auto motion = watch(pile(6), builtins());
-  for (int pass = 0; pass < 2; ++pass) {
-    for (motion->reset(); !motion->finished(); motion->step()) {
-      static_cast<void>(motion->frame());
-    }
-    EXPECT_EQ(motion->state_hash(), run(pile(6), {}, quiet_host())["state_hash"].text());
-  }
-  const auto knob = [&](const std::string& path) {
-    for (const Knob& each : motion->knobs()) {
-      if (each.path == path) return each.value;
-    }
-    return automatic;
-  };
-  motion->turn("models.worm.controller.phase.2", 0.75);
-  EXPECT_EQ(knob("models.worm.controller.phase.2"), 0.75);
-  EXPECT_GT(motion->time(), 1);
-  motion->turn("models.m0.mass", 4);
-  EXPECT_EQ(motion->time(), 0);
-  EXPECT_EQ(knob("models.m0.mass"), 4);
-  EXPECT_EQ(knob("models.worm.controller.phase.2"), 0.75);
-}
-
 TEST(Recordings, PlayWhatWasSimulated) {
   const Scratch folder;
   run(pile(7), {.record = folder.path / "pile"}, quiet_host());

@@ -99,15 +99,5 @@ TEST(Framing, SurvivesABodyThatIsNowhere) {
   EXPECT_LT(norm(playhead.director().camera(wide).world_from_eye().position), 20);
 }
 
-TEST(Trail, SpansTheWholePathEvenlyInBoundedMemory) {
-  Trail trail;
-  for (int i = 0; i <= 100'001; ++i) trail.add({1.0 * i, 0, 0});
-  const std::vector<Vec3>& points = trail.points();
-  ASSERT_LE(points.size(), Trail::most_points);
-  ASSERT_GE(points.size(), Trail::most_points / 2);
-  EXPECT_EQ(points.back().x, 100'001);
-  for (std::size_t i = 0; i + 1 < points.size(); ++i) ASSERT_EQ(points[i].x, i * points[1].x);
-}
-
 }  // namespace
 }  // namespace wriggle::viewer

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/viewer/puppet.h"
+#include "viewer/overlays.h"
 
 namespace wriggle::viewer {
 namespace {
@@ -41,27 +42,44 @@ TEST_F(Playing, PausesOnAnErrorUntilReset) {
   EXPECT_FALSE(player.playing());
   EXPECT_EQ(player.error().value().status(), Status::diverged);
   player.reset();
-  player.step();
+  player.step(1);
   EXPECT_FALSE(player.error());
   EXPECT_EQ(puppet.steps, 1);
 }
 
-TEST_F(Playing, TakesUpTheStageThatAKnobRebuilds) {
+TEST_F(Playing, StepsBackAndSeeksBothWays) {
+  player.seek(0.5);
+  player.step(-1);
   wait(0.1);
-  const int before = player.playhead().stage_number();
-  player.turn(puppet.knobs()[1], 0.5);
-  EXPECT_EQ(player.playhead().stage_number(), before);
-  EXPECT_EQ(puppet.steps, 10);
+  EXPECT_EQ(puppet.steps, 49);
+  player.seek(7);
+  wait(0.1);
+  EXPECT_TRUE(puppet.finished());
+  player.seek(0.2);
+  player.play_or_pause();
+  wait(0.1);
+  EXPECT_EQ(puppet.steps, 30);
+}
 
-  player.turn(puppet.knobs()[0], 3);
-  EXPECT_GT(player.playhead().stage_number(), before);
-  EXPECT_EQ(player.playhead().frame().poses.size(), 3U);
-  EXPECT_EQ(player.playhead().trails().size(), 1U);
+TEST(Trails, ReachFromTheStartToNowInBoundedMemory) {
+  Puppet puppet;
+  puppet.seconds = 500;
+  puppet.add_ball("ball", 0.1, {}, {1, 0, 0});
+  Playhead playhead(puppet, {});
+  playhead.advance_to(500);
+  EXPECT_LE(playhead.log().samples().size(), Log::most_samples);
+  playhead.approach(100);
+  playhead.advance_to(100);
+  const Drawing trails = playhead.trails();
+  EXPECT_GT(trails.lines.size(), 150);
+  EXPECT_NEAR(trails.lines.front().from.x, 100, 1e-9);
+  EXPECT_EQ(trails.lines.back().to.x, 0);
+}
 
-  player.turn(puppet.knobs()[0], 1);
-  EXPECT_STREQ(player.error().value().what(), "balls cannot be taken away");
-  EXPECT_FALSE(player.playing());
-  EXPECT_EQ(player.knobs()[0].value, 3);
+TEST(Outline, IsTheConvexHull) {
+  const std::vector<Vec3> square{{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}};
+  EXPECT_EQ(outline_of({{1, 1, 0}, {0.5, 0.5, 0}, {0, 0, 0}, {0, 1, 0}, {0.5, 0, 0}, {1, 0, 0}}),
+            square);
 }
 
 }  // namespace

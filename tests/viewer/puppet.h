@@ -1,7 +1,6 @@
 // Motions that follow a script, so that the viewer is tested without any physics.
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <string>
 #include <utility>
@@ -14,7 +13,6 @@ namespace wriggle {
 inline constexpr Colour red{0.9F, 0.1F, 0.1F};
 inline constexpr Colour blue{0.1F, 0.1F, 0.9F};
 
-/// Its counters can be read from another thread.
 class Puppet : public Motion {
  public:
   using Path = std::function<Pose(double time)>;
@@ -66,37 +64,15 @@ class Puppet : public Motion {
     ++resets;
   }
 
-  [[nodiscard]] std::string state_hash() const override {
-    ++looks;
-    return "after-" + std::to_string(steps);
-  }
-
-  [[nodiscard]] std::vector<Knob> knobs() const override {
-    return {{"models.crowd.balls", "", "Adds %n balls.", {0, 9}, 1.0 * balls, true, false},
-            {"models.crowd.mood", "%s", "Does nothing.", {0, 1}, mood, false, true}};
-  }
-
-  void turn(const std::string& path, double value) override {
-    if (path == "models.crowd.mood") {
-      mood = value;
-      return;
-    }
-    if (value < balls) throw Error("balls cannot be taken away");
-    for (int i = balls; i < value; ++i) add_ball("crowd", 0.1, {0.3 * i, 1, 0.1});
-    balls = static_cast<int>(value);
-    reset();
-  }
+  [[nodiscard]] std::string state_hash() const override { return "after-" + std::to_string(steps); }
 
   double seconds = 1;
   double cut_off = unlimited;
   double diverges_at = unlimited;
   Drawing drawing;
 
-  std::atomic<int> steps = 0;
-  std::atomic<int> resets = 0;
-  std::atomic<int> balls = 0;
-  std::atomic<double> mood = 0;
-  mutable std::atomic<int> looks = 0;  ///< The window asks for the hash once a frame.
+  int steps = 0;
+  int resets = 0;
 
  private:
   Stage stage_{{}, {}, {{"clock.%s", "%n", "The time."}}};

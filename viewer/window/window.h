@@ -11,21 +11,27 @@ namespace wriggle::viewer {
 /// There is one at a time, on the main thread. Its context is current for as long as it lives.
 class Window {
  public:
-  /// The key that `begin_frame` reports for Escape. Others are the characters that they type.
+  /// Keys are the characters that they type, or these.
   static constexpr char32_t escape = 27;
+  static constexpr char32_t enter = '\n';
+
+  /// What has come since the last frame.
+  struct Input {
+    std::vector<char32_t> keys;
+    std::string dropped;  ///< A file, or nothing.
+  };
 
   /// Throws `Error` where there is no display, or no OpenGL 3.3 on it.
-  Window(const std::string& title, int width, int height);
+  Window(int width, int height);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window();
 
-  /// Starts an ImGui frame and returns the keys pressed since the last, in order. With `idle` it
-  /// first waits a moment for something to happen.
-  std::vector<char32_t> begin_frame(bool idle);
+  /// Starts an ImGui frame. With `idle` it first waits a moment for something to happen.
+  Input begin_frame(bool idle);
 
   /// Draws the ImGui frame over what has been drawn, and shows it.
-  void end_frame();
+  void end_frame(const std::string& title);
 
   [[nodiscard]] bool closed() const;
 
@@ -37,7 +43,8 @@ class Window {
 
   Library library_;
   GLFWwindow* window_ = nullptr;
-  std::vector<char32_t> keys_;
+  Input input_;
+  std::string title_;
 };
 
 }  // namespace wriggle::viewer

@@ -1,4 +1,4 @@
-#include "viewer/theme.h"
+#include "viewer/window/theme.h"
 
 #include <imgui.h>
 #include <unistd.h>
@@ -45,6 +45,7 @@ void apply_theme(float scale) {
   style.WindowBorderSize = 0;
   style.FrameRounding = style.GrabRounding = style.PopupRounding = 4;
   style.ScrollbarSize = 10;
+  style.IndentSpacing = 12;
   style.ScaleAllSizes(scale);
 
   const auto paint = [&](unsigned hex, std::initializer_list<ImGuiCol> parts) {
@@ -53,7 +54,11 @@ void apply_theme(float scale) {
   paint(0xE4E8EE, {ImGuiCol_Text});
   paint(0x96A0AE, {ImGuiCol_TextDisabled});
   paint(0x22272F, {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg});
-  paint(0x2B313B, {ImGuiCol_PopupBg, ImGuiCol_Header});
+  paint(0x2B313B, {ImGuiCol_PopupBg, ImGuiCol_Tab, ImGuiCol_TabUnfocused});
+  paint(0x353D49, {ImGuiCol_Header, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
+  paint(0x2F6870, {ImGuiCol_TabActive, ImGuiCol_TabHovered, ImGuiCol_TabUnfocusedActive,
+                   ImGuiCol_TextSelectedBg});
+  style.Colors[ImGuiCol_ModalWindowDimBg] = {0, 0, 0, 0.35F};
   paint(0x353D49, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator, ImGuiCol_Border});
   paint(0x434D5C, {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered,
                    ImGuiCol_ScrollbarGrab});

@@ -1,4 +1,4 @@
-#include "viewer/window.h"
+#include "viewer/window/window.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "runner/error.h"
-#include "viewer/theme.h"
+#include "viewer/window/theme.h"
 
 namespace wriggle::viewer {
 namespace {
@@ -25,8 +25,8 @@ namespace {
                   what, cause ? cause : "no cause given"));
 }
 
-std::vector<char32_t>& keys_of(GLFWwindow* window) {
-  return *static_cast<std::vector<char32_t>*>(glfwGetWindowUserPointer(window));
+Window::Input& input_of(GLFWwindow* window) {
+  return *static_cast<Window::Input*>(glfwGetWindowUserPointer(window));
 }
 
 }  // namespace
@@ -37,25 +37,30 @@ Window::Library::Library() {
 
 Window::Library::~Library() { glfwTerminate(); }
 
-Window::Window(const std::string& title, int width, int height) {
+Window::Window(int width, int height) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);  // The renderer has its own.
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
-  window_ = glfwCreateWindow(width, height, title.c_str(), nullptr, nullptr);
+  window_ = glfwCreateWindow(width, height, "Wriggle", nullptr, nullptr);
   if (!window_) fail("the display has no OpenGL 3.3");
   glfwMakeContextCurrent(window_);
   glfwSwapInterval(1);
 
   // ImGui looks at keys once a frame, and so misses a tap during a slow one. A queue does not.
-  glfwSetWindowUserPointer(window_, &keys_);
+  glfwSetWindowUserPointer(window_, &input_);
   glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) {
-    keys_of(window).push_back(character);
+    if (!ImGui::GetIO().WantTextInput) input_of(window).keys.push_back(character);
   });
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int, int action, int) {
-    if (key == GLFW_KEY_ESCAPE && action == GLFW_PRESS) keys_of(window).push_back(escape);
+    if (action != GLFW_PRESS) return;
+    if (key == GLFW_KEY_ESCAPE) input_of(window).keys.push_back(escape);
+    if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) input_of(window).keys.push_back(enter);
+  });
+  glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+    if (count > 0) input_of(window).dropped = paths[0];
   });
 
   ImGui::CreateContext();
@@ -74,24 +79,25 @@ Window::~Window() {
   glfwDestroyWindow(window_);
 }
 
-std::vector<char32_t> Window::begin_frame(bool idle) {
+Window::Input Window::begin_frame(bool idle) {
   if (idle) {
-    glfwWaitEventsTimeout(0.25);
+    glfwWaitEventsTimeout(0.1);
   } else {
     glfwPollEvents();
   }
-  if (ImGui::GetIO().WantTextInput) keys_.clear();  // They were typed into a field.
+
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
-  return std::exchange(keys_, {});
+  return std::exchange(input_, {});
 }
 
-void Window::end_frame() {
+void Window::end_frame(const std::string& title) {
   ImGui::Render();
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   glfwSwapBuffers(window_);
+  if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
 }
 
 bool Window::closed() const { return glfwWindowShouldClose(window_); }

@@ -1,0 +1,34 @@
+// Builds a binary glTF file with one animation. Only gltf_file.cpp knows tinygltf.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "viewer/tessellate.h"
+
+namespace wriggle::viewer {
+
+/// All is given in Wriggle's frame, with z up. Lists over time have one entry for each of `times`.
+class GltfFile {
+ public:
+  explicit GltfFile(const std::vector<float>& times);
+  ~GltfFile();
+
+  /// `offsets` are its vertices' displacements over time, or empty. Returns the mesh's number.
+  int add_mesh(const std::string& name, const Triangles& triangles,
+               const std::vector<std::vector<Floats3>>& offsets = {});
+
+  /// A node that shows a mesh. A list that never changes, or has one entry, is not animated.
+  void add_node(const std::string& name, int mesh, const std::vector<Pose>& poses,
+                const std::vector<double>& scales = {1});
+
+  [[nodiscard]] std::string bytes();
+
+ private:
+  class Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace wriggle::viewer
