@@ -4,6 +4,8 @@ project(Wriggle VERSION 0.1.0 LANGUAGES CXX
 
 option(WRIGGLE_VIEWER "Build `view` and `render`, which need OpenGL" ON)
 option(WRIGGLE_MPI "Let `evolve` and `sweep` use MPI, if its headers are found" ON)
+option(WRIGGLE_GDAL "Read terrain through GDAL, if its headers are found" ON)
+option(WRIGGLE_PYTHON "Build the Python module, if Python's headers and pybind11 are found" ON)
 option(WRIGGLE_TESTS "Build the tests" OFF)
 option(WRIGGLE_BENCH "Build the benchmarks" OFF)
 
@@ -30,7 +32,11 @@ if(WRIGGLE_VIEWER)
   add_subdirectory(viewer)
 endif()
 add_subdirectory(cli)
+if(WRIGGLE_PYTHON)
+  add_subdirectory(python)
+endif()
 include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 
 if(WRIGGLE_TESTS)
   enable_testing()

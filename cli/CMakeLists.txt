@@ -1,12 +1,17 @@
 find_package(CLI11 CONFIG REQUIRED)
 
-add_executable(wriggle
-  arguments.cpp main.cpp new_plugin.cpp plugin_help.cpp progress_bar.cpp summaries.cpp table.cpp)
-target_link_libraries(wriggle PRIVATE wriggle_runner CLI11::CLI11)
+wriggle_library(wriggle_commands
+  SOURCES arguments.cpp commands.cpp new_plugin.cpp plugin_help.cpp progress_bar.cpp summaries.cpp
+          table.cpp
+  PUBLIC wriggle_runner
+  PRIVATE CLI11::CLI11)
 if(WRIGGLE_VIEWER)
-  target_link_libraries(wriggle PRIVATE wriggle_window)
-  set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS WRIGGLE_VIEWER)
+  target_link_libraries(wriggle_commands PUBLIC wriggle_window)
+  target_compile_definitions(wriggle_commands PUBLIC WRIGGLE_VIEWER)
 endif()
+
+add_executable(wriggle main.cpp)
+target_link_libraries(wriggle PRIVATE wriggle_commands)
 add_dependencies(wriggle wriggle_builtins)
 
 # Optimising CLI11 would take longer than it could ever save.

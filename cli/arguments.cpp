@@ -224,19 +224,24 @@ void add_describing_commands(CLI::App& app, Arguments& a) {
   }
 }
 
+void add_commands(CLI::App& app, Arguments& arguments) {
+  app.require_subcommand(1);
+  add_simulating_commands(app, arguments);
+  add_searching_commands(app, arguments);
+  add_describing_commands(app, arguments);
+}
+
 }  // namespace
 
 std::optional<int> parse_arguments(int count, char** words, Arguments& arguments) {
   CLI::App app("Wriggle: a workbench on Bullet Physics for bodies that are hard to control.",
                "wriggle");
   app.set_version_flag("--version", "wriggle " + std::string(version()));
-  app.require_subcommand(1);
+
   app.footer(
       "Exit status: 0 done; 1 a check failed or no plan was found; 2 bad input or usage; 3 the "
       "simulation diverged.");
-  add_simulating_commands(app, arguments);
-  add_searching_commands(app, arguments);
-  add_describing_commands(app, arguments);
+  add_commands(app, arguments);
 
   std::vector<std::string> commands;
   for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
@@ -252,6 +257,18 @@ std::optional<int> parse_arguments(int count, char** words, Arguments& arguments
     return app.exit(error) == 0 ? 0 : static_cast<int>(Status::bad_input);
   }
   return {};
+}
+
+Arguments parse_words(const std::vector<std::string>& words) {
+  Arguments arguments;
+  CLI::App app;
+  add_commands(app, arguments);
+  try {
+    app.parse(std::vector(words.rbegin(), words.rend()));
+  } catch (const CLI::ParseError& error) {
+    throw Error(error.what());
+  }
+  return arguments;
 }
 
 }  // namespace wriggle

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,7 @@ namespace wriggle {
 struct Arguments {
   std::string command;
   std::vector<std::filesystem::path> paths;
+  std::map<std::filesystem::path, Value> documents;  ///< Scenes that stand in for some of them.
 
   // Shared by the commands.
   std::vector<std::string> settings;
@@ -42,5 +44,8 @@ struct Arguments {
 
 /// Returns the exit status instead if there is nothing more to do: after help, or bad usage.
 std::optional<int> parse_arguments(int count, char** words, Arguments& arguments);
+
+/// The same for a command and its words. Bad usage throws `Error`.
+Arguments parse_words(const std::vector<std::string>& words);
 
 }  // namespace wriggle

@@ -2,7 +2,9 @@ wriggle_library(wriggle_text SOURCES bytes.cpp csv.cpp plain_text.cpp words.cpp)
 
 find_package(assimp CONFIG REQUIRED)
 find_package(tinyxml2 CONFIG REQUIRED)
-find_package(GDAL CONFIG QUIET)
+if(WRIGGLE_GDAL)
+  find_package(GDAL CONFIG QUIET)
+endif()
 
 # Not plugins: each is opened on first use, so that no other command waits for its library.
 wriggle_library(wriggle_modules SOURCES module.cpp PRIVATE wriggle_text fmt::fmt ${CMAKE_DL_LIBS})

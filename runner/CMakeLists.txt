@@ -9,6 +9,7 @@ wriggle_library(wriggle_runner
     cluster/scoring.cpp cluster/shipping.cpp cluster/team.cpp
     document/document.cpp document/formula.cpp document/path.cpp document/value.cpp
     document/writers.cpp document/yaml_reader.cpp
+    environment/environments.cpp environment/groups.cpp
     jobs/archive.cpp jobs/shelf.cpp
     jobs/check.cpp jobs/determinism.cpp jobs/evolve.cpp jobs/expectations.cpp jobs/inspect.cpp
     jobs/inspect_file.cpp jobs/plan.cpp

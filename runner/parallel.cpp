@@ -10,6 +10,16 @@
 
 namespace wriggle {
 
+namespace {
+std::atomic<bool> interrupted = false;
+}
+
+void interrupt_all(bool set) { interrupted = set; }
+
+void stop_if_interrupted() {
+  if (interrupted.load(std::memory_order_relaxed)) throw Interrupted();
+}
+
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
   std::mutex mutex;
   std::atomic<std::size_t> first_failed = count;
@@ -17,6 +27,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
   const auto attempt = [&](std::size_t index) {
     if (index > first_failed) return;
     try {
+      stop_if_interrupted();
       work(index);
     } catch (...) {
       const std::scoped_lock lock(mutex);
@@ -25,9 +36,11 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
       failure = std::current_exception();
     }
   };
+  if (count == 1) attempt(0);
   // Isolated, so that a thread that waits here does not take up a whole outer job in the meantime.
-  tbb::this_task_arena::isolate(
-      [&] { tbb::parallel_for(std::size_t{0}, count, attempt, tbb::simple_partitioner()); });
+  if (count > 1)
+    tbb::this_task_arena::isolate(
+        [&] { tbb::parallel_for(std::size_t{0}, count, attempt, tbb::simple_partitioner()); });
   if (failure) std::rethrow_exception(failure);
 }
 

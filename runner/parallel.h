@@ -15,4 +15,10 @@ void with_threads(int threads, const std::function<void()>& job);
 
 int thread_count();
 
+/// While it is set, every simulation and every `parallel_for` throws this. It is for a front end
+/// that outlives Ctrl-C, and is no `Error`, so that nothing takes it for a failed rollout.
+struct Interrupted {};
+void interrupt_all(bool set);
+void stop_if_interrupted();
+
 }  // namespace wriggle

@@ -47,4 +47,9 @@ Offscreen::~Offscreen() {
   eglDestroyContext(display_, context_);
 }
 
+void Offscreen::set_current(bool current) {
+  eglBindAPI(EGL_OPENGL_API);
+  eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, current ? context_ : EGL_NO_CONTEXT);
+}
+
 }  // namespace wriggle::viewer

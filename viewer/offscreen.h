@@ -12,6 +12,9 @@ class Offscreen {
   Offscreen& operator=(const Offscreen&) = delete;
   ~Offscreen();
 
+  /// To use it beside another, or from another thread.
+  void set_current(bool current);
+
  private:
   void* display_ = nullptr;  // EGL's handles, without its header.
   void* context_ = nullptr;

@@ -181,6 +181,7 @@ void Hydrostat::step(double dt) {
     t.restore(saved);
   }
   send(commands_, t);
+  take_kicks(dt);
   gather_surroundings(dt);
   for (int frame = 0; frame < t.frames; ++frame) {
     if (settings_.integrator == Settings::Integrator::rk4) {
@@ -196,6 +197,18 @@ void Hydrostat::step(double dt) {
   }
   for (Carrier& carrier : t.carriers) carrier.finish(dt);
   move_mirror();
+}
+
+void Hydrostat::take_kicks(double dt) {
+  Tissue<double>& t = *tissue_;
+  for (int i = 0; i < (t.cells + 1) * t.lattice.ring; ++i) {
+    const Vec3 kick = mirror_->take_kick(i, dt);
+    if (kick == Vec3{}) continue;
+    const auto [ring, node] = std::div(i, t.lattice.ring);
+    t.set_vector(
+        t.lattice.velocity, ring, node, 0,
+        t.vector(t.lattice.velocity, ring, node) + inverse(world_from_model_.orientation) * kick);
+  }
 }
 
 void Hydrostat::move_mirror() {

@@ -33,6 +33,7 @@ class Hydrostat final : public Model, public Supple, public Forkable {
   void add_channels(Site& site);
   void add_mirror();
   void gather_surroundings(double dt);
+  void take_kicks(double dt);
   void move_mirror();
   [[nodiscard]] Vec3 own_gravity() const;
   [[nodiscard]] double longest() const;

@@ -27,4 +27,11 @@ void Mirror::move(int node, const Vec3& position, const Vec3& velocity) {
   body_->m_nodes[node].m_v = to_bullet(velocity);
 }
 
+Vec3 Mirror::take_kick(int node, double dt) {
+  btSoftBody::Node& own = body_->m_nodes[node];
+  const Vec3 kick = dt * own.m_im * from_bullet(own.m_f);
+  own.m_f.setZero();
+  return kick;
+}
+
 }  // namespace wriggle

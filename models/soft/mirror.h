@@ -26,6 +26,10 @@ class Mirror {
 
   void move(int node, const Vec3& position, const Vec3& velocity);
 
+  /// The change in a node's velocity from the force that others have left on it, as the user's hand
+  /// does. The force is then gone.
+  Vec3 take_kick(int node, double dt);
+
  private:
   btSoftMultiBodyDynamicsWorld* world_;
   std::unique_ptr<btSoftBody> body_;

@@ -45,13 +45,11 @@ void check_format(const Value& document) {
                   format.number() > scene_format ? "; the scene needs a newer one" : ""));
 }
 
-Value load(const fs::path& file, std::vector<fs::path> including, int& budget) {
-  const Value own = read_yaml(file);
+Value resolved(const Value& own, const std::vector<fs::path>& including, int& budget) {
   if (!own.is(Type::map)) {
     throw error_at(own, "", "a scene is a map of keys, with at least 'models'");
   }
   check_format(own);
-  including.push_back(fs::canonical(file));
 
   const Value& includes = own["include"];
   Value base;
@@ -68,7 +66,10 @@ Value load(const fs::path& file, std::vector<fs::path> including, int& budget) {
     }
     if (--budget < 0) throw refuse(fmt::format("more than {} files in all", most_includes));
     // What another scene expects is no claim about this one.
-    base = merged(base, load(other, including, budget).without("expect").without("reference"));
+    std::vector<fs::path> chain = including;
+    chain.push_back(fs::canonical(other));
+    base = merged(base,
+                  resolved(read_yaml(other), chain, budget).without("expect").without("reference"));
   }
   if (includes && !includes.is(Type::text) && !includes.is(Type::list)) {
     throw error_at(own, "include", "expected a list of files");
@@ -79,13 +80,20 @@ Value load(const fs::path& file, std::vector<fs::path> including, int& budget) {
 }  // namespace
 
 Value load_document(const fs::path& file) {
-  int budget = most_includes;
   std::error_code ignored;
-  if (!fs::is_directory(file, ignored)) return load(file, {}, budget);
+  if (!fs::is_directory(file, ignored)) {
+    int budget = most_includes;
+    return resolved(read_yaml(file), {fs::canonical(file, ignored)}, budget);
+  }
   for (const char* name : {"best.yaml", "plan.yaml"}) {
-    if (fs::exists(file / name, ignored)) return load(file / name, {}, budget);
+    if (fs::is_regular_file(file / name, ignored)) return load_document(file / name);
   }
   throw Error(file.string() + ": this folder holds no finished result (best.yaml or plan.yaml)");
+}
+
+Value with_includes(const Value& document) {
+  int budget = most_includes;
+  return resolved(document, {}, budget);
 }
 
 Value with_setting(const Value& document, const std::string& assignment) {

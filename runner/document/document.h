@@ -13,6 +13,9 @@ inline constexpr int scene_format = 1;
 /// Reads a scene file, or the champion or plan of a result folder. Throws `Error`.
 Value load_document(const std::filesystem::path& file);
 
+/// The same for a scene that a program has made.
+Value with_includes(const Value& document);
+
 /// Applies `PATH=VALUE`, where the value is YAML and `null` removes the key. A setting that is
 /// given so is no longer drawn.
 Value with_setting(const Value& document, const std::string& assignment);

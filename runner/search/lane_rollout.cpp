@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runner/document/path.h"
+#include "runner/parallel.h"
 #include "runner/simulation/blame.h"
 
 namespace wriggle {
@@ -88,14 +89,15 @@ std::unique_ptr<ControllerLanes> make_controller(const Connection& connection,
                                       scenes[0]->random(connection.path));
 }
 
-class LaneRollout {
+class LaneRollout final : public LaneBlock {
  public:
   LaneRollout(const Simulation& pattern, std::span<const Scene* const> scenes,
               std::span<const std::string> wanted)
       : pattern_(pattern),
         body_(make_body(pattern.scene(), scenes)),
         results_(scenes.size()),
-        running_((1U << scenes.size()) - 1) {
+        running_((1U << scenes.size()) - 1),
+        last_(pattern.scene().steps_in(pattern.scene().duration)) {
     const Channels& channels = pattern.channels();
     const Taps<Lanes> taps = [&](std::size_t channel) {
       const ChannelEntry& entry = channels[channel];
@@ -116,25 +118,36 @@ class LaneRollout {
                             ? Wanted{&*measure, nullptr}
                             : Wanted{nullptr, taps(*channels.find(name)).values});
     }
+    sample();
   }
 
   std::vector<LaneResult> run() {
-    const Scene& scene = pattern_.scene();
-    const long last = scene.steps_in(scene.duration);
-    for (long step = 0;;) {
-      const double time = static_cast<double>(step) / scene.world.rate;
-      time_.fill(static_cast<float>(time));
-      const unsigned ended =
-          Measure<Lanes>::sample(measures_, step) | (step == last ? running_ : 0);
-      if ((ended & running_) != 0) finish(ended & running_, time);
-      if (running_ == 0) return std::move(results_);
+    advance(last_);
+    return std::move(results_);
+  }
 
-      loop_->run(step, time);
-      const long next =
-          measures_.empty() ? std::min({last, loop_->next_due(step), step + 1024}) : step + 1;
-      body_->advance(static_cast<int>(next - step) * scene.world.refine);
-      step = next;
+  void advance(long steps) override {
+    for (const long stop = step_ + steps; step_ < stop && running_ != 0; sample()) {
+      stop_if_interrupted();
+      loop_->run(step_, time());
+      const long next = measures_.empty()
+                            ? std::min({stop, last_, loop_->next_due(step_), step_ + 1024})
+                            : step_ + 1;
+      body_->advance(static_cast<int>(next - step_) * pattern_.scene().world.refine);
+      step_ = next;
     }
+  }
+
+  Lanes* actuator(std::size_t channel) override {
+    return body_->channel(pattern_.channels()[channel].own.name);
+  }
+  [[nodiscard]] bool finished() const override { return running_ == 0; }
+  [[nodiscard]] double value(std::size_t wanted, std::size_t lane) const override {
+    const auto& [measure, channel] = wanted_[wanted];
+    return measure != nullptr ? measure->value(lane) : (*channel)[lane];
+  }
+  [[nodiscard]] bool diverged(std::size_t lane) const override {
+    return body_->diverged(lane) || std::isnan(loop_->poison()[lane]);
   }
 
  private:
@@ -143,16 +156,21 @@ class LaneRollout {
     const Lanes* channel;
   };
 
-  void finish(unsigned lanes, double time) {
-    running_ &= ~lanes;
-    for (std::size_t lane = 0; lane < results_.size(); ++lane) {
-      if ((lanes >> lane & 1U) == 0) continue;
+  [[nodiscard]] double time() const {
+    return static_cast<double>(step_) / pattern_.scene().world.rate;
+  }
+
+  void sample() {
+    time_.fill(static_cast<float>(time()));
+    const unsigned ended =
+        running_ & (Measure<Lanes>::sample(measures_, step_) | (step_ == last_ ? running_ : 0));
+    running_ &= ~ended;
+    for (std::size_t lane = 0; lane < results_.size() && ended != 0; ++lane) {
+      if ((ended >> lane & 1U) == 0) continue;
       LaneResult& result = results_[lane];
-      result.seconds = time;
-      result.diverged = body_->diverged(lane) || std::isnan(loop_->poison()[lane]);
-      for (const auto& [measure, channel] : wanted_) {
-        result.values.push_back(measure != nullptr ? measure->value(lane) : (*channel)[lane]);
-      }
+      result.seconds = time();
+      result.diverged = diverged(lane);
+      for (std::size_t i = 0; i < wanted_.size(); ++i) result.values.push_back(value(i, lane));
     }
   }
 
@@ -165,6 +183,8 @@ class LaneRollout {
   std::vector<Wanted> wanted_;
   std::vector<LaneResult> results_;
   unsigned running_;
+  long last_;
+  long step_ = 0;
 };
 
 }  // namespace
@@ -224,6 +244,12 @@ std::vector<LaneResult> run_in_lanes(const Simulation& pattern,
                                      std::span<const Scene* const> scenes,
                                      std::span<const std::string> wanted) {
   return LaneRollout(pattern, scenes, wanted).run();
+}
+
+std::unique_ptr<LaneBlock> start_lanes(const Simulation& pattern,
+                                       std::span<const Scene* const> scenes,
+                                       std::span<const std::string> wanted) {
+  return std::make_unique<LaneRollout>(pattern, scenes, wanted);
 }
 
 }  // namespace wriggle

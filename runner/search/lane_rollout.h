@@ -17,6 +17,26 @@ namespace wriggle {
 std::optional<std::string> objection_to_lanes(const Simulation& pattern,
                                               std::span<const std::string> wanted);
 
+/// A block under way, for a caller that acts between its steps. It knows no cut-offs.
+class LaneBlock {
+ public:
+  virtual ~LaneBlock() = default;
+
+  /// By its number among the pattern's channels.
+  virtual Lanes* actuator(std::size_t channel) = 0;
+  /// No further than the scene's end.
+  virtual void advance(long steps) = 0;
+  [[nodiscard]] virtual bool finished() const = 0;
+  /// Of one of the wanted channels, now.
+  [[nodiscard]] virtual double value(std::size_t wanted, std::size_t lane) const = 0;
+  [[nodiscard]] virtual bool diverged(std::size_t lane) const = 0;
+};
+
+/// The arguments are those of `run_in_lanes`. The pattern and the scenes must outlive it.
+std::unique_ptr<LaneBlock> start_lanes(const Simulation& pattern,
+                                       std::span<const Scene* const> scenes,
+                                       std::span<const std::string> wanted);
+
 /// How one lane ended.
 struct LaneResult {
   std::vector<double> values;  ///< Of the wanted channels.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "runner/document/path.h"
+#include "runner/parallel.h"
 
 namespace wriggle {
 
@@ -12,6 +13,8 @@ void blame(const Scene& scene, const std::string& path, const std::string& type,
   try {
     throw;
   } catch (const Error&) {
+    throw;
+  } catch (const Interrupted&) {
     throw;
   } catch (const InvalidParameter& error) {
     throw error_at(scene.document, path / error.path(), error.what());

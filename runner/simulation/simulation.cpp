@@ -6,6 +6,7 @@
 
 #include "runner/document/path.h"
 #include "runner/output/recording.h"
+#include "runner/parallel.h"
 #include "runner/simulation/blame.h"
 
 namespace wriggle {
@@ -77,6 +78,7 @@ void Simulation::control(std::size_t index, double time, std::span<const double>
 }
 
 void Simulation::step() {
+  stop_if_interrupted();
   for (const Event& event : events_) {
     if (event.step == steps_) apply(event.changes);
   }

@@ -48,7 +48,8 @@ class Export(Case):
     def test_a_scene_and_its_recording_give_the_places_of_the_run(self):
         metrics = self.ask("run", self.write("a.yaml", WAVE), "--record", "a.rec")["metrics"]
         for source in "a.yaml", "a.rec":
-            self.assertEqual(self.ask("export", source, "--out", "a.glb", "--fps", 12)["frames"], 25)
+            result = self.ask("export", source, "--out", "a.glb", "--fps", 12)
+            self.assertEqual(result["frames"], 25)
             glb = Glb(self.dir / "a.glb")
             centre = numpy.mean([glb.track(f"snake.{i}", "translation")[-1] for i in range(8)], 0)
             numpy.testing.assert_allclose(centre[:2], [metrics["snake.x"], metrics["snake.y"]],

@@ -88,6 +88,15 @@ TEST_F(Watching, PullsABodyToTheHand) {
   EXPECT_LT(norm(place_of(scene.simulation().world(), *held) - Vec3{1, 2, 1 - g / 400}), 0.01);
 }
 
+TEST(Hand, PullsASoftNode) {
+  Timeline timeline(yaml("models: {arm: {type: hydrostat, dimensions: 2, length: 1}}"), builtins());
+  Engine& world = timeline.simulation().world();
+  const Grab tip = grab(world, {1, 0, 5}, {1, 0, -5}).value();
+  timeline.meddle({{}, std::pair(tip, Vec3{0.9, 0.3, 0})});
+  while (timeline.simulation().time() < 4) timeline.step();
+  EXPECT_LT(norm(place_of(world, tip) - Vec3{0.9, 0.3, 0}), 0.1);
+}
+
 TEST_F(Watching, MovesTargetsInMidRunAndSceneryFromTheStart) {
   hash_at(0.5);
   const std::vector<Handle> handles = scene.handles();

@@ -1,0 +1,142 @@
+// Many rollouts in one call: genomes for an optimizer, and environments for a learner.
+#include <algorithm>
+
+#include "python/pictures.h"
+#include "runner/environment/environments.h"
+#include "runner/parallel.h"
+#include "runner/search/scorer.h"
+
+namespace wriggle::python {
+namespace {
+
+struct Batch {
+  Batch(const py::object& scene, const py::dict& settings)
+      : scorer(document_of(scene, settings), *plugins) {}
+
+  [[nodiscard]] std::vector<Candidate> candidates_of(const Array<double>& genomes) const {
+    const std::vector<Range>& bounds = scorer.genes().bounds();
+    if (genomes.ndim() != 2 || genomes.shape(1) != std::ssize(bounds))
+      throw Error("expected a row of " + std::to_string(bounds.size()) + " genes for each genome");
+    std::vector<Candidate> candidates(genomes.shape(0));
+    const double* gene = genomes.data();
+    for (Candidate& candidate : candidates) {
+      candidate.genes.reserve(bounds.size());
+      for (const Range& range : bounds) {
+        if (std::isnan(*gene)) throw Error("a gene is NaN");
+        candidate.genes.push_back(std::clamp(*gene++, range.min, range.max));
+      }
+    }
+    return candidates;
+  }
+
+  Array<double> score(const Array<double>& genomes, bool lanes, int refine, int threads) {
+    if (refine < 1 || refine > 1024 || threads < 0)
+      throw Error("refine must be from 1 to 1024, and threads at least 1");
+    const std::vector<Candidate> candidates = candidates_of(genomes);
+    std::vector<double> fitness;
+    run_long([&] {
+      with_threads(threads, [&] {
+        for (const Score& one :
+             scorer.score(candidates, lanes ? scorer.fastest() : Scorer::In::bullet, refine))
+          fitness.push_back(one.fitness);
+      });
+    });
+    return Array<double>(std::ssize(fitness), fitness.data());
+  }
+
+  [[nodiscard]] py::object scene(const Array<double>& genome) const {
+    const Scene& base = scorer.base().scene();
+    const Value document = scorer.genes().applied(base.written, candidates_of(genome).at(0).genes);
+    return to_objects(base.relocated(document.without("expect"), std::filesystem::current_path()));
+  }
+
+  std::shared_ptr<const Catalogue> plugins = catalogue();
+  Scorer scorer;
+};
+
+struct Copies {
+  Copies(const py::object& scene, const py::dict& settings, const EnvironmentOptions& options)
+      : all(document_of(scene, settings), *plugins, options),
+        observed(all.observed()),
+        driven(all.driven()) {}
+
+  [[nodiscard]] py::ssize_t count() const { return static_cast<py::ssize_t>(all.count()); }
+
+  Array<float> reset(std::uint64_t seed) {
+    const auto lock = claim(mutex);
+    Array<float> observations({count(), std::ssize(observed)});
+    const std::span<float> target = span_of(observations);
+    run_long([&] { all.reset(seed, target); });
+    return observations;
+  }
+
+  py::tuple step(const Array<float>& actions) {
+    const auto lock = claim(mutex);
+    if (actions.size() != count() * std::ssize(driven) || actions.ndim() == 0 ||
+        actions.shape(actions.ndim() - 1) != std::ssize(driven))
+      throw Error("expected " + std::to_string(driven.size()) + " actions for each environment");
+    Array<float> observations({count(), std::ssize(observed)});
+    Array<double> rewards(count());
+    Array<bool> terminated(count());
+    Array<bool> truncated(count());
+    const Environments::Outcome outcome{span_of(observations), span_of(rewards),
+                                        span_of(terminated), span_of(truncated)};
+    {
+      const std::span<const float> given(actions.data(), actions.size());
+      const py::gil_scoped_release released;
+      all.step(given, outcome);
+    }
+    return py::make_tuple(observations, rewards, terminated, truncated);
+  }
+
+  py::array frame(const py::dict& camera) {
+    const auto lock = claim(mutex);
+    if (all.in_lanes()) throw Error("lanes cannot be drawn; turn them off");
+    return pictures.take(*all.first(), camera);
+  }
+
+  template <class T>
+  static std::span<T> span_of(Array<T>& array) {
+    return {array.mutable_data(), static_cast<std::size_t>(array.size())};
+  }
+
+  std::shared_ptr<const Catalogue> plugins = catalogue();
+  Environments all;
+  std::vector<std::string> observed;
+  std::vector<std::string> driven;
+  Pictures pictures;
+  std::mutex mutex;
+};
+
+}  // namespace
+
+void bind_batches(py::module_& module) {
+  py::class_<Batch>(module, "Batch")
+      .def(py::init<const py::object&, const py::dict&>())
+      .def("score", &Batch::score)
+      .def("scene", &Batch::scene)
+      .def("start", [](const Batch& b) { return b.scorer.genes().start(); })
+      .def("objection", [](const Batch& b) { return b.scorer.objection(); })
+      .def("bounds", [](const Batch& b) {
+        std::vector<std::pair<double, double>> bounds;
+        for (const Range& range : b.scorer.genes().bounds())
+          bounds.emplace_back(range.min, range.max);
+        return bounds;
+      });
+  py::class_<Copies>(module, "Environments")
+      .def(py::init([](const py::object& scene, const py::dict& settings, int count,
+                       const std::string& model, const std::vector<std::string>& observe,
+                       double rate, bool lanes) {
+        return std::make_unique<Copies>(scene, settings,
+                                        EnvironmentOptions{count, model, observe, rate, lanes});
+      }))
+      .def("reset", &Copies::reset)
+      .def("step", &Copies::step)
+      .def("frame", &Copies::frame)
+      .def_readonly("observed", &Copies::observed)
+      .def_readonly("driven", &Copies::driven)
+      .def("period", [](const Copies& c) { return c.all.period(); })
+      .def("in_lanes", [](const Copies& c) { return c.all.in_lanes(); });
+}
+
+}  // namespace wriggle::python

@@ -1,0 +1,69 @@
+"""Any scene as a Gymnasium environment. Importing this registers `wriggle/Scene-v0`."""
+
+from typing import Any
+
+import numpy as np
+
+from ._types import Doubles, Flags, Floats, Image, Scene
+from .environments import Environments
+
+try:
+    import gymnasium
+    from gymnasium.vector import AutoresetMode
+except ImportError as error:
+    raise ImportError("wriggle.gym needs Gymnasium 1.1 or later; wriggle.Environments does the "
+                      "same without it") from error
+
+Info = dict[str, Any]
+
+
+def _spaces(copies: Environments) -> tuple[Any, Any]:
+    return (gymnasium.spaces.Box(-np.inf, np.inf, (len(copies.observed),), np.float32),
+            gymnasium.spaces.Box(-1, 1, (len(copies.driven),), np.float32))
+
+
+class Env(gymnasium.Env):
+    """One copy, in Bullet. The keywords are those of `wriggle.Environments`."""
+
+    metadata: Info = {"render_modes": ["rgb_array"], "render_fps": 60}
+
+    def __init__(self, scene: Scene, render_mode: str | None = None, **options: Any) -> None:
+        self.copies = Environments(scene, 1, **options)
+        self.observation_space, self.action_space = _spaces(self.copies)
+        self.metadata = {**self.metadata, "render_fps": 1 / self.copies.period}
+        self.render_mode = render_mode
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Floats, Info]:
+        super().reset(seed=seed)
+        return self.copies.reset(int(self.np_random.integers(2**63)))[0], {}
+
+    def step(self, action: Floats) -> tuple[Floats, float, bool, bool, Info]:
+        observations, rewards, terminated, truncated = self.copies.step(action)
+        return observations[0], float(rewards[0]), bool(terminated[0]), bool(truncated[0]), {}
+
+    def render(self) -> Image | None:
+        return self.copies.frame() if self.render_mode == "rgb_array" else None
+
+
+class VectorEnv(gymnasium.vector.VectorEnv):
+    """Many copies in one call: in lanes where the scene allows it, and over all threads."""
+
+    metadata: Info = {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(self, scene: Scene, num_envs: int, **options: Any) -> None:
+        self.copies = Environments(scene, num_envs, **options)
+        self.num_envs = num_envs
+        self.single_observation_space, self.single_action_space = _spaces(self.copies)
+        self.observation_space, self.action_space = (
+            gymnasium.vector.utils.batch_space(space, num_envs) for space in _spaces(self.copies))
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Floats, Info]:
+        super().reset(seed=seed)
+        return self.copies.reset(int(self.np_random.integers(2**63))), {}
+
+    def step(self, actions: Floats) -> tuple[Floats, Doubles, Flags, Flags, Info]:
+        return *self.copies.step(actions), {}
+
+
+gymnasium.register("wriggle/Scene-v0", entry_point="wriggle.gym:Env",
+                   vector_entry_point="wriggle.gym:VectorEnv")

@@ -1,0 +1,30 @@
+"""What the tests of the Python module share."""
+
+import contextlib
+import tempfile
+import unittest
+from pathlib import Path
+
+import wriggle
+
+ROOT = Path(__file__).resolve().parents[2]
+WAVE = {"duration": 2,
+        "models": {"snake": {"type": "planar_snake", "controller": {"type": "serpenoid"}}}}
+SEARCH = WAVE | {"evolve": {
+    "genes": {"models.snake.controller.amplitude": "auto", "models.snake.controller.lag": "auto"},
+    "fitness": {"snake.advance": 1}, "optimizer": {"population": 16, "generations": 5},
+    "finalists": 2}}
+
+
+def draws():
+    try:
+        return wriggle.Simulation(WAVE).frame(16, 16) is not None
+    except wriggle.BadInput as error:
+        return "without the viewer" not in str(error)
+
+
+class Case(unittest.TestCase):
+    """Each test works in an empty folder of its own."""
+
+    def setUp(self):
+        self.enterContext(contextlib.chdir(self.enterContext(tempfile.TemporaryDirectory())))
