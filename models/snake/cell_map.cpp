@@ -60,7 +60,7 @@ void CellMap::load(const CellMap* loaded) {
     throw InvalidParameter("map.impassable", "this makes over 20,000 cells into walls");
 }
 
-double CellMap::height(int column, int row) const {
+inline double CellMap::height(int column, int row) const {
   return scale_ * grid_->heights[std::clamp(row, 0, grid_->rows - 1) * grid_->columns +
                                  std::clamp(column, 0, grid_->columns - 1)];
 }
@@ -76,22 +76,25 @@ Vec3 CellMap::centre(double column, double row) const {
 
 Vec3 CellMap::slope(double x, double y) const {
   if (!grid_) return {};
-  const double u = x / cell_ + (grid_->columns - 1) / 2.0;
-  const double v = (grid_->rows - 1) / 2.0 - y / cell_;
+  const double per_cell = 1 / cell_;
+  const double u = x * per_cell + (grid_->columns - 1) / 2.0;
+  const double v = (grid_->rows - 1) / 2.0 - y * per_cell;
   if (!(u > -0.5 && v > -0.5 && u < grid_->columns - 0.5 && v < grid_->rows - 0.5)) return {};
   const int column = static_cast<int>(u + 1) - 1;
   const int row = static_cast<int>(v + 1) - 1;
+  const double north_west = height(column, row);
+  const double north_east = height(column + 1, row);
+  const double south_west = height(column, row + 1);
+  const double south_east = height(column + 1, row + 1);
   // A wall's height is no slope.
-  const auto rise = [&](int from_column, int from_row, int to_column, int to_row) {
-    const double from = height(from_column, from_row);
-    const double to = height(to_column, to_row);
-    return from < impassable_ && to < impassable_ ? (to - from) / cell_ : 0;
+  const auto rise = [&](double from, double to) {
+    return from < impassable_ && to < impassable_ ? to - from : 0;
   };
-  return {std::lerp(rise(column, row, column + 1, row), rise(column, row + 1, column + 1, row + 1),
-                    v - row),
-          std::lerp(rise(column, row + 1, column, row), rise(column + 1, row + 1, column + 1, row),
-                    u - column),
-          0};
+  const double east = u - column;
+  const double south = v - row;
+  return per_cell *
+         Vec3{(1 - south) * rise(north_west, north_east) + south * rise(south_west, south_east),
+              (1 - east) * rise(south_west, north_west) + east * rise(south_east, north_east), 0};
 }
 
 void CellMap::draw(Drawing& drawing, double z) const {

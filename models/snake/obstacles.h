@@ -43,6 +43,8 @@ class Obstacles {
  public:
   Obstacles(std::vector<Obstacle> all, const SnakeSettings& snake, double dt);
 
+  [[nodiscard]] bool empty() const { return all_.empty(); }
+
   /// N; the friction that holds each half of a link. It integrates slip, so a wedged link stops.
   using Grips = std::array<double, 2>;
 

@@ -12,6 +12,9 @@ namespace {
 /// The most steps between two looks at whether a waypoint has been reached.
 constexpr int course_stride = 8;
 
+/// Steps between two looks at the map, which changes slowly, where there is nothing to bump into.
+constexpr unsigned slope_stride = 4;
+
 class SnakeLanes final : public LaneChannels, private Chain::Surroundings {
  public:
   SnakeLanes(std::span<const PlanarSettings* const> settings, const Block& block,
@@ -55,6 +58,7 @@ class SnakeLanes final : public LaneChannels, private Chain::Surroundings {
     Obstacles obstacles;
     double weight;  ///< N, of a link.
     std::vector<Obstacles::Grips> grips;
+    unsigned steps = 0;
   };
 
   [[nodiscard]] Motion motion() const override {
@@ -95,6 +99,7 @@ class SnakeLanes final : public LaneChannels, private Chain::Surroundings {
 
   void push(std::size_t k) override {
     Ground& ground = grounds_[k];
+    if (ground.obstacles.empty() && ground.steps++ % slope_stride != 0) return;
     for (auto grips = ground.grips.begin(); Chain::Segment & s : chain_.segments) {
       Chain::Outside& out = s.outside;
       const Rod rod{{out.x[k] + start_x[k], out.y[k] + start_y[k], 0},
@@ -102,7 +107,7 @@ class SnakeLanes final : public LaneChannels, private Chain::Surroundings {
                     {out.vx[k], out.vy[k], 0},
                     out.spin[k]};
       const Vec3 slope = ground.weight * ground.map.slope(rod.centre.x, rod.centre.y);
-      Vec3 push = ground.obstacles.push(rod, *grips++);
+      Vec3 push = ground.obstacles.empty() ? Vec3{} : ground.obstacles.push(rod, *grips++);
       if (ground.map.slopes == CellMap::Slopes::gravity) {
         push -= slope;
       } else {
