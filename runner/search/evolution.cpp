@@ -12,6 +12,7 @@ namespace {
 constexpr long stretches = 32;
 constexpr std::ptrdiff_t kept_in_each = 4;
 constexpr double most_numbers = 2e8;
+constexpr double agreement = 0.1;
 
 /// The worst of a candidate's scores, less half their spread: it pays to be good, and to be the
 /// same whichever way one looks.
@@ -167,6 +168,13 @@ std::vector<Finalist> Evolution::finals() {
   std::ranges::stable_sort(finalists, std::greater(), [](const Finalist& f) {
     return std::pair(standing({f.candidate.fitness, f.screened, f.bullet, f.refined}), f.bullet);
   });
+  // It is worth a little fitness to have a champion whose search score Bullet bears out.
+  const auto borne_out = std::ranges::find_if(finalists, [&](const Finalist& f) {
+    const double slack = agreement * std::abs(f.bullet);
+    return std::abs(f.candidate.fitness - f.bullet) < slack &&
+           std::min(f.bullet, f.refined) > finalists[0].bullet - slack;
+  });
+  if (borne_out != finalists.end()) std::rotate(finalists.begin(), borne_out, borne_out + 1);
   if (finalists.empty() || !std::isfinite(finalists[0].bullet)) {
     throw Error(
         std::string(failure_ ? failure_->what() : "") + "\nNo candidate gave a sound result.",
