@@ -19,7 +19,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 # The compiler's warnings are the build's business, and GCC has options that clang does not.
-TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-w", "--extra-arg=-Wno-unknown-warning-option"]
+# Most of the time goes to the libraries' templates. Parsing only those that are used halves it.
+TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-w", "--extra-arg=-Wno-unknown-warning-option",
+        "--extra-arg=-fdelayed-template-parsing"]
 UNUSED_FOR = 30 * 24 * 3600  # Seconds after which a pass is forgotten.
 
 
