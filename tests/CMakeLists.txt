@@ -36,6 +36,7 @@ wriggle_test(runner
 wriggle_test(hydrostat SOURCES models/hydrostat_test.cpp LINK wriggle_runner)
 add_subdirectory(planners/forward)
 
+add_subdirectory(fuzz)
 add_subdirectory(plugins)
 add_subdirectory(cli)
 if(TARGET wriggle_python)
