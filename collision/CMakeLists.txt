@@ -1,5 +1,5 @@
 wriggle_library(wriggle_collision
-  SOURCES checker.cpp kernel.cpp motion_bound.cpp solid.cpp
+  SOURCES checker.cpp cover.cpp kernel.cpp motion_bound.cpp solid.cpp
   PUBLIC wriggle_kinematics
   PRIVATE wriggle_simd PkgConfig::WriggleBullet)
 set_source_files_properties(kernel.cpp PROPERTIES COMPILE_OPTIONS -O3)

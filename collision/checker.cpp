@@ -231,6 +231,12 @@ std::vector<Proximity> Checker::near(std::span<const double> state, double range
   return found;
 }
 
+void Checker::excuse(const std::function<bool(int, int)>& excused) {
+  for (Pair& pair : tables_.pairs) {
+    if (excused(owners_[pair.a].object, owners_[pair.b].object)) pair.margin = 0;
+  }
+}
+
 void Checker::keep_clear(double clearance, std::span<const std::vector<double>> ends) {
   for (Pair& pair : tables_.pairs) pair.margin = static_cast<float>(clearance);
   for (const std::vector<double>& state : ends) {

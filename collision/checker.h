@@ -68,6 +68,9 @@ class Checker {
   /// than twice that room in one of the states `ends` gets half of what it has there.
   void keep_clear(double clearance, std::span<const std::vector<double>> ends = {});
 
+  /// Takes the clearance back from the pairs of objects that `excused` agrees to.
+  void excuse(const std::function<bool(int a, int b)>& excused);
+
   /// Gives an object a new place in its frame.
   void move(int object, const Pose& frame_from_object);
 

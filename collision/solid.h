@@ -37,4 +37,7 @@ struct Solid {
   void take_hull(const Mesh& mesh);
 };
 
+/// An object that is held may rest on something, so it is checked as 0.2 mm smaller all round.
+Shape shrunk(Shape shape);
+
 }  // namespace wriggle::collision

@@ -33,6 +33,8 @@ wriggle_library(wriggle_elevation
   PUBLIC Wriggle::plugin
   PRIVATE wriggle_modules wriggle_text fmt::fmt)
 
+wriggle_library(wriggle_bvh SOURCES bvh.cpp PUBLIC Wriggle::plugin PRIVATE wriggle_text fmt::fmt)
+
 wriggle_library(wriggle_urdf
   SOURCES urdf.cpp urdf_link.cpp xml.cpp
   PUBLIC Wriggle::plugin

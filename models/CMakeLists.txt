@@ -1,4 +1,4 @@
-wriggle_library(wriggle_model_parts SOURCES parts/sensors.cpp parts/settings.cpp PUBLIC Wriggle::model)
+wriggle_library(wriggle_model_parts SOURCES parts/grip.cpp parts/sensors.cpp parts/settings.cpp PUBLIC Wriggle::model)
 
 wriggle_builtin(shapes
   SOURCES shapes/plugin.cpp shapes/solid.cpp shapes/water.cpp
@@ -18,6 +18,7 @@ wriggle_builtin(assembly
 
 add_subdirectory(soft)
 add_subdirectory(hydrostat)
+add_subdirectory(humanoid)
 add_subdirectory(robot)
 add_subdirectory(rover)
 add_subdirectory(terrain)

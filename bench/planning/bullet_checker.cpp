@@ -17,6 +17,7 @@ btTransform transform_of(const Pose& pose) {
 std::unique_ptr<btCollisionShape> shape_of(const Shape& shape) {
   std::unique_ptr<btCollisionShape> result;
   if (shape.kind == Shape::Kind::sphere) return std::make_unique<btSphereShape>(shape.radius);
+  if (shape.kind == Shape::Kind::plane) return std::make_unique<btStaticPlaneShape>(btVector3(0, 0, 1), 0);
   if (shape.kind == Shape::Kind::capsule) {
     return std::make_unique<btCapsuleShapeZ>(shape.radius, shape.length);
   }
@@ -37,6 +38,16 @@ std::unique_ptr<btCollisionShape> shape_of(const Shape& shape) {
   return result;
 }
 
+std::vector<BulletChecker::Piece> pieces_of(const robot::RobotFile& robot, const Problem& problem) {
+  std::vector<BulletChecker::Piece> pieces;
+  pieces.reserve(problem.obstacles.size());
+  for (const Part& obstacle : problem.obstacles) pieces.push_back({-1, -1, obstacle});
+  for (int link = 0; link < std::ssize(problem.tree.frames); ++link) {
+    for (const Part& part : robot.description.links[link].collision) pieces.push_back({link, link, part});
+  }
+  return pieces;
+}
+
 }  // namespace
 
 struct BulletChecker::World final : btOverlapFilterCallback {
@@ -44,20 +55,25 @@ struct BulletChecker::World final : btOverlapFilterCallback {
     btCollisionObject object;
     std::unique_ptr<btCollisionShape> shape;
     Pose link_from_part;
+    std::size_t number = 0;
     int link = -1;
     int body = -1;  ///< The nearest link at or above its own that has a joint which moves.
   };
 
-  World(const robot::RobotFile& file, const Problem& problem) : robot(file), tree(problem.tree) {
-    broadphase.getOverlappingPairCache()->setOverlapFilterCallback(this);
-    for (const Part& obstacle : problem.obstacles) add(obstacle, -1);
-    for (int link = 0; link < std::ssize(tree.frames); ++link) {
-      for (const Part& part : robot.description.links[link].collision) add(part, link);
+  World(const kinematics::JointTree& moving, const std::vector<Piece>& pieces,
+        const std::function<bool(int, int)>& may_touch)
+      : tree(moving) {
+    for (const Piece& a : pieces) {
+      std::vector<bool>& row = allowed.emplace_back();
+      for (const Piece& b : pieces) row.push_back(may_touch(a.object, b.object));
     }
+    broadphase.getOverlappingPairCache()->setOverlapFilterCallback(this);
+    for (const Piece& piece : pieces) add(piece.part, piece.frame);
   }
 
   void add(const Part& part, int link) {
     Item& item = items.emplace_back();
+    item.number = items.size() - 1;
     item.shape = shape_of(part.shape);
     item.link_from_part = part.body_from_part;
     item.link = item.body = link;
@@ -75,10 +91,10 @@ struct BulletChecker::World final : btOverlapFilterCallback {
       return static_cast<Item*>(
           static_cast<btCollisionObject*>(proxy->m_clientObject)->getUserPointer());
     };
-    return item(a)->body != item(b)->body && !robot.may_touch(item(a)->link, item(b)->link);
+    return item(a)->body != item(b)->body && !allowed[item(a)->number][item(b)->number];
   }
 
-  const robot::RobotFile& robot;
+  std::vector<std::vector<bool>> allowed;
   const kinematics::JointTree& tree;
   std::deque<Item> items;
   btDefaultCollisionConfiguration configuration;
@@ -89,7 +105,11 @@ struct BulletChecker::World final : btOverlapFilterCallback {
 };
 
 BulletChecker::BulletChecker(const robot::RobotFile& robot, const Problem& problem)
-    : world_(std::make_unique<World>(robot, problem)) {}
+    : BulletChecker(problem.tree, pieces_of(robot, problem), [&](int a, int b) { return robot.may_touch(a, b); }) {}
+
+BulletChecker::BulletChecker(const kinematics::JointTree& tree, const std::vector<Piece>& pieces,
+                             const std::function<bool(int, int)>& may_touch)
+    : world_(std::make_unique<World>(tree, pieces, may_touch)) {}
 
 BulletChecker::~BulletChecker() = default;
 

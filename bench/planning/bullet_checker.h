@@ -8,7 +8,15 @@ namespace wriggle::bench {
 /// It has a dynamic AABB tree, a filter for the pairs that may touch, and shapes without margins.
 class BulletChecker {
  public:
-  /// Both must outlive the checker.
+  struct Piece {
+    int object;
+    int frame;  ///< -1 for the world.
+    Part part;
+  };
+
+  /// The tree must outlive the checker.
+  BulletChecker(const kinematics::JointTree& tree, const std::vector<Piece>& pieces,
+                const std::function<bool(int a, int b)>& may_touch);
   BulletChecker(const robot::RobotFile& robot, const Problem& problem);
   ~BulletChecker();
 

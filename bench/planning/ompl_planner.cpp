@@ -10,7 +10,56 @@ namespace wriggle::bench {
 namespace ob = ompl::base;
 namespace og = ompl::geometric;
 
-Attempt plan_with_ompl(BulletChecker& checker, const Problem& problem, double step, double range) {
+namespace {
+
+class Space final : public ob::RealVectorStateSpace {
+ public:
+  Space(const ConfigurationSpace& ours, double step) : ours_(ours), step_(step) {
+    for (const Coordinate& coordinate : ours.coordinates()) {
+      addDimension(coordinate.range.min, coordinate.range.max);
+      weights_.push_back(coordinate.weight);
+    }
+  }
+
+  [[nodiscard]] std::span<double> values_of(const ob::State* state) const {
+    return {state->as<StateType>()->values, weights_.size()};
+  }
+
+  /// A cheap stand-in for the space's own, which would slow OMPL's search for neighbours.
+  double distance(const ob::State* a, const ob::State* b) const override {
+    double sum = 0;
+    for (std::size_t i = 0; i < weights_.size(); ++i) {
+      const double change = weights_[i] * (values_of(a)[i] - values_of(b)[i]);
+      sum += change * change;
+    }
+    return std::sqrt(sum);
+  }
+
+  unsigned validSegmentCount(const ob::State* a, const ob::State* b) const override {
+    return static_cast<unsigned>(std::ceil(ours_.distance(values_of(a), values_of(b)) / step_));
+  }
+
+  [[nodiscard]] ob::StateSamplerPtr allocDefaultStateSampler() const override {
+    struct Sampler final : ob::RealVectorStateSampler {
+      explicit Sampler(const Space* space) : RealVectorStateSampler(space), owner(space) {}
+      void sampleUniform(ob::State* state) override { owner->ours_.sample(random, owner->values_of(state)); }
+
+      const Space* owner;
+      Random random{rng_.getLocalSeed()};
+    };
+    return std::make_shared<Sampler>(this);
+  }
+
+ private:
+  const ConfigurationSpace& ours_;
+  double step_;
+  std::vector<double> weights_;
+};
+
+}  // namespace
+
+Attempt plan_with_ompl(const ConfigurationSpace& ours, const std::function<bool(sampling::View)>& valid,
+                       const sampling::Query& query, double step, double range, bool simplify) {
   constexpr double patience = 60;  // s
   [[maybe_unused]] static const bool prepared = [] {
     ompl::msg::setLogLevel(ompl::msg::LOG_ERROR);
@@ -18,23 +67,15 @@ Attempt plan_with_ompl(BulletChecker& checker, const Problem& problem, double st
     return true;
   }();
 
-  const auto space = std::make_shared<ob::RealVectorStateSpace>();
-  for (const kinematics::Variable& variable : problem.tree.variables) {
-    const Range limits = variable.limits.bounded() ? variable.limits : Range{-pi, pi};
-    space->addDimension(limits.min, limits.max);
-  }
+  const auto space = std::make_shared<Space>(ours, step);
   const auto information = std::make_shared<ob::SpaceInformation>(space);
-  information->setStateValidityChecker([&](const ob::State* state) {
-    return checker.is_free(
-        {state->as<ob::RealVectorStateSpace::StateType>()->values, space->getDimension()});
-  });
-  information->setStateValidityCheckingResolution(step / space->getMaximumExtent());
+  information->setStateValidityChecker([&](const ob::State* state) { return valid(space->values_of(state)); });
   information->setup();
 
   ob::ScopedState<> start(space);
   ob::ScopedState<> goal(space);
-  start = problem.query.start;
-  goal = problem.query.goals[0];
+  start = query.start;
+  goal = query.goals[0];
   const auto definition = std::make_shared<ob::ProblemDefinition>(information);
   definition->setStartAndGoalStates(start, goal);
   og::RRTConnect planner(information);
@@ -47,7 +88,7 @@ Attempt plan_with_ompl(BulletChecker& checker, const Problem& problem, double st
   attempt.solved = planner.solve(ob::timedPlannerTerminationCondition(patience)) ==
                    ob::PlannerStatus::EXACT_SOLUTION;
   attempt.total_seconds = attempt.search_seconds = cpu_seconds() - began;
-  if (attempt.solved) {
+  if (attempt.solved && simplify) {
     og::PathGeometric& path = *definition->getSolutionPath()->as<og::PathGeometric>();
     og::PathSimplifier(information).simplifyMax(path);
     attempt.total_seconds = cpu_seconds() - began;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "collision/cover.h"
+
 namespace wriggle::robot {
 
 JointSpace::JointSpace(kinematics::JointTree tree, collision::Checker checker,
@@ -39,6 +41,14 @@ std::vector<Vec3> JointSpace::markers(View configuration) const {
   points.reserve(tips_.size());
   for (const int tip : tips_) points.push_back(poses[tip].position);
   return points;
+}
+
+void JointSpace::cover(View configuration, std::vector<Ball>& balls) const {
+  collision::cover(checker_.objects(), tree_.poses(configuration), balls);
+}
+
+bool JointSpace::occupied(const Ball& ball) const {
+  return collision::occupied(checker_.objects(), ball);
 }
 
 }  // namespace wriggle::robot

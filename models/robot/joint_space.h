@@ -24,6 +24,8 @@ class JointSpace final : public ConfigurationSpace {
   [[nodiscard]] bool valid_throughout(View from, View to) override;
   [[nodiscard]] std::size_t checks() const override { return checker_.checks(); }
   [[nodiscard]] std::vector<Vec3> markers(View configuration) const override;
+  void cover(View configuration, std::vector<Ball>& balls) const override;
+  [[nodiscard]] bool occupied(const Ball& ball) const override;
 
  private:
   [[nodiscard]] View unwrapped(View from, View to);

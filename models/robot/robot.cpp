@@ -160,7 +160,7 @@ Situation Robot::situation() const {
       now.holds.push_back({holds_[i].frame, static_cast<int>(now.objects.size())});
       if (object.frame >= 0) continue;
       object = {holds_[i].object, holds_[i].frame, grips_[i].hand_from_object()};
-      for (Part& part : parts) part.shape = shrunk(part.shape);
+      for (Part& part : parts) part.shape = collision::shrunk(part.shape);
     }
     object.parts = collision::prepare(parts);
     now.objects.push_back(std::move(object));

@@ -2,7 +2,7 @@
 
 #include <wriggle/movable.h>
 
-#include "models/robot/grip.h"
+#include "models/parts/grip.h"
 #include "models/robot/motors.h"
 #include "models/robot/situation.h"
 

@@ -27,24 +27,4 @@ std::string Situation::contact(collision::Checker& checker, std::span<const doub
                      checker.objects()[found[0].b].name);
 }
 
-Shape shrunk(Shape shape) {
-  constexpr double skin = 2e-4;  // m
-  const auto less = [](double size, double by) { return std::max(size - by, size / 2); };
-  for (int axis = 0; axis < 3; ++axis) shape.size[axis] = less(shape.size[axis], 2 * skin);
-  shape.radius = less(shape.radius, skin);
-  shape.length = less(shape.length, 2 * skin);
-  if (shape.kind != Shape::Kind::mesh) return shape;
-
-  const collision::Solid solid(shape);
-  auto mesh = std::make_shared<Mesh>(*shape.mesh);
-  for (Vec3& vertex : mesh->vertices) {
-    for (int axis = 0; axis < 3; ++axis) {
-      const double share = std::min(0.5, skin / solid.high[axis]);
-      vertex[axis] += share * (solid.centre[axis] - vertex[axis]);
-    }
-  }
-  shape.mesh = std::move(mesh);
-  return shape;
-}
-
 }  // namespace wriggle::robot

@@ -30,7 +30,4 @@ struct Situation {
 /// whatever hangs from it, such as fingers.
 bool in_same_hand(const kinematics::JointTree& tree, int link, int frame);
 
-/// An object that is held may rest on something, so it is checked as 0.2 mm smaller all round.
-Shape shrunk(Shape shape);
-
 }  // namespace wriggle::robot

@@ -1,6 +1,7 @@
 wriggle_library(wriggle_sampling
   SOURCES
-    motion.cpp nodes.cpp prm.cpp roadmap.cpp rrt.cpp search.cpp smoothing.cpp timing.cpp tree.cpp
+    attractors.cpp dynamic_roadmap.cpp grace.cpp motion.cpp nodes.cpp prm.cpp roadmap.cpp rrt.cpp
+    search.cpp smoothing.cpp spacetime.cpp stored_text.cpp timing.cpp tree.cpp
   PUBLIC Wriggle::plugin
   PRIVATE fmt::fmt)
 set_source_files_properties(nodes.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "planners/sampling/grace.h"
+
 namespace wriggle::sampling {
 namespace {
 
@@ -56,10 +58,8 @@ class Sketch {
 };
 
 void draw_sweep(const MotionProblem& problem, const Path& path, Motion& motion) {
-  constexpr std::size_t outlines = 24;
-  for (std::size_t i = 1; i < path.size(); ++i) {
-    draw_edge(*problem.space, path[i - 1], path[i], 16, path_colour, motion.drawing);
-  }
+  const std::size_t outlines = problem.natural_speed > 0 ? 8 : 24;
+  draw_path(*problem.space, path, motion.drawing);
   for (const Vec3& end : problem.space->markers(path.back())) {
     motion.drawing.balls.push_back({end, 0.012, path_colour});
   }
@@ -70,6 +70,12 @@ void draw_sweep(const MotionProblem& problem, const Path& path, Motion& motion) 
 }
 
 }  // namespace
+
+void draw_path(const ConfigurationSpace& space, const Path& path, Drawing& drawing) {
+  for (std::size_t i = 1; i < path.size(); ++i) {
+    draw_edge(space, path[i - 1], path[i], path.size() > 30 ? 2 : 16, path_colour, drawing);
+  }
+}
 
 void MotionSettings::declare(Parameters& p) {
   int budget = static_cast<int>(rules.budget);
@@ -100,13 +106,24 @@ Motion plan_motion(MotionProblem& problem, const Method& method, const MotionSet
   sketch.draw(*problem.space, motion.drawing);
   if (path.empty()) return motion;
 
+  motion.path = path;
+  motion.length = length(*problem.space, path);
+  motion.waypoints = problem.waypoints(path);
+  if (problem.natural_speed > 0) {
+    constexpr double frame_period = 1.0 / 60;  // s
+    const Path round = round_corners(search, path);
+    auto& [times, values] = motion.trajectory;
+    values = problem.waypoints(ease(*problem.space, round, problem.natural_speed, frame_period));
+    while (times.size() < values.size()) times.push_back(frame_period * static_cast<double>(times.size()));
+    draw_sweep(problem, round, motion);
+    return motion;
+  }
+
   std::vector<Pace> paces;
   paces.reserve(problem.joints.size());
   for (const MotionProblem::Joint& joint : problem.joints) {
     paces.push_back({joint.max_speed, joint.max_acceleration});
   }
-  motion.length = length(*problem.space, path);
-  motion.waypoints = problem.waypoints(path);
   motion.trajectory = time_path(motion.waypoints, paces, sample_period);
   draw_sweep(problem, path, motion);
   return motion;

@@ -20,11 +20,15 @@ struct MotionSettings {
 
 struct Motion {
   Path waypoints;  ///< Of the problem's joints; empty if no path was found.
+  Path path;       ///< The same, in the space.
   Trajectory trajectory;
   double length = 0;  ///< In the space's distance.
   std::size_t checks = 0;
   Drawing drawing;  ///< The trees or the roadmap, and what the motion sweeps.
 };
+
+/// The curves that the space's markers follow.
+void draw_path(const ConfigurationSpace& space, const Path& path, Drawing& drawing);
 
 using Method = std::function<Path(Search&, const Query&)>;
 

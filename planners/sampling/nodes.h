@@ -21,6 +21,9 @@ class Nodes {
     return View(values_).subspan(node * dimensions_, dimensions_);
   }
 
+  /// Goes on in another space with the same features.
+  void move_to(const ConfigurationSpace& space) { space_ = &space; }
+
   int add(View configuration);
 
   /// The node keeps its number, but is no longer anyone's neighbour.

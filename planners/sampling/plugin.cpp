@@ -2,7 +2,11 @@
 #include <fmt/core.h>
 #include <wriggle/planner.h>
 
+#include <map>
+
 #include "formats/bytes.h"
+#include "planners/sampling/attractors.h"
+#include "planners/sampling/dynamic_roadmap.h"
 #include "planners/sampling/motion.h"
 #include "planners/sampling/prm.h"
 #include "planners/sampling/rrt.h"
@@ -39,6 +43,7 @@ class SamplingPlanner : public Planner {
           settings_.rules.budget);
       return plan;
     }
+    learn(*problem.space, motion.path, plan);
     for (const MotionProblem::Joint& joint : problem.joints) {
       plan.joint_names.push_back(joint.name);
       plan.actuators.push_back(joint.actuator);
@@ -55,6 +60,9 @@ class SamplingPlanner : public Planner {
  private:
   /// May add files to `plan`.
   virtual Path solve(Search& search, const Query& query, Plan& plan) = 0;
+
+  /// Is shown the smoothed solution.
+  virtual void learn(const ConfigurationSpace& /*space*/, const Path& /*path*/, Plan& /*plan*/) {}
 
   MotionSettings settings_;
 };
@@ -97,23 +105,28 @@ class RrtConnect final : public TreePlanner {
   }
 };
 
+constexpr std::size_t largest_file = std::size_t{1} << 30U;
+
+void declare_roadmap(Parameters& p, PrmSettings& settings, std::string& file) {
+  p.add("nodes", settings.nodes, "The least that the roadmap has.", {.limits = {0, 1e7}});
+  p.add("neighbours", settings.neighbours, "How many each new node is joined to.",
+        {.limits = {1, 1000}});
+  p.file("roadmap", file,
+         "The `roadmap.txt` of an earlier plan, to go on from. Obstacles may have moved since.");
+}
+
 template <bool lazy>
 class Prm final : public SamplingPlanner {
  public:
   void declare(Parameters& p) override {
     SamplingPlanner::declare(p);
-    p.add("nodes", settings_.nodes,
-          "The least that the roadmap has. It grows until there is a way.", {.limits = {0, 1e7}});
-    p.add("neighbours", settings_.neighbours, "How many each new node is joined to.",
-          {.limits = {1, 1000}});
-    p.file("roadmap", file_,
-           "The `roadmap.txt` of an earlier plan, to go on from. Obstacles may have moved since.");
+    declare_roadmap(p, settings_, file_);
   }
 
  private:
   Path solve(Search& search, const Query& query, Plan& plan) override {
     Roadmap roadmap(search.space);
-    if (!file_.empty()) roadmap.load(read_bytes(file_, std::size_t{1} << 30U), file_);
+    if (!file_.empty()) roadmap.load(read_bytes(file_, largest_file), file_);
     Path path = prm(search, query, roadmap, settings_);
     plan.files.emplace_back("roadmap.txt", roadmap.save());
     return path;
@@ -121,6 +134,60 @@ class Prm final : public SamplingPlanner {
 
   PrmSettings settings_{.lazy = lazy};
   std::string file_;
+};
+
+class Dynamic final : public TreePlanner {
+ public:
+  void declare(Parameters& p) override {
+    TreePlanner::declare(p);
+    declare_roadmap(p, settings_.roadmap, file_);
+    p.add("cell", settings_.cell, "The side of a cell of the workspace.",
+          {.unit = "m", .limits = {0.01, 100}, .usual = {0.04, 0.2}});
+  }
+
+ private:
+  Path solve(Search& search, const Query& query, Plan& /*plan*/) override {
+    if (!roadmap_) roadmap_.emplace(settings_);
+    roadmap_->prepare(search, query, file_.empty() ? "" : read_bytes(file_, largest_file), file_);
+    return roadmap_->plan(search, query, range(search));
+  }
+
+  void learn(const ConfigurationSpace& /*space*/, const Path& path, Plan& plan) override {
+    roadmap_->learn(path);
+    plan.files.emplace_back("roadmap.txt", roadmap_->save());
+    plan.figures.emplace_back("blocked_edges", roadmap_->blocked);
+    plan.figures.emplace_back("fallbacks", roadmap_->fell_back);
+  }
+
+  DynamicRoadmap::Settings settings_;
+  std::string file_;
+  std::optional<DynamicRoadmap> roadmap_;
+};
+
+class AttractorGuided final : public TreePlanner {
+ public:
+  void declare(Parameters& p) override {
+    TreePlanner::declare(p);
+    p.file("database", file_, "The `attractors.txt` of an earlier plan, to go on from.");
+  }
+
+ private:
+  Path solve(Search& search, const Query& query, Plan& /*plan*/) override {
+    // Goals may move other joints than those before them, and then have tasks of their own.
+    const bool first = databases_.empty();
+    database_ = &databases_[TaskDatabase().save(search.space)];
+    if (first && !file_.empty()) database_->load(search.space, read_bytes(file_, largest_file), file_);
+    return database_->plan(search, query, range(search));
+  }
+
+  void learn(const ConfigurationSpace& space, const Path& path, Plan& plan) override {
+    database_->learn(space, path);
+    plan.files.emplace_back("attractors.txt", database_->save(space));
+  }
+
+  std::string file_;
+  std::map<std::string, TaskDatabase> databases_;
+  TaskDatabase* database_ = nullptr;
 };
 
 }  // namespace
@@ -134,4 +201,10 @@ WRIGGLE_PLUGIN(registry) {
   registry.add<Prm<false>>("prm", "Builds a roadmap of free motions, which later plans can reuse.");
   registry.add<Prm<true>>("lazy_prm",
                           "A roadmap whose edges are checked only once a shortest way uses them.");
+  registry.add<Dynamic>("dynamic_roadmap",
+                        "A roadmap whose edges are mapped to cells of the workspace, so that it follows "
+                        "obstacles from goal to goal. It falls back on `rrt_connect`.");
+  registry.add<AttractorGuided>("attractor_guided",
+                                "Leads its trees by the corners of earlier solutions to like tasks. It "
+                                "falls back on `rrt_connect`.");
 }

@@ -42,6 +42,21 @@ class Prm {
     return {};
   }
 
+  Path look_up(const Query& query) {
+    constexpr int most_routes = 10;
+    const int start = enter(query.start);
+    const int goal = enter(query.goals[0]);
+    for (int i = 0; i < most_routes; ++i) {
+      const Roadmap::Route route = roadmap_.shortest_route(start, {&goal, 1});
+      if (!route.found) break;
+      // The goal is the likeliest to be hemmed in, so its end is tried first.
+      if (std::all_of(route.edges.rbegin(), route.edges.rend(), [&](int edge) { return is_passable(edge); }) && holds(route)) {
+        return follow(start, route);
+      }
+    }
+    return {};
+  }
+
  private:
   /// A roadmap from elsewhere may have nodes that are now in collision or beyond a limit.
   void block_invalid_nodes() {
@@ -147,6 +162,10 @@ class Prm {
 };
 
 }  // namespace
+
+Path query_roadmap(Search& search, const Query& query, Roadmap& roadmap, int neighbours) {
+  return Prm(search, roadmap, {.neighbours = neighbours, .lazy = true}).look_up(query);
+}
 
 Path prm(Search& search, const Query& query, Roadmap& roadmap, const PrmSettings& settings) {
   Path path = Prm(search, roadmap, settings).solve(query);

@@ -18,4 +18,8 @@ struct PrmSettings {
 [[nodiscard]] Path prm(Search& search, const Query& query, Roadmap& roadmap,
                        const PrmSettings& settings);
 
+/// Answers a query from the roadmap as it is, with edges checked as a route needs them. Returns an
+/// empty path if the first few routes are blocked.
+[[nodiscard]] Path query_roadmap(Search& search, const Query& query, Roadmap& roadmap, int neighbours);
+
 }  // namespace wriggle::sampling

@@ -1,62 +1,16 @@
 #include "planners/sampling/roadmap.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <queue>
-#include <stdexcept>
+
+#include "planners/sampling/stored_text.h"
 
 namespace wriggle::sampling {
 namespace {
 
-constexpr int format_version = 1;
-
-/// Takes a stored roadmap apart line by line.
-class Lines {
- public:
-  Lines(std::string_view text, std::string_view file) : rest_(text), file_(file) {}
-
-  [[noreturn]] void fail(std::string_view cause) const {
-    throw std::runtime_error(fmt::format("{}:{}:1: {}", file_, number_, cause));
-  }
-
-  std::string_view next() {
-    ++number_;
-    const std::size_t end = rest_.find('\n');
-    if (end == std::string_view::npos) fail("the roadmap is cut off");
-    const std::string_view line = rest_.substr(0, end);
-    rest_.remove_prefix(end + 1);
-    return line.substr(0, line.find_last_not_of(" \r") + 1);
-  }
-
-  /// A line of `prefix`, then just as many numbers as `values` has room for.
-  template <class Number>
-  void numbers(std::string_view prefix, std::span<Number> values, std::string_view expected) {
-    const std::string_view line = next();
-    bool good = line.starts_with(prefix);
-    const char* at = line.data() + (good ? prefix.size() : 0);
-    const char* end = line.data() + line.size();
-    for (Number& value : values) {
-      while (at != end && *at == ' ') ++at;
-      const auto [stop, error] = std::from_chars(at, end, value);
-      good = good && error == std::errc() && std::isfinite(value);
-      at = stop;
-    }
-    if (!good || at != end) fail(fmt::format("expected {}", expected));
-  }
-
-  unsigned heading(std::string_view word) {
-    unsigned count = 0;
-    numbers<unsigned>(word, {&count, 1}, fmt::format("'{}' and a whole number", word));
-    return count;
-  }
-
- private:
-  std::string_view rest_;
-  std::string_view file_;
-  int number_ = 0;
-};
+constexpr unsigned format_version = 1;
 
 }  // namespace
 
@@ -125,49 +79,28 @@ Roadmap::Route Roadmap::shortest_route(int start, std::span<const int> goals) co
   return route;
 }
 
+void Roadmap::move_to(const ConfigurationSpace& space) {
+  space_ = &space;
+  nodes.move_to(space);
+}
+
 std::string Roadmap::save() const {
-  std::string text = fmt::format("wriggle roadmap {}\ncoordinates {}\n", format_version,
-                                 space_->coordinates().size());
-  const auto out = std::back_inserter(text);
-  for (const Coordinate& coordinate : space_->coordinates()) text += coordinate.name + '\n';
-  fmt::format_to(out, "nodes {}\n", nodes.size());
-  for (int node = 0; node < nodes.size(); ++node) {
-    fmt::format_to(out, "{}\n", fmt::join(nodes[node], " "));
-  }
+  std::string text = stored_heading("roadmap", format_version, *space_);
+  text += fmt::format("nodes {}\n", nodes.size());
+  for (int node = 0; node < nodes.size(); ++node) text += stored_line(nodes[node]);
   const auto is_open = [](const Edge& edge) { return edge.status != Edge::Status::blocked; };
-  fmt::format_to(out, "edges {}\n", std::ranges::count_if(edges, is_open));
+  text += fmt::format("edges {}\n", std::ranges::count_if(edges, is_open));
   for (const Edge& edge : edges) {
-    if (is_open(edge)) fmt::format_to(out, "{} {}\n", edge.a, edge.b);
+    if (is_open(edge)) text += fmt::format("{} {}\n", edge.a, edge.b);
   }
   return text;
 }
 
 void Roadmap::load(std::string_view text, std::string_view file) {
-  Lines lines(text, file);
-  if (const unsigned version = lines.heading("wriggle roadmap"); version != format_version) {
-    lines.fail(fmt::format("the roadmap has format {}, and this release reads format {}", version,
-                           format_version));
-  }
-  const std::span<const Coordinate> coordinates = space_->coordinates();
-  if (const unsigned count = lines.heading("coordinates"); count != coordinates.size()) {
-    lines.fail(fmt::format("the roadmap has {} coordinates, but this plan has {}", count,
-                           coordinates.size()));
-  }
-  for (const Coordinate& coordinate : coordinates) {
-    if (const std::string_view name = lines.next(); name != coordinate.name) {
-      lines.fail(
-          fmt::format("the roadmap has '{}' where this plan has '{}'", name, coordinate.name));
-    }
-  }
-  Configuration node(coordinates.size());
-  const std::string expected = fmt::format("{} numbers", node.size());
-  for (unsigned left = lines.heading("nodes"); left > 0; --left) {
-    lines.numbers<double>("", node, expected);
-    add_node(node);
-  }
-  for (unsigned left = lines.heading("edges"); left > 0; --left) {
-    std::array<int, 2> ends{};
-    lines.numbers<int>("", ends, "the numbers of two nodes");
+  StoredLines lines(text, file, "roadmap", format_version, *space_);
+  for (unsigned left = lines.count("nodes"); left > 0; --left) add_node(lines.configuration());
+  for (unsigned left = lines.count("edges"); left > 0; --left) {
+    const std::array<int, 2> ends = lines.two_nodes();
     for (const int end : ends) {
       if (end < 0 || end >= nodes.size()) lines.fail(fmt::format("there is no node {}", end));
     }

@@ -27,6 +27,9 @@ class Roadmap {
   Nodes nodes;  ///< Add to them with `add_node`.
   std::vector<Edge> edges;
 
+  /// Goes on in another space of the same body.
+  void move_to(const ConfigurationSpace& space);
+
   int add_node(View configuration);
   Edge& add_edge(int a, int b);
   [[nodiscard]] std::span<const int> edges_at(int node) const { return edges_at_[node]; }

@@ -2,16 +2,8 @@
 
 #include <algorithm>
 
-#include "planners/sampling/tree.h"
-
 namespace wriggle::sampling {
 namespace {
-
-Path direct_path(Search& search, const Query& query) {
-  const Configuration& goal = query.goals[0];
-  const bool free = search.passable(query.start, goal) && search.confirm(query.start, goal);
-  return free ? Path{query.start, goal} : Path{};
-}
 
 /// How many goals are in play. A later one means a longer motion, so each waits for its turn.
 std::size_t goals_after(std::size_t tries, const Query& query) {
@@ -20,6 +12,12 @@ std::size_t goals_after(std::size_t tries, const Query& query) {
 }
 
 }  // namespace
+
+Path direct_path(Search& search, const Query& query) {
+  const Configuration& goal = query.goals[0];
+  const bool free = search.passable(query.start, goal) && search.confirm(query.start, goal);
+  return free ? Path{query.start, goal} : Path{};
+}
 
 double usual_range(const Search& search) { return 0.08 * search.extent(); }
 
@@ -48,11 +46,21 @@ Path rrt(Search& search, const Query& query, double range, double goal_bias) {
   return path;
 }
 
-Path rrt_connect(Search& search, const Query& query, double range) {
-  Path path = direct_path(search, query);
-  if (!path.empty()) return path;
+Path join(TreePair& trees, std::size_t side, int node) {
+  std::array<std::optional<int>, 2> ends;
+  ends[side] = node;
+  ends[1 - side] = trees[1 - side].connect(trees[side][node]);
+  if (!ends[1 - side] || !trees[0].confirm(*ends[0]) || !trees[1].confirm(*ends[1])) return {};
 
-  std::array trees{Tree(search, query.start, range), Tree(search, query.goals[0], range)};
+  Path path = trees[0].path_from(*ends[0]);
+  std::ranges::reverse(path);
+  const Path rest = trees[1].path_from(*ends[1]);
+  path.insert(path.end(), rest.begin() + 1, rest.end());
+  return path;
+}
+
+Path grow_together(Search& search, const Query& query, TreePair& trees) {
+  Path path;
   Configuration sample(search.dimensions());
   for (std::size_t tries = 0, goals = 1; path.empty() && !search.spent(); ++tries) {
     if (goals < goals_after(tries, query)) trees[1].add_root(query.goals[goals++]);
@@ -60,17 +68,16 @@ Path rrt_connect(Search& search, const Query& query, double range) {
     // The smaller tree is the one that is hemmed in, so it gets the tries.
     const std::size_t small = trees[0].size() < trees[1].size() ? 0 : 1;
     search.space.sample(search.random, sample);
-    std::array<std::optional<int>, 2> ends;
-    ends[small] = trees[small].extend(sample);
-    if (!ends[small]) continue;
-    ends[1 - small] = trees[1 - small].connect(trees[small][*ends[small]]);
-    if (!ends[1 - small] || !trees[0].confirm(*ends[0]) || !trees[1].confirm(*ends[1])) continue;
-
-    path = trees[0].path_from(*ends[0]);
-    std::ranges::reverse(path);
-    const Path rest = trees[1].path_from(*ends[1]);
-    path.insert(path.end(), rest.begin() + 1, rest.end());
+    if (const std::optional<int> added = trees[small].extend(sample)) path = join(trees, small, *added);
   }
+  return path;
+}
+
+Path rrt_connect(Search& search, const Query& query, double range) {
+  Path path = direct_path(search, query);
+  if (!path.empty()) return path;
+  TreePair trees{Tree(search, query.start, range), Tree(search, query.goals[0], range)};
+  path = grow_together(search, query, trees);
   trees[0].show(false);
   trees[1].show(true);
   return path;

@@ -1,7 +1,7 @@
 // Planners that grow trees for one query. Each returns an empty path once the budget is spent.
 #pragma once
 
-#include "planners/sampling/search.h"
+#include "planners/sampling/tree.h"
 
 namespace wriggle::sampling {
 
@@ -17,5 +17,17 @@ inline constexpr double usual_goal_bias = 0.5;
 /// A tree from each end. Whenever one grows, the other runs toward its new node (Kuffner and
 /// LaValle, 2000).
 [[nodiscard]] Path rrt_connect(Search& search, const Query& query, double range);
+
+// The parts of `rrt_connect`, for planners that have a better idea to try first.
+
+/// The straight way to the first goal, if that is free.
+[[nodiscard]] Path direct_path(Search& search, const Query& query);
+
+/// From the start, and from the goals.
+using TreePair = std::array<Tree, 2>;
+
+/// Runs the other tree toward a node of `trees[side]`, and returns the path if they meet.
+[[nodiscard]] Path join(TreePair& trees, std::size_t side, int node);
+[[nodiscard]] Path grow_together(Search& search, const Query& query, TreePair& trees);
 
 }  // namespace wriggle::sampling

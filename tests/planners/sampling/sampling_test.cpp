@@ -181,11 +181,11 @@ TEST(Roadmap, DamageIsNamedByItsLine) {
     return "";
   };
   EXPECT_THAT(refusal("roadmap 1", "roadmap 2"),
-              testing::StartsWith("map:1:1: the roadmap has format 2"));
-  EXPECT_EQ(refusal("y\n", "z\n"), "map:4:1: the roadmap has 'z' where this plan has 'y'");
+              testing::StartsWith("map:1:1: the file has format 2"));
+  EXPECT_EQ(refusal("y\n", "z\n"), "map:4:1: the file has 'z' where this plan has 'y'");
   EXPECT_EQ(refusal("0 -0.95", "0 nan"), "map:10:1: expected 2 numbers");
   EXPECT_EQ(refusal("4 1\n", "4 5\n"), "map:17:1: there is no node 5");
-  EXPECT_EQ(refusal("4 1\n", "4"), "map:17:1: the roadmap is cut off");
+  EXPECT_EQ(refusal("4 1\n", "4"), "map:17:1: the file is cut off");
 }
 
 TEST(Timing, AStraightMoveTakesWhatItsSlowestJointNeeds) {

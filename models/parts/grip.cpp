@@ -1,9 +1,9 @@
-#include "models/robot/grip.h"
+#include "models/parts/grip.h"
 
-namespace wriggle::robot {
+namespace wriggle {
 
 Grip::Grip(Link& hand, Link& object)
-    : hand_(&hand), object_(&object), hand_from_object_(inverse(hand.pose()) * object.pose()) {}
+    : Grip(hand, object, inverse(hand.pose()) * object.pose()) {}
 
 double Grip::slip() const {
   return norm(hand_->pose() * hand_from_object_.position - object_->pose().position);
@@ -37,4 +37,4 @@ void Grip::hold(World& world, double dt) {
   }
 }
 
-}  // namespace wriggle::robot
+}  // namespace wriggle

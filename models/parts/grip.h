@@ -4,13 +4,15 @@
 
 #include <array>
 
-namespace wriggle::robot {
+namespace wriggle {
 
 /// Keeps an object where it lies in a hand, by a weld of six rows.
 class Grip {
  public:
   /// Takes the two as they are now.
   Grip(Link& hand, Link& object);
+  Grip(Link& hand, Link& object, const Pose& hand_from_object)
+      : hand_(&hand), object_(&object), hand_from_object_(hand_from_object) {}
 
   [[nodiscard]] Link& object() const { return *object_; }
   [[nodiscard]] const Pose& hand_from_object() const { return hand_from_object_; }
@@ -30,4 +32,4 @@ class Grip {
   Pose hand_from_object_;
 };
 
-}  // namespace wriggle::robot
+}  // namespace wriggle

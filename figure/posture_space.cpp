@@ -1,0 +1,97 @@
+#include "figure/posture_space.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "figure/limits.h"
+
+namespace wriggle::figure {
+
+using collision::block_size;
+
+PostureSpace::PostureSpace(Referee judge, std::vector<Coordinate> coordinates,
+                           std::size_t state_size, double piece)
+    : referee(std::move(judge)),
+      coordinates_(std::move(coordinates)),
+      state_size_(state_size),
+      piece_(piece),
+      states_(block_size * state_size),
+      along_(coordinates_.size()) {}
+
+Posture PostureSpace::posture(View configuration) const {
+  Posture result(state_size_);
+  state_of(configuration, result);
+  result.resize(at::count);
+  return result;
+}
+
+void PostureSpace::keep_clear(double clearance, std::span<const std::vector<double>> ends) {
+  std::vector<std::vector<double>> states;
+  for (const std::vector<double>& end : ends) state_of(end, states.emplace_back(state_size_));
+  referee.checker.keep_clear(clearance, states);
+}
+
+bool PostureSpace::feasible(View configuration, std::span<double> state) {
+  const bool good = state_of(configuration, state) && broken_limit(referee.figure(), state).empty();
+  refused_ += good ? 0 : 1;
+  return good;
+}
+
+void PostureSpace::check(View batch, std::span<bool> valid) {
+  const std::size_t size = coordinates_.size();
+  std::array<std::size_t, block_size> owners{};
+  std::array<bool, block_size> free{};
+  for (std::size_t next = 0; next < valid.size();) {
+    std::size_t count = 0;
+    for (; next < valid.size() && count < block_size; ++next) {
+      valid[next] = feasible(batch.subspan(next * size, size), state(count));
+      if (valid[next]) owners[count++] = next;
+    }
+    referee.checker.check(states_, std::span(free).first(count));
+    for (std::size_t i = 0; i < count; ++i) valid[owners[i]] = free[i] && referee.balanced(state(i));
+  }
+}
+
+// Postures cost more than collisions here, so a few spread along the edge are tried first. Balance
+// changes slowly, and those few are enough for it until the edge is proven.
+bool PostureSpace::valid_in_steps(View from, View to, std::size_t steps) {
+  constexpr std::size_t stride = 6;
+  std::array<bool, block_size> free{};
+  for (const bool first_pass : {true, false}) {
+    for (std::size_t back = 0; back < steps;) {
+      std::size_t count = 0;
+      for (; back < steps && count < block_size; ++back) {
+        if ((back % stride == 0) != first_pass) continue;
+        interpolate(from, to, 1 - static_cast<double>(back) / static_cast<double>(steps), along_);
+        if (!feasible(along_, state(count++))) return false;
+      }
+      referee.checker.check(states_, std::span(free).first(count));
+      for (std::size_t i = 0; i < count; ++i) {
+        if (!free[i] || (first_pass && !referee.balanced(state(i)))) return false;
+      }
+    }
+  }
+  return true;
+}
+
+bool PostureSpace::valid_throughout(View from, View to) {
+  constexpr int limit_tests = 4;  // For each piece.
+  double change = 0;
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    change = std::max(change, coordinates_[i].weight * std::abs(to[i] - from[i]));
+  }
+  const int pieces = 1 + static_cast<int>(change / piece_);
+  state_of(from, state(0));
+  for (int i = 1; i <= pieces * limit_tests; ++i) {
+    interpolate(from, to, 1.0 * i / (pieces * limit_tests), along_);
+    if (!feasible(along_, state(1))) return false;
+    if (i % limit_tests != 0) continue;
+    if (!referee.balanced(state(1)) || !referee.checker.is_free_throughout(state(0), state(1))) {
+      return false;
+    }
+    std::ranges::copy(state(1), states_.begin());
+  }
+  return true;
+}
+
+}  // namespace wriggle::figure

@@ -1,0 +1,123 @@
+#include "planners/sampling/dynamic_roadmap.h"
+
+#include <algorithm>
+
+#include "planners/sampling/rrt.h"
+
+namespace wriggle::sampling {
+namespace {
+
+using Ball = ConfigurationSpace::Ball;
+using Status = Roadmap::Edge::Status;
+
+}  // namespace
+
+// Cells that count as balls a little inside their corners block fewer edges that are really free.
+// The edges of an answer are checked in any case.
+Ball DynamicRoadmap::ball_of(const Vec3& centre) const { return {centre, 0.4 * settings_.cell}; }
+
+std::vector<int> DynamicRoadmap::cells_of(View configuration) {
+  std::vector<Ball> balls;
+  space_->cover(configuration, balls);
+  std::vector<int> found;
+  for (const auto& [centre, radius] : balls) {
+    const auto first = [&](int axis) { return std::lround((centre[axis] - radius) / settings_.cell); };
+    const long side = 1 + std::lround(std::ceil(2 * radius / settings_.cell));
+    const std::array corner{first(0), first(1), first(2)};
+    for (long i = 0; i < side * side * side; ++i) {
+      const std::array index{corner[0] + i % side, corner[1] + i / side % side, corner[2] + i / (side * side)};
+      Vec3 middle;
+      std::uint64_t key = 0;
+      for (int axis = 0; axis < 3; ++axis) {
+        middle[axis] = settings_.cell * static_cast<double>(index[axis]);
+        key = key << 21U | (static_cast<std::uint64_t>(index[axis]) & 0x1fffffU);
+      }
+      if (norm(middle - centre) > std::max(radius, 0.6 * settings_.cell)) continue;
+      const auto [entry, is_new] = cell_numbers_.try_emplace(key, cells_.size());
+      if (is_new) cells_.push_back({middle, space_->occupied(ball_of(middle))});
+      found.push_back(entry->second);
+    }
+  }
+  return found;
+}
+
+// A cell that is occupied while an edge is free is not what blocks that edge.
+void DynamicRoadmap::map_new_edges() {
+  Roadmap& map = *roadmap_;
+  std::vector<std::vector<int>> of_node(map.nodes.size());
+  Configuration middle(names_.size());
+  for (std::size_t index = blockers_.size(); index < map.edges.size(); ++index) {
+    const Roadmap::Edge& edge = map.edges[index];
+    blockers_.push_back(0);
+    space_->interpolate(map.nodes[edge.a], map.nodes[edge.b], 0.5, middle);
+    std::vector<int> swept = cells_of(middle);
+    for (const int end : {edge.a, edge.b}) {
+      if (of_node[end].empty()) of_node[end] = cells_of(map.nodes[end]);
+      swept.insert(swept.end(), of_node[end].begin(), of_node[end].end());
+    }
+    for (const int number : swept) {
+      Cell& cell = cells_[number];
+      if (cell.occupied || (!cell.edges.empty() && cell.edges.back() == static_cast<int>(index))) continue;
+      cell.edges.push_back(static_cast<int>(index));
+    }
+  }
+}
+
+void DynamicRoadmap::update_cells() {
+  for (Cell& cell : cells_) {
+    if (space_->occupied(ball_of(cell.centre)) == cell.occupied) continue;
+    cell.occupied = !cell.occupied;
+    for (const int edge : cell.edges) blockers_[edge] += cell.occupied ? 1 : -1;
+  }
+  for (std::size_t i = 0; Roadmap::Edge & edge : roadmap_->edges) {
+    edge.status = i < blockers_.size() && blockers_[i] > 0 ? Status::blocked : Status::unchecked;
+    ++i;
+  }
+  blocked = std::ranges::count(roadmap_->edges, Status::blocked, &Roadmap::Edge::status);
+}
+
+void DynamicRoadmap::prepare(Search& search, const Query& query, std::string_view stored, std::string_view file) {
+  space_ = &search.space;
+  const auto cover_of_first = [&] {
+    std::vector<Ball> balls;
+    space_->cover(roadmap_->nodes[0], balls);
+    return balls;
+  };
+  const auto alike = [&](const Ball& a, const Ball& b) { return norm(a.centre - b.centre) < settings_.cell / 2; };
+  if (roadmap_ && std::ranges::equal(names_, space_->coordinates(), {}, {}, &Coordinate::name) &&
+      std::ranges::equal(first_cover_, cover_of_first(), alike)) {
+    roadmap_->move_to(*space_);
+    return;
+  }
+  const bool first = !roadmap_;
+  *this = DynamicRoadmap(settings_);
+  space_ = &search.space;
+  for (const Coordinate& coordinate : space_->coordinates()) names_.push_back(coordinate.name);
+  roadmap_.emplace(*space_);
+  if (first && !stored.empty()) roadmap_->load(stored, file);
+  std::ignore = prm(search, {query.start, {query.start}}, *roadmap_, settings_.roadmap);
+  first_cover_ = cover_of_first();
+  map_new_edges();
+}
+
+Path DynamicRoadmap::plan(Search& search, const Query& query, double range) {
+  update_cells();
+  Path path = direct_path(search, query);
+  if (path.empty()) path = query_roadmap(search, query, *roadmap_, settings_.roadmap.neighbours);
+  fell_back = path.empty();
+  return fell_back ? rrt_connect(search, query, range) : path;
+}
+
+void DynamicRoadmap::learn(const Path& path) {
+  int last = -1;
+  for (const Configuration& waypoint : path) {
+    const int nearest = roadmap_->nodes.nearest(waypoint)[0];
+    const bool known = std::ranges::equal(roadmap_->nodes[nearest], waypoint);
+    const int node = known ? nearest : roadmap_->add_node(waypoint);
+    if (last >= 0 && last != node) roadmap_->add_edge(last, node);
+    last = node;
+  }
+  map_new_edges();
+}
+
+}  // namespace wriggle::sampling

@@ -1,0 +1,30 @@
+// The search across primitives: which foot goes where, in what order.
+#pragma once
+
+#include "figure/legs.h"
+#include "planners/sequencing/script.h"
+
+namespace wriggle::sequencing {
+
+/// Finds level places for feet on the scenery.
+class Footing {
+ public:
+  /// Both must outlive it. `model` is the figure's own, which rays pass through.
+  Footing(const Figure& figure, const SceneView& scene, std::string model);
+
+  /// The foot moved up or down, by no more than a step, to where its whole sole is borne.
+  [[nodiscard]] std::optional<Foot> settle(Foot foot) const;
+  [[nodiscard]] std::optional<Feet> settle(const Feet& feet) const;
+
+ private:
+  const Figure* figure_;
+  const SceneView* scene_;
+  std::string model_;
+};
+
+/// Walks an upright figure to `goal`, in static balance throughout. On success it adds the frames to the
+/// script and updates the posture. It gives up after looking at `budget` stances.
+bool walk_to(Situation& situation, const Footing& footing, Feet goal, int budget, Random random,
+             Script& script);
+
+}  // namespace wriggle::sequencing
