@@ -152,7 +152,7 @@ void add_simulating_commands(CLI::App& app, Arguments& a) {
   {
     Command write(app, a, "export", "Write a motion for Blender and its kin");
     write.paths("SCENE", "A scene, a recording or a result folder");
-    write.text("--out", "FILE", a.render.out, "A .glb")->required();
+    write.text("--out", "FILE", a.render.out, "A .glb, or a .bvh for a skeleton")->required();
     write.number("--fps", "N", a.render.fps, {1e-3, 1e4}, "Frames a second; 30 by default");
   }
 }
@@ -197,6 +197,8 @@ void add_describing_commands(CLI::App& app, Arguments& a) {
   {
     Command inspect(app, a, "inspect", "Check and describe a file");
     inspect.paths("FILE", "A scene, or a file that a reader plugin knows, such as a URDF robot");
+    inspect.each("--frame", "N", "Which frame of a BVH file, from 0",
+                 [&a](const std::string& frame) { a.settings.push_back("frame=" + frame); });
     inspect.each("--joints", "NAME=VALUE,...", "Where a robot's joints stand",
                  [&a](const std::string& list) {
                    std::istringstream items(list);

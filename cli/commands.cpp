@@ -11,6 +11,7 @@
 #include "runner/document/document.h"
 #include "runner/document/yaml.h"
 #include "runner/jobs/evolve.h"
+#include "runner/jobs/export_bvh.h"
 #include "runner/jobs/inspect.h"
 #include "runner/jobs/inspect_file.h"
 #include "runner/jobs/plan.h"
@@ -69,8 +70,14 @@ Outcome do_render(const Arguments& arguments, const Host& host) {
 
 Outcome do_export(const Arguments& arguments, const Host& host) {
   const RenderOptions& options = arguments.render;
+  if (options.out.extension() == ".bvh") {
+    const double fps = options.fps.value_or(30);
+    const int frames = export_bvh(*motion_of(arguments, host), options.out, fps);
+    return wrote(options.out, {frames, (frames - 1) / fps});
+  }
   if (options.out.extension() != ".glb")
-    throw Error(options.out.string() + ": cannot tell the format: the name must end in .glb");
+    throw Error(options.out.string() +
+                ": cannot tell the format: the name must end in .glb or .bvh");
   return wrote(options.out,
                export_gltf(*motion_of(arguments, host), options.out, options.fps.value_or(30)));
 }

@@ -11,7 +11,8 @@ wriggle_library(wriggle_runner
     document/writers.cpp document/yaml_reader.cpp
     environment/environments.cpp environment/groups.cpp
     jobs/archive.cpp jobs/shelf.cpp
-    jobs/check.cpp jobs/determinism.cpp jobs/evolve.cpp jobs/expectations.cpp jobs/inspect.cpp
+    jobs/check.cpp jobs/determinism.cpp jobs/evolve.cpp jobs/expectations.cpp jobs/export_bvh.cpp
+    jobs/inspect.cpp
     jobs/inspect_file.cpp jobs/plan.cpp
     jobs/plugins.cpp jobs/reference.cpp jobs/run.cpp jobs/searches.cpp jobs/sweep.cpp
     jobs/sweep_report.cpp jobs/watch.cpp
@@ -28,7 +29,7 @@ wriggle_library(wriggle_runner
     watching/file_watch.cpp watching/folder_contents.cpp watching/knobs.cpp watching/live_scene.cpp
     watching/search_process.cpp watching/timeline.cpp
   PUBLIC wriggle_catalogue wriggle_physics wriggle_text fmt::fmt
-  PRIVATE yaml-cpp nlohmann_json::nlohmann_json TBB::tbb PkgConfig::muparser ${CMAKE_DL_LIBS})
+  PRIVATE wriggle_bvh yaml-cpp nlohmann_json::nlohmann_json TBB::tbb PkgConfig::muparser ${CMAKE_DL_LIBS})
 set_source_files_properties(simulation/control_loop.cpp simulation/measures.cpp
   PROPERTIES COMPILE_OPTIONS -O3)
 

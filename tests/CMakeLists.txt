@@ -1,4 +1,5 @@
 find_package(GTest CONFIG REQUIRED)
+find_package(assimp CONFIG REQUIRED)
 
 # One program for each folder of the source. Tests compile faster without optimisation.
 function(wriggle_test name)
@@ -45,3 +46,8 @@ endif()
 wriggle_test(robot SOURCES models/robot_plan_test.cpp models/robot_test.cpp LINK wriggle_runner)
 target_compile_definitions(robot_tests PRIVATE WRIGGLE_ROBOT_SCENES="${PROJECT_SOURCE_DIR}/scenes/robot")
 wriggle_test(rover SOURCES models/rover_test.cpp physics/terrain_test.cpp LINK wriggle_runner)
+wriggle_test(humanoid
+  SOURCES figure/figure_test.cpp formats/bvh_test.cpp models/frame_audit.cpp models/humanoid_test.cpp
+  LINK wriggle_figure wriggle_runner Wriggle::model assimp::assimp)
+set_source_files_properties(models/frame_audit.cpp PROPERTIES COMPILE_OPTIONS -O1)
+target_compile_definitions(humanoid_tests PRIVATE WRIGGLE_HUMANOID_SCENES="${PROJECT_SOURCE_DIR}/scenes/humanoid")
