@@ -4,9 +4,13 @@
 #include <algorithm>
 
 #include "formats/bytes.h"
+#include "planners/sampling/attractors.h"
+#include "planners/sampling/dynamic_roadmap.h"
+#include "planners/sampling/grace.h"
 #include "planners/sampling/prm.h"
 #include "planners/sampling/rrt.h"
 #include "planners/sampling/smoothing.h"
+#include "planners/sampling/spacetime.h"
 #include "planners/sampling/timing.h"
 
 namespace wriggle::sampling {
@@ -42,6 +46,11 @@ class Wall final : public ConfigurationSpace {
     });
   }
 
+  void cover(View at, std::vector<Ball>& balls) const override { balls.push_back({{at[0], at[1], 0}, 0.01}); }
+  [[nodiscard]] bool occupied(const Ball& ball) const override {
+    return std::abs(ball.centre.x) < half_ && (ball.centre.y < door_.min || ball.centre.y > door_.max);
+  }
+
   bool holds(const Path& path) {
     const auto fails = [&](View a, View b) { return !valid_throughout(a, b); };
     return !path.empty() && std::ranges::adjacent_find(path, fails) == path.end();
@@ -65,12 +74,20 @@ constexpr Range high_door{0.7, 0.8};
 Path plan(const std::string& planner, Search& search, const Query& query = across) {
   if (planner == "rrt") return rrt(search, query, usual_range(search), usual_goal_bias);
   if (planner == "rrt_connect") return rrt_connect(search, query, usual_range(search));
+  if (planner == "attractor_guided") {
+    return TaskDatabase{{{query.start, {0, -0.7}, query.goals[0]}}}.plan(search, query, usual_range(search));
+  }
+  if (planner == "dynamic_roadmap") {
+    DynamicRoadmap dynamic({.roadmap = {.nodes = 50}});
+    dynamic.prepare(search, query);
+    return dynamic.plan(search, query, usual_range(search));
+  }
   Roadmap roadmap(search.space);
   return prm(search, query, roadmap, {.nodes = 100, .lazy = planner == "lazy_prm"});
 }
 
 class Planners : public testing::TestWithParam<std::string> {};
-INSTANTIATE_TEST_SUITE_P(All, Planners, testing::Values("rrt", "rrt_connect", "prm", "lazy_prm"),
+INSTANTIATE_TEST_SUITE_P(All, Planners, testing::Values("rrt", "rrt_connect", "prm", "lazy_prm", "attractor_guided", "dynamic_roadmap"),
                          [](const auto& test) { return test.param; });
 
 TEST_P(Planners, FindTheDoorAndSmoothToNearlyTheShortestPath) {
@@ -186,6 +203,66 @@ TEST(Roadmap, DamageIsNamedByItsLine) {
   EXPECT_EQ(refusal("0 -0.95", "0 nan"), "map:10:1: expected 2 numbers");
   EXPECT_EQ(refusal("4 1\n", "4 5\n"), "map:17:1: there is no node 5");
   EXPECT_EQ(refusal("4 1\n", "4"), "map:17:1: the file is cut off");
+}
+
+TEST(Attractors, AreTheCornersOfAPath) {
+  const Wall wall(0, {});
+  EXPECT_EQ(fit_lines(wall, {{0, 0}, {0.5, 0.01}, {1, 0}, {1, 0.4}, {1, 1}}, 0.05), (Path{{0, 0}, {1, 0}, {1, 1}}));
+}
+
+TEST(Attractors, StoredOnesLeadStraightThroughTheDoor) {
+  const std::string text = read_bytes(WRIGGLE_STORED "/attractors-1.txt", 1000);
+  Wall wall(0.2, high_door);
+  TaskDatabase database;
+  database.load(wall, text, "file");
+  EXPECT_EQ(database.save(wall), text);
+  Search search(wall, {}, {});
+  EXPECT_TRUE(wall.holds(database.plan(search, across, usual_range(search))));
+  EXPECT_LT(wall.checks(), 100);
+}
+
+TEST(DynamicRoadmap, ItsCellsCloseAndOpenEdgesAsADoorMoves) {
+  DynamicRoadmap roadmap({.roadmap = {.nodes = 600, .neighbours = 10}, .cell = 0.04});
+  std::vector<std::size_t> blocked;
+  for (const Range door : {Range{-2, 2}, {0.4, 0.8}, {-0.8, -0.4}, {-2, 2}}) {
+    Wall wall(0.3, door);
+    Search search(wall, {}, {});
+    roadmap.prepare(search, across);
+    EXPECT_TRUE(wall.holds(roadmap.plan(search, across, 0.2)));
+    EXPECT_FALSE(roadmap.fell_back);
+    EXPECT_TRUE(blocked.empty() || wall.checks() < 200);
+    blocked.push_back(roadmap.blocked);
+  }
+  EXPECT_THAT(blocked, testing::ElementsAre(0, testing::Gt(300), testing::Gt(300), 0));
+}
+
+// Here y is time, and the wall is open only for a while.
+TEST(Spacetime, WaitsForTheDoorAndNeverGoesBackOrTooFast) {
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    Wall wall(0.2, {0.4, 0.6});
+    Search search(wall, {.budget = 100'000}, {seed});
+    const Path path = spacetime_rrt(search, {-0.5, -1}, {0.5, 1}, 2);
+    ASSERT_TRUE(wall.holds(path));
+    for (std::size_t i = 1; i < path.size(); ++i) {
+      EXPECT_LE(std::abs(path[i][0] - path[i - 1][0]), 2 * (path[i][1] - path[i - 1][1]) + 1e-12);
+    }
+    EXPECT_THAT(spacetime_rrt(search, {-0.5, -1}, {0.5, 1}, 0.9), testing::IsEmpty());
+  }
+}
+
+TEST(Grace, CornersAreRoundedAndTheSpeedIsABell) {
+  Wall wall(0.2, {0.3, 0.9});
+  Search search(wall, {}, {});
+  const Path round = round_corners(search, {{-0.5, 0}, {-0.5, 0.6}, {0.5, 0.6}, {0.5, 0}});
+  ASSERT_TRUE(wall.holds(round));
+  for (std::size_t i = 2; i < round.size(); ++i) {
+    const double straight = wall.distance(round[i - 2], round[i]);
+    EXPECT_GT(straight, 0.98 * length(wall, {round[i - 2], round[i - 1], round[i]}));
+  }
+  const Path frames = ease(wall, {{0, 0}, {1, 0}}, 1, 0.01);
+  const std::size_t middle = frames.size() / 2;
+  EXPECT_NEAR(frames[middle + 1][0] - frames[middle][0], 1.875 / static_cast<double>(frames.size() - 1), 1e-5);
+  EXPECT_LT(frames[1][0], 1e-5);
 }
 
 TEST(Timing, AStraightMoveTakesWhatItsSlowestJointNeeds) {
