@@ -61,8 +61,7 @@ TEST_F(Humanoid, TheAuditFindsWhatIsWrongWithAMotionThatWasNotPlanned) {
   EXPECT_THAT(fault_in(shipped("moving_target", {"models.parcel=null", "plan=null"})), HasSubstr("overlap"));
   const std::string slid = "models.person.controller={type: playback, actuators: target.root_x, keyframes: [[0, 0.03], [1, 0.1]]}";
   EXPECT_THAT(fault_in(shipped("blend", {slid})), HasSubstr("a foot slides"));
-  EXPECT_THAT(fault_in(shipped("blend", {"models.person.joints={spine_1_y: 0.4, spine_2_y: 0.4, spine_3_y: 0.4, "
-                                         "left_shoulder_y: -2.4, right_shoulder_y: -2.4}"})),
+  EXPECT_THAT(fault_in(shipped("blend", {"models.person.joints={left_hip_y: -0.9, left_knee: 1.5}"})),
               HasSubstr("out of balance"));
 }
 
