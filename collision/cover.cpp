@@ -13,7 +13,8 @@ void cover(std::span<const Object> objects, std::span<const Pose> poses,
       // A row of them along the longest side.
       const Pose pose = poses[object.frame] * object.frame_from_object * object_from_part;
       Vec3 half{solid->high[0], solid->high[1], solid->high[2]};
-      const auto axis = static_cast<int>(std::ranges::max_element(solid->high) - solid->high.begin());
+      const auto axis =
+          static_cast<int>(std::ranges::max_element(solid->high) - solid->high.begin());
       const double length = std::exchange(half[axis], 0);
       const double girth = norm(half) + solid->rounding;
       const int count = static_cast<int>(std::clamp(std::ceil(1.5 * length / girth), 1.0, 8.0));

@@ -10,7 +10,8 @@
 
 namespace wriggle::figure {
 
-ReachBlender::ReachBlender(const Figure& figure, Posture start, Side hand, std::vector<Clip> examples)
+ReachBlender::ReachBlender(const Figure& figure, Posture start, Side hand,
+                           std::vector<Clip> examples)
     : figure_(&figure),
       start_(std::move(start)),
       ankles_(ankles_of(figure, feet_of(figure, start_))),
@@ -23,7 +24,8 @@ ReachBlender::ReachBlender(const Figure& figure, Posture start, Side hand, std::
     alone[i] = 1;
     const Vec3 target = figure.pose_of(blend(alone, 1), tool_).position;
     for (const Vec3& earlier : targets_) {
-      if (norm(target - earlier) < 1e-3) throw std::invalid_argument("two examples end in the same place");
+      if (norm(target - earlier) < 1e-3)
+        throw std::invalid_argument("two examples end in the same place");
     }
     targets_.push_back(target);
   }
@@ -86,11 +88,13 @@ Clip ReachBlender::reach(const Vec3& target) const {
   }
   const std::vector<double> shares = weights(asked);
   double duration = 0;
-  for (std::size_t i = 0; const Clip& example : examples_) duration += shares[i++] * example.duration();
+  for (std::size_t i = 0; const Clip& example : examples_)
+    duration += shares[i++] * example.duration();
 
   Clip clip;
   const double frames = std::ceil(std::clamp(duration, 0.3, 600.0) / clip.period);
-  for (int frame = 0; frame <= frames; ++frame) clip.frames.push_back(blend(shares, frame / frames));
+  for (int frame = 0; frame <= frames; ++frame)
+    clip.frames.push_back(blend(shares, frame / frames));
   return clip;
 }
 

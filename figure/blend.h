@@ -7,8 +7,8 @@ namespace wriggle::figure {
 
 class ReachBlender {
  public:
-  /// Each example ends with `hand` on a target of its own. There must be two or more, with different
-  /// targets, and they are played on the feet of `start`. Throws std::invalid_argument.
+  /// Each example ends with `hand` on a target of its own. There must be two or more, with
+  /// different targets, and they are played on the feet of `start`. Throws std::invalid_argument.
   ReachBlender(const Figure& figure, Posture start, Side hand, std::vector<Clip> examples);
 
   /// One for each example. They sum to 1, and at an example's own target it has them all.
@@ -30,7 +30,8 @@ class ReachBlender {
   int tool_;
   std::vector<Clip> examples_;
   std::vector<Vec3> targets_;
-  std::vector<std::vector<double>> coefficients_;  ///< For each example, one for each basis function.
+  std::vector<std::vector<double>>
+      coefficients_;  ///< For each example, one for each basis function.
 };
 
 }  // namespace wriggle::figure

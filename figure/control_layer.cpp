@@ -42,7 +42,8 @@ ControlLayer::ControlLayer(const Figure& figure, const Posture& start)
   }
 }
 
-void ControlLayer::pose_trunk(std::span<const double> configuration, std::span<double> posture) const {
+void ControlLayer::pose_trunk(std::span<const double> configuration,
+                              std::span<double> posture) const {
   const double drop = configuration[layer::drop];
   const double bend = configuration[layer::bend];
   const double lean = configuration[layer::lean];
@@ -78,7 +79,8 @@ void ControlLayer::relax(Side side, std::span<double> configuration) {
                        0.15 * std::abs(configuration[layer::twist]);
   const std::span arm = configuration.subspan(layer::arm(side), 9);
   std::ranges::fill(arm, 0);
-  put(arm, 2, SwingTwist{normalized(Vec3{std::sin(forward), aside, -std::cos(forward)}), 0.2}.turn(side));
+  put(arm, 2,
+      SwingTwist{normalized(Vec3{std::sin(forward), aside, -std::cos(forward)}), 0.2}.turn(side));
   arm[5] = 0.22 + drop;
 }
 

@@ -15,7 +15,8 @@ inline constexpr int lean = 2;  ///< To the right.
 inline constexpr int twist = 3;
 constexpr int arm(Side side) { return side == left ? 4 : 13; }
 inline constexpr int count = 22;
-inline constexpr std::array<Range, 4> trunk_limits{{{0, 0.5}, {-0.15, 1.4}, {-0.45, 0.45}, {-0.8, 0.8}}};
+inline constexpr std::array<Range, 4> trunk_limits{
+    {{0, 0.5}, {-0.15, 1.4}, {-0.45, 0.45}, {-0.8, 0.8}}};
 }  // namespace layer
 
 class ControlLayer {

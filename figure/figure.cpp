@@ -82,7 +82,8 @@ Figure::Figure(double height, double total_mass, Colour shirt,
     ++frame;
   }
   for (const Side side : sides) {
-    limbs.push_back(*kinematics::Limb::find(tree, arms[side].tool, {-0.6, 0.35 * outward(side), -0.7}));
+    limbs.push_back(
+        *kinematics::Limb::find(tree, arms[side].tool, {-0.6, 0.35 * outward(side), -0.7}));
   }
 }
 
@@ -137,13 +138,14 @@ void Figure::add_trunk(Colour shirt) {
                    {.parts = {bar(0.1, 0.06, 0.105, shirt)},
                     .looks = {bar(0.01, 0.054, 0.103, shirt), bar(0.055, 0.057, 0.104, shirt)},
                     .mass = 0.11});
-  head = add_ball("head", "neck", chest, {0, 0, 0.23}, {within(0.6), within(0.8), within(1.1)},
-                  {.parts = {capsule({0.02, 0, 0.12}, {0.01, 0, 0.17}, 0.087, skin)},
-                   .looks = {capsule({0, 0, -0.02}, {0, 0, 0.08}, 0.045, skin),
-                             ball({-0.002, 0, 0.175}, 0.088, dark), ball({0.105, 0, 0.125}, 0.014, skin),
-                             ball({0.092, 0.032, 0.152}, 0.009, dark),
-                             ball({0.092, -0.032, 0.152}, 0.009, dark)},
-                   .mass = 0.08});
+  head = add_ball(
+      "head", "neck", chest, {0, 0, 0.23}, {within(0.6), within(0.8), within(1.1)},
+      {.parts = {capsule({0.02, 0, 0.12}, {0.01, 0, 0.17}, 0.087, skin)},
+       .looks = {capsule({0, 0, -0.02}, {0, 0, 0.08}, 0.045, skin),
+                 ball({-0.002, 0, 0.175}, 0.088, dark), ball({0.105, 0, 0.125}, 0.014, skin),
+                 ball({0.092, 0.032, 0.152}, 0.009, dark),
+                 ball({0.092, -0.032, 0.152}, 0.009, dark)},
+       .mass = 0.08});
 }
 
 void Figure::add_arm(Side side, Colour shirt, const std::vector<Part>& prop) {
@@ -155,8 +157,8 @@ void Figure::add_arm(Side side, Colour shirt, const std::vector<Part>& prop) {
                {{own + joint, limits}}, std::move(segment));
   };
   Arm& arm = arms[side];
-  const int lifted = hinge("collar", "clavicle_lift", chest, {0, 0.02 * out, 0.17}, {out, 0, 0},
-                           {-0.1, 0.45}, {});
+  const int lifted =
+      hinge("collar", "clavicle_lift", chest, {0, 0.02 * out, 0.17}, {out, 0, 0}, {-0.1, 0.45}, {});
   arm.clavicle = hinge("clavicle", "clavicle_reach", lifted, {}, {0, 0, -out}, {-0.25, 0.35},
                        {.parts = {capsule({}, {0, 0.165 * out, 0}, 0.05, shirt)}, .mass = 0.01});
 
@@ -168,16 +170,19 @@ void Figure::add_arm(Side side, Colour shirt, const std::vector<Part>& prop) {
                         .mass = 0.028});
   arm.fore = hinge("forearm", "elbow", arm.upper, {0, 0, -0.3}, {0, -1, 0}, {0, 2.5},
                    {.parts = {capsule({}, {0, 0, -0.235}, 0.032, skin)}, .mass = 0.016});
-  arm.hand = add_ball(own + "hand", own + "wrist", arm.fore, {0, 0, -0.26},
-                      {within(1.2), within(0.65), within(1.6)},
-                      {.parts = {box({0.075, 0.024, 0.07}, {0, 0, -0.035}, skin)},
-                       .looks = {ball({}, 0.026, skin), box({0.075, 0.022, 0.03}, {0, 0, -0.078}, skin)},
-                       .mass = 0.005});
+  arm.hand =
+      add_ball(own + "hand", own + "wrist", arm.fore, {0, 0, -0.26},
+               {within(1.2), within(0.65), within(1.6)},
+               {.parts = {box({0.075, 0.024, 0.07}, {0, 0, -0.035}, skin)},
+                .looks = {ball({}, 0.026, skin), box({0.075, 0.022, 0.03}, {0, 0, -0.078}, skin)},
+                .mass = 0.005});
   hinge("fingers", "grip", arm.hand, {0, 0, -0.09}, {-out, 0, 0}, {0, 1.5},
         {.parts = {box({0.072, 0.016, 0.08}, {0, 0, -0.04}, skin)}, .mass = 0.001, .digit = true});
   add(own + "thumb", arm.hand, {0.025, -0.01 * out, -0.025},
       {.joint = Joint::hinge, .axis = {out, 0, 0}, .variable = at::grip(side), .gain = 0.25}, {},
-      {.parts = {capsule({}, {0, -0.052 * out, -0.065}, 0.011, skin)}, .mass = 0.0005, .digit = true});
+      {.parts = {capsule({}, {0, -0.052 * out, -0.065}, 0.011, skin)},
+       .mass = 0.0005,
+       .digit = true});
   arm.tool = add(own + "tool", arm.hand, {0, -0.03 * out, -0.12},
                  {.parent_from_joint = {{}, rotation({0, 1, 0}, pi / 2)}}, {}, {});
   segments[arm.tool].parts = prop;
@@ -186,11 +191,12 @@ void Figure::add_arm(Side side, Colour shirt, const std::vector<Part>& prop) {
 void Figure::add_leg(Side side) {
   const std::string own = name_of(side) + "_";
   Leg& leg = legs[side];
-  leg.thigh = add_ball(own + "thigh", own + "hip", pelvis, {0, hip_width / scale * outward(side), 0},
-                       {within(0.8), {-2.3, 0.7}, within(0.8)},
-                       {.parts = {capsule({0, 0, -0.02}, {0, 0, -0.41}, 0.06, trousers)},
-                        .looks = {capsule({}, {0, 0, -0.2}, 0.071, trousers)},
-                        .mass = 0.115});
+  leg.thigh =
+      add_ball(own + "thigh", own + "hip", pelvis, {0, hip_width / scale * outward(side), 0},
+               {within(0.8), {-2.3, 0.7}, within(0.8)},
+               {.parts = {capsule({0, 0, -0.02}, {0, 0, -0.41}, 0.06, trousers)},
+                .looks = {capsule({}, {0, 0, -0.2}, 0.071, trousers)},
+                .mass = 0.115});
   leg.shin = add(own + "shin", leg.thigh, {0, 0, -thigh / scale},
                  {.joint = Joint::hinge, .axis = {0, 1, 0}}, {{own + "knee", {0, 2.6}}},
                  {.parts = {capsule({}, {0, 0, -0.385}, 0.045, trousers)},

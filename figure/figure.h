@@ -71,8 +71,8 @@ class Figure {
     Vec3 centre{};
     bool digit = false;  ///< Fingers and thumbs close round things, so Bullet does not see them.
   };
-  /// Frames. A tool is the middle of what a hand holds: its x is along the fingers, and its z to the
-  /// side of the thumb.
+  /// Frames. A tool is the middle of what a hand holds: its x is along the fingers, and its z to
+  /// the side of the thumb.
   struct Arm {
     int clavicle, upper, fore, hand, tool;
   };
@@ -81,7 +81,8 @@ class Figure {
   };
 
   /// `props` are fixed in the hands, in the tools' frames.
-  Figure(double height, double total_mass, Colour shirt, const std::array<std::vector<Part>, 2>& props = {});
+  Figure(double height, double total_mass, Colour shirt,
+         const std::array<std::vector<Part>, 2>& props = {});
 
   double scale;  ///< Against a height of 1.75 m.
   double mass;
@@ -92,13 +93,13 @@ class Figure {
   int chest = 0;
   int head = 0;
   std::array<Arm, 2> arms{};
-  std::array<Leg, 2> legs{};  ///< Their frames come last.
+  std::array<Leg, 2> legs{};            ///< Their frames come last.
   std::vector<kinematics::Limb> limbs;  ///< The arms, from clavicle to tool.
 
   // m
   double thigh = 0.43 * scale;
   double shin = 0.42 * scale;
-  double hip_width = 0.09 * scale;     ///< From the middle.
+  double hip_width = 0.09 * scale;  ///< From the middle.
   double ankle_height = 0.08 * scale;
   Range sole{-0.07 * scale, 0.18 * scale};  ///< From heel to toe, about the ankle.
   double sole_width = 0.045 * scale;        ///< From the middle.

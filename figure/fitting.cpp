@@ -55,8 +55,9 @@ Chain<int> chain_to(const bvh::Motion& motion, Side side, const std::array<const
     }
     return {above(above(end)), above(end), end, tip};
   }
-  throw std::invalid_argument("no joint is called anything like a " + name_of(side) + " " + words[0] +
-                              " or " + words[1] + ", so this cannot be fitted to a person");
+  throw std::invalid_argument("no joint is called anything like a " + name_of(side) + " " +
+                              words[0] + " or " + words[1] +
+                              ", so this cannot be fitted to a person");
 }
 
 Frames marks_of(const bvh::Motion& motion) {
@@ -83,14 +84,17 @@ Frames marks_of(const bvh::Motion& motion) {
   constexpr std::size_t most_dropped = 8;
   if (frames.size() < 3 * most_dropped) return frames;
   double fastest = 0;
-  for (std::size_t i = most_dropped; i + 1 < frames.size(); ++i) fastest = std::max(fastest, jump(i));
+  for (std::size_t i = most_dropped; i + 1 < frames.size(); ++i)
+    fastest = std::max(fastest, jump(i));
   std::size_t first = 0;
   while (jump(0) > 2 * fastest && first < most_dropped && jump(first) > fastest) ++first;
   frames.erase(frames.begin(), frames.begin() + static_cast<std::ptrdiff_t>(first));
   return frames;
 }
 
-Vec3 between(const std::array<Chain<Vec3>, 2>& pair) { return 0.5 * (pair[left][0] + pair[right][0]); }
+Vec3 between(const std::array<Chain<Vec3>, 2>& pair) {
+  return 0.5 * (pair[left][0] + pair[right][0]);
+}
 Vec3 across(const std::array<Chain<Vec3>, 2>& pair) { return pair[left][0] - pair[right][0]; }
 
 double percentile(std::vector<double> values, double share) {
@@ -103,7 +107,8 @@ template <class Change>
 void transform(Frames& frames, const Change& change) {
   for (Marks<Vec3>& marks : frames) {
     for (std::size_t i = 0; i < 8; ++i) {
-      for (Vec3* place : {&marks.legs[i / 4][i % 4], &marks.arms[i / 4][i % 4]}) *place = change(*place);
+      for (Vec3* place : {&marks.legs[i / 4][i % 4], &marks.arms[i / 4][i % 4]})
+        *place = change(*place);
     }
   }
 }
@@ -116,7 +121,8 @@ void normalise(const Figure& figure, const Foot& start, Frames& frames) {
   Vec3 up;
   up[axis] = std::copysign(1, mean[axis]);
   const Chain<Vec3>& leg = frames[0].legs[left];
-  const double scale = (figure.thigh + figure.shin) / (norm(leg[0] - leg[1]) + norm(leg[1] - leg[2]));
+  const double scale =
+      (figure.thigh + figure.shin) / (norm(leg[0] - leg[1]) + norm(leg[1] - leg[2]));
 
   const Vec3 origin = between(frames[0].legs);
   Vec3 ahead = between(frames.back().legs) - origin;
@@ -164,7 +170,8 @@ void fit_arm(const Figure& figure, const Chain<Vec3>& arm, Side side, Posture& p
   const Vec3 bent = inverse(swing) * fore + Vec3{0.1, 0, 0};
   SwingTwist shoulder{upper, std::clamp(-outward(side) * std::atan2(bent.y, bent.x), -1.35, 1.55)};
   // The figure's hips may be wider than the person's, so a hanging arm keeps clear of them.
-  if (upper.z < -0.7) shoulder.direction = normalized(Vec3{upper.x, std::max(upper.y, 0.17), upper.z});
+  if (upper.z < -0.7)
+    shoulder.direction = normalized(Vec3{upper.x, std::max(upper.y, 0.17), upper.z});
   for (int i = 0; i < 100 && shoulder.excess() > -0.01; ++i) {
     shoulder.direction = normalized(shoulder.direction + 0.03 * Vec3{0.5, 0.7, -0.4});
   }
@@ -204,15 +211,19 @@ Clip fitted(const Figure& figure, const bvh::Motion& motion, const Foot& start) 
       fit_arm(figure, marks.arms[side], side, posture);
       const Vec3 ahead = ahead_of(marks, side);
       const bool has_toe = marks.legs[side][3] != marks.legs[side][2];
-      ankles[side] = {marks.legs[side][2],
-                      facing(ahead, {0, 0, 1}) *
-                          rotation({0, 1, 0}, has_toe ? pitch_of(marks.legs[side], ahead) - level[side] : 0)};
+      ankles[side] = {
+          marks.legs[side][2],
+          facing(ahead, {0, 0, 1}) *
+              rotation({0, 1, 0}, has_toe ? pitch_of(marks.legs[side], ahead) - level[side] : 0)};
     }
-    posture[at::root + 2] = std::fmin(posture[at::root + 2], standing_height(figure, posture, ankles));
+    posture[at::root + 2] =
+        std::fmin(posture[at::root + 2], standing_height(figure, posture, ankles));
     plant(figure, ankles, posture);
     for (int i = 0; i < at::count; ++i) {
-      if (!std::isfinite(posture[i])) throw std::invalid_argument("some of its limbs have no length");
-      posture[i] = std::clamp(posture[i], figure.tree.variables[i].limits.min, figure.tree.variables[i].limits.max);
+      if (!std::isfinite(posture[i]))
+        throw std::invalid_argument("some of its limbs have no length");
+      posture[i] = std::clamp(posture[i], figure.tree.variables[i].limits.min,
+                              figure.tree.variables[i].limits.max);
     }
     clip.frames.push_back(posture);
   }

@@ -1,5 +1,5 @@
-// Puts a recorded motion on the figure. It goes by where joints are, so the file's rest pose, rotation
-// orders, unit and up axis do not matter.
+// Puts a recorded motion on the figure. It goes by where joints are, so the file's rest pose,
+// rotation orders, unit and up axis do not matter.
 #pragma once
 
 #include "figure/legs.h"

@@ -6,8 +6,9 @@ namespace wriggle::figure {
 namespace {
 
 Pose pelvis_pose(std::span<const double> posture) {
-  return {three(posture, at::root),
-          about_z(posture[at::heading]) * kinematics::from_rotation_vector(three(posture, at::pelvis))};
+  return {
+      three(posture, at::root),
+      about_z(posture[at::heading]) * kinematics::from_rotation_vector(three(posture, at::pelvis))};
 }
 
 }  // namespace
@@ -20,7 +21,8 @@ Feet feet_at(const Figure& figure, const Foot& middle) {
 }
 
 Foot middle_of(const Feet& feet) {
-  return {0.5 * (feet[left].place + feet[right].place), (feet[left].heading + feet[right].heading) / 2};
+  return {0.5 * (feet[left].place + feet[right].place),
+          (feet[left].heading + feet[right].heading) / 2};
 }
 
 Feet feet_of(const Figure& figure, std::span<const double> posture) {
@@ -38,14 +40,16 @@ Ankles ankles_of(const Figure& figure, const Feet& feet) {
   return {up * feet[left].pose(), up * feet[right].pose()};
 }
 
-double standing_height(const Figure& figure, std::span<const double> posture, const Ankles& ankles) {
+double standing_height(const Figure& figure, std::span<const double> posture,
+                       const Ankles& ankles) {
   const double reach = 0.9985 * (figure.thigh + figure.shin);
   const double softness = 0.01 * figure.scale;
   const Pose pelvis = pelvis_pose(posture);
   std::array<double, 2> heights{};
   for (const Side side : sides) {
     const Vec3 way = pelvis * Vec3{0, figure.hip_width * outward(side), 0} - ankles[side].position;
-    heights[side] = pelvis.position.z - way.z + std::sqrt(reach * reach - way.x * way.x - way.y * way.y);
+    heights[side] =
+        pelvis.position.z - way.z + std::sqrt(reach * reach - way.x * way.x - way.y * way.y);
   }
   const double apart = heights[left] - heights[right];
   return (heights[left] + heights[right] - std::sqrt(apart * apart + softness * softness)) / 2;

@@ -6,7 +6,9 @@ namespace wriggle::figure {
 namespace {
 
 /// The right shoulder's rotation as the left one's, and the other way.
-Vec3 as_left(const Vec3& turn, Side side) { return side == left ? turn : Vec3{-turn.x, turn.y, -turn.z}; }
+Vec3 as_left(const Vec3& turn, Side side) {
+  return side == left ? turn : Vec3{-turn.x, turn.y, -turn.z};
+}
 
 double beyond(double value, const Range& limits) {
   return std::max(limits.min - value, value - limits.max);

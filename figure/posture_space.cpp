@@ -48,7 +48,8 @@ void PostureSpace::check(View batch, std::span<bool> valid) {
       if (valid[next]) owners[count++] = next;
     }
     referee.checker.check(states_, std::span(free).first(count));
-    for (std::size_t i = 0; i < count; ++i) valid[owners[i]] = free[i] && referee.balanced(state(i));
+    for (std::size_t i = 0; i < count; ++i)
+      valid[owners[i]] = free[i] && referee.balanced(state(i));
   }
 }
 

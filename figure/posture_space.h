@@ -30,7 +30,8 @@ class PostureSpace : public ConfigurationSpace {
 
  protected:
   /// `piece` is the most that a weighted coordinate changes while the joints move straight.
-  PostureSpace(Referee judge, std::vector<Coordinate> coordinates, std::size_t state_size, double piece);
+  PostureSpace(Referee judge, std::vector<Coordinate> coordinates, std::size_t state_size,
+               double piece);
 
  private:
   [[nodiscard]] bool feasible(View configuration, std::span<double> state);

@@ -34,7 +34,8 @@ Configuration joint_goal(ReachSpace& space, const Goal& goal) {
 void draw_sticks(const Figure& figure, std::span<const double> posture, Drawing& drawing) {
   const std::vector<Pose> poses = figure.tree.poses(posture);
   for (int frame = figure.pelvis + 1; frame < figure.legs[left].thigh; ++frame) {
-    drawing.lines.push_back({poses[figure.tree.frames[frame].parent].position, poses[frame].position,
+    drawing.lines.push_back({poses[figure.tree.frames[frame].parent].position,
+                             poses[frame].position,
                              {0.9F, 0.45F, 0.15F, 0.25F}});
   }
 }
@@ -67,7 +68,8 @@ ReachSpace::ReachSpace(const Situation& situation, const std::array<bool, 2>& ac
   }
 }
 
-void ReachSpace::sample_arm(Side side, bool distant, Random& random, std::span<double> result) const {
+void ReachSpace::sample_arm(Side side, bool distant, Random& random,
+                            std::span<double> result) const {
   const std::span arm = result.subspan(layer::arm(side), 9);
   if (!active_[side] && random.uniform() < 0.9) {
     ControlLayer::relax(side, result);
@@ -75,7 +77,8 @@ void ReachSpace::sample_arm(Side side, bool distant, Random& random, std::span<d
   }
   // In the chest's frame, a reach for something low is a reach forward.
   const double tipped = result[layer::bend] + result[layer::drop];
-  const Vec3 stretch{std::sin(1 + tipped / 2), outward(side) * (result[layer::twist] - result[layer::lean]) / 2,
+  const Vec3 stretch{std::sin(1 + tipped / 2),
+                     outward(side) * (result[layer::twist] - result[layer::lean]) / 2,
                      -std::cos(1 + tipped / 2)};
   const Vec3 usual = distant ? 2 * stretch : Vec3{0.5, 0.3, -1};
   SwingTwist shoulder;
@@ -93,7 +96,8 @@ void ReachSpace::sample_arm(Side side, bool distant, Random& random, std::span<d
 void ReachSpace::sample(Random& random, std::span<double> result) const {
   const bool distant = random.uniform() < 0.4;
   for (std::size_t i = 0; i < layer::trunk_limits.size(); ++i) {
-    result[i] = (distant ? 1 : 0.2) * random.uniform(layer::trunk_limits[i].min, layer::trunk_limits[i].max);
+    result[i] = (distant ? 1 : 0.2) *
+                random.uniform(layer::trunk_limits[i].min, layer::trunk_limits[i].max);
   }
   for (const Side side : sides) sample_arm(side, distant, random, result);
   for (const auto& [index, range] : style_) {
@@ -156,17 +160,19 @@ std::vector<Vec3> ReachSpace::markers(View configuration) const {
 }
 
 void ReachSpace::cover(View configuration, std::vector<Ball>& balls) const {
-  collision::cover(referee.checker.objects(), layer_.figure().tree.poses(posture(configuration)), balls);
+  collision::cover(referee.checker.objects(), layer_.figure().tree.poses(posture(configuration)),
+                   balls);
 }
 
 bool ReachSpace::occupied(const Ball& ball) const {
   return collision::occupied(referee.checker.objects(), ball);
 }
 
-MotionProblem reach_problem(const Situation& situation, const Goal& goal, Side hand, double clearance,
-                            Random random) {
+MotionProblem reach_problem(const Situation& situation, const Goal& goal, Side hand,
+                            double clearance, Random random) {
   std::array active{hand == left, hand == right};
-  for (const auto& [name, value] : goal.joints) active[name.starts_with("left") ? left : right] = true;
+  for (const auto& [name, value] : goal.joints)
+    active[name.starts_with("left") ? left : right] = true;
   auto space = std::make_unique<ReachSpace>(situation, active);
   if (const std::string fault = space->referee.fault(situation.posture); !fault.empty()) {
     throw InvalidParameter("model", "at the start, " + fault);
@@ -186,7 +192,9 @@ MotionProblem reach_problem(const Situation& situation, const Goal& goal, Side h
       problem.goals = {reach->configuration};
       break;
     }
-    problem.reason = "no balanced posture that touches nothing has the hand at the goal; the planner `task` would step nearer";
+    problem.reason =
+        "no balanced posture that touches nothing has the hand at the goal; the planner `task` "
+        "would step nearer";
   }
   MotionProblem::Path ends = problem.goals;
   ends.push_back(problem.start);

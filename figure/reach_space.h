@@ -23,8 +23,8 @@ class ReachSpace final : public PostureSpace {
     return layer_.pose(configuration, state);
   }
 
-  /// Three samples in five stand nearly straight. The others bend and crouch, with the arms stretched
-  /// the way that the body goes.
+  /// Three samples in five stand nearly straight. The others bend and crouch, with the arms
+  /// stretched the way that the body goes.
   void sample(Random& random, std::span<double> result) const override;
 
   /// Measured on the places of the head, the hips, the elbows, the wrists and the hands.
@@ -58,7 +58,7 @@ class ReachSpace final : public PostureSpace {
 std::vector<Coordinate> reach_coordinates(const Figure& figure);
 
 /// What `Movable` asks for. `hand` is to be at the goal, unless that names joints.
-MotionProblem reach_problem(const Situation& situation, const Goal& goal, Side hand, double clearance,
-                            Random random);
+MotionProblem reach_problem(const Situation& situation, const Goal& goal, Side hand,
+                            double clearance, Random random);
 
 }  // namespace wriggle::figure

@@ -17,10 +17,15 @@ struct Freedom {
   double weight;  ///< The effort of one unit, squared.
 };
 Freedom freedom(std::size_t index) {
-  static constexpr std::array<Freedom, 6> arm{
-      {{{-0.1, 0.45}, 3}, {{-0.25, 0.35}, 2}, {{-2, 2}, 0.25}, {{-1.5, 1.5}, 0.15}, {{-1.5, 1.5}, 0.3}, {{-1.5, 1.5}, 0.2}}};
+  static constexpr std::array<Freedom, 6> arm{{{{-0.1, 0.45}, 3},
+                                               {{-0.25, 0.35}, 2},
+                                               {{-2, 2}, 0.25},
+                                               {{-1.5, 1.5}, 0.15},
+                                               {{-1.5, 1.5}, 0.3},
+                                               {{-1.5, 1.5}, 0.2}}};
   static constexpr std::array trunk_weights{1.5, 1.3, 3.0, 1.2};
-  return index < 4 ? Freedom{layer::trunk_limits[index], trunk_weights[index]} : arm[(index - 4) % 6];
+  return index < 4 ? Freedom{layer::trunk_limits[index], trunk_weights[index]}
+                   : arm[(index - 4) % 6];
 }
 
 double square(double value) { return value * value; }
@@ -35,18 +40,21 @@ Reacher::Reacher(const ControlLayer& layer, const Situation& situation) : layer_
   }
 }
 
-void Reacher::solve_arm(Side side, const HandGoal& goal, std::span<double> posture, Reach& reach) const {
+void Reacher::solve_arm(Side side, const HandGoal& goal, std::span<double> posture,
+                        Reach& reach) const {
   const Figure& figure = layer_->figure();
   const double* own = &reach.manner[own_of(side)];
   const Pose base = figure.pose_of(posture, figure.arms[side].clavicle);
-  const Vec3 shoulder = base * figure.tree.frames[figure.arms[side].upper].parent_from_joint.position;
+  const Vec3 shoulder =
+      base * figure.tree.frames[figure.arms[side].upper].parent_from_joint.position;
 
   // A free hand points away from the shoulder, but nearer to level, with its thumb up.
   Pose tool{goal.point, goal.orientation.value_or(Quat{})};
   if (const Vec3 way = goal.point - shoulder; !goal.orientation) {
-    tool.orientation = about_z(std::atan2(way.y, way.x) + own[3]) *
-                       rotation({0, 1, 0}, own[4] - 0.3 * std::atan2(way.z, std::hypot(way.x, way.y))) *
-                       rotation({1, 0, 0}, own[5]);
+    tool.orientation =
+        about_z(std::atan2(way.y, way.x) + own[3]) *
+        rotation({0, 1, 0}, own[4] - 0.3 * std::atan2(way.z, std::hypot(way.x, way.y))) *
+        rotation({1, 0, 0}, own[5]);
   }
   const Pose hand = tool * inverse(figure.tree.frames[figure.arms[side].tool].parent_from_joint);
   const double stretch = norm(hand.position - shoulder) / (0.56 * figure.scale);
@@ -60,7 +68,8 @@ void Reacher::solve_arm(Side side, const HandGoal& goal, std::span<double> postu
   reach.shortfall += arm_excess(figure, posture, side);
   const Vec3 wrist = three(posture, at::wrist(side));
   reach.effort += 0.4 * square(wrist.x) + 1.2 * square(wrist.y) + 0.1 * square(wrist.z) +
-                  15 * square(std::max(0.0, stretch - 0.88)) + 4 * square(std::max(0.0, 0.6 - stretch));
+                  15 * square(std::max(0.0, stretch - 0.88)) +
+                  4 * square(std::max(0.0, 0.6 - stretch));
 }
 
 Reacher::Reach Reacher::attempt(const Manner& manner, const HandGoals& goals) const {
@@ -78,15 +87,16 @@ Reacher::Reach Reacher::attempt(const Manner& manner, const HandGoals& goals) co
   for (const Side side : sides) {
     if (goals[side]) solve_arm(side, *goals[side], posture, reach);
   }
-  for (std::size_t i = 0; i < manner.size(); ++i) reach.effort += freedom(i).weight * square(manner[i]);
+  for (std::size_t i = 0; i < manner.size(); ++i)
+    reach.effort += freedom(i).weight * square(manner[i]);
   reach.effort += 3 * manner[layer::drop];  // The first few centimetres bend the knees the most.
   return reach;
 }
 
 // Each descent is a (1+1) evolution strategy. Validity costs the most, so it is asked for last.
-std::optional<Reacher::Reach> Reacher::search(const HandGoals& goals, Referee& referee, Random& random,
-                                              int starts,
-                                              const std::function<bool(const Reach&)>& accept) const {
+std::optional<Reacher::Reach> Reacher::search(
+    const HandGoals& goals, Referee& referee, Random& random, int starts,
+    const std::function<bool(const Reach&)>& accept) const {
   constexpr double invalid = 10;
   std::vector<std::size_t> open{0, 1, 2, 3};
   for (const Side side : sides) {
@@ -97,9 +107,9 @@ std::optional<Reacher::Reach> Reacher::search(const HandGoals& goals, Referee& r
   Posture posture(at::count);
   const auto cost_of = [&](const Reach& reach, double to_beat) {
     if (reach.shortfall > 0) return reach.effort + invalid * (1 + reach.shortfall);
-    const bool valid = reach.effort >= to_beat ||
-                       (layer_->pose(reach.configuration, posture) && referee.valid(posture) &&
-                        (!accept || accept(reach)));
+    const bool valid =
+        reach.effort >= to_beat || (layer_->pose(reach.configuration, posture) &&
+                                    referee.valid(posture) && (!accept || accept(reach)));
     return reach.effort + (valid ? 0 : invalid);
   };
 
@@ -109,18 +119,22 @@ std::optional<Reacher::Reach> Reacher::search(const HandGoals& goals, Referee& r
     double cost = unlimited;
     for (int round = 0, rounds = 60 * static_cast<int>(open.size()); round < rounds; ++round) {
       // Until something is valid, steps are of any size.
-      const double size = cost >= invalid ? 0.5 * square(random.uniform()) : 0.15 * std::pow(0.1, 1.0 * round / rounds);
+      const double size = cost >= invalid ? 0.5 * square(random.uniform())
+                                          : 0.15 * std::pow(0.1, 1.0 * round / rounds);
       Manner manner = current.manner;
       for (const std::size_t i : open) {
         const Range range = freedom(i).range;
-        const double share = round == 0 ? 0.3 * std::min(start, 1) : random.uniform() < 0.5 ? size : 0;
+        const double share = round == 0               ? 0.3 * std::min(start, 1)
+                             : random.uniform() < 0.5 ? size
+                                                      : 0;
         manner[i] = std::clamp(manner[i] + share * (range.max - range.min) * random.uniform(-1, 1),
                                range.min, range.max);
       }
       Reach next = attempt(manner, goals);
       // Among invalid postures it wanders, since their effort says nothing of where a valid one is.
       const double next_cost = cost_of(next, cost);
-      if (next_cost >= cost + (cost >= invalid && next.shortfall == 0 ? 0.3 * random.uniform() : 0)) continue;
+      if (next_cost >= cost + (cost >= invalid && next.shortfall == 0 ? 0.3 * random.uniform() : 0))
+        continue;
       cost = next_cost;
       current = std::move(next);
     }

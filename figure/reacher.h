@@ -1,5 +1,5 @@
-// Whole-body inverse kinematics. The arms are solved exactly; the trunk, the clavicles and the elbows'
-// swivel are searched for the least effort.
+// Whole-body inverse kinematics. The arms are solved exactly; the trunk, the clavicles and the
+// elbows' swivel are searched for the least effort.
 #pragma once
 
 #include <wriggle/random.h>
@@ -20,8 +20,8 @@ using HandGoals = std::array<std::optional<HandGoal>, 2>;
 
 class Reacher {
  public:
-  /// What the hands' goals leave open: the trunk's four coordinates; and for each arm its clavicle's
-  /// two, its swivel, and three turns of a hand whose orientation is free.
+  /// What the hands' goals leave open: the trunk's four coordinates; and for each arm its
+  /// clavicle's two, its swivel, and three turns of a hand whose orientation is free.
   using Manner = std::array<double, 16>;
 
   struct Reach {
@@ -37,9 +37,9 @@ class Reacher {
   [[nodiscard]] Reach attempt(const Manner& manner, const HandGoals& goals) const;
 
   /// The easiest valid reach that `starts` descents find, and that `accept` agrees to.
-  [[nodiscard]] std::optional<Reach> search(const HandGoals& goals, Referee& referee, Random& random,
-                                            int starts = 4,
-                                            const std::function<bool(const Reach&)>& accept = {}) const;
+  [[nodiscard]] std::optional<Reach> search(
+      const HandGoals& goals, Referee& referee, Random& random, int starts = 4,
+      const std::function<bool(const Reach&)>& accept = {}) const;
 
  private:
   void solve_arm(Side side, const HandGoal& goal, std::span<double> posture, Reach& reach) const;

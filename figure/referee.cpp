@@ -14,20 +14,25 @@ using kinematics::Frame;
 /// Whether each thing is a plane, or lies wholly under the ankles.
 std::vector<bool> floors_of(const Situation& situation) {
   const Figure& figure = *situation.figure;
-  const double ankles = middle_of(feet_of(figure, situation.posture)).place.z + figure.ankle_height / 2;
+  const double ankles =
+      middle_of(feet_of(figure, situation.posture)).place.z + figure.ankle_height / 2;
   std::vector<bool> floors;
   for (const Situation::Thing& thing : situation.things) {
-    floors.push_back(std::ranges::all_of(thing.object.parts, [&](const collision::Object::Part& part) {
-      return part.solid->core == collision::Solid::Core::half_space || (thing.object.frame_from_object * part.object_from_part *
-              Vec3{0, 0, part.solid->high[2]}).z < ankles;
-    }));
+    floors.push_back(
+        std::ranges::all_of(thing.object.parts, [&](const collision::Object::Part& part) {
+          return part.solid->core == collision::Solid::Core::half_space ||
+                 (thing.object.frame_from_object * part.object_from_part *
+                  Vec3{0, 0, part.solid->high[2]})
+                         .z < ankles;
+        }));
   }
   return floors;
 }
 
 }  // namespace
 
-Referee::Referee(const Situation& situation, std::span<const Foot> bearing, const Allowances& allowances)
+Referee::Referee(const Situation& situation, std::span<const Foot> bearing,
+                 const Allowances& allowances)
     : figure_(situation.figure),
       allowances_(allowances),
       held_{situation.held[left] ? object_of(situation.held[left]->thing) : -1,

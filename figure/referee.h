@@ -18,7 +18,8 @@ struct Allowances {
 class Referee {
  public:
   /// With no feet in `bearing`, balance is not asked for.
-  Referee(const Situation& situation, std::span<const Foot> bearing, const Allowances& allowances = {});
+  Referee(const Situation& situation, std::span<const Foot> bearing,
+          const Allowances& allowances = {});
 
   /// Whether two of the checker's objects are left untested.
   [[nodiscard]] bool may_touch(int a, int b) const;
@@ -40,7 +41,7 @@ class Referee {
 
   std::shared_ptr<const Figure> figure_;
   Allowances allowances_;
-  std::array<int, 2> held_;  ///< Objects, or -1.
+  std::array<int, 2> held_;   ///< Objects, or -1.
   std::vector<bool> floors_;  ///< By thing.
   std::optional<Support> support_;
 

@@ -56,11 +56,14 @@ std::vector<Joint> read_hierarchy(Words& words) {
     if (open >= 0 && word == "}") {
       open = joints[open].parent;
     } else if (open < 0 ? word == "root" : word == "joint" || word == "end") {
-      if (joints.size() == most_joints) words.fail(fmt::format("{} joints are the most", most_joints));
+      if (joints.size() == most_joints)
+        words.fail(fmt::format("{} joints are the most", most_joints));
       joints.push_back(read_joint(words, open, word != "end"));
       open = static_cast<int>(joints.size()) - 1;
     } else {
-      words.refuse(open >= 0 ? "'JOINT', 'End Site' or '}'" : joints.empty() ? "'ROOT'" : "'MOTION'");
+      words.refuse(open >= 0        ? "'JOINT', 'End Site' or '}'"
+                   : joints.empty() ? "'ROOT'"
+                                    : "'MOTION'");
     }
   }
 }
@@ -122,7 +125,8 @@ Motion read(const std::filesystem::path& file) {
                              i == channels ? "more" : std::to_string(i)));
     }
   }
-  if (!words.next().empty()) words.fail(fmt::format("there are more than {} frames", motion.frames));
+  if (!words.next().empty())
+    words.fail(fmt::format("there are more than {} frames", motion.frames));
   return motion;
 }
 

@@ -22,9 +22,9 @@ struct Joint {
 };
 
 struct Motion {
-  std::vector<Joint> joints{};  ///< Depth first.
-  std::size_t frames = 0;       ///< At least 1.
-  double frame_time = 0;        ///< s
+  std::vector<Joint> joints{};   ///< Depth first.
+  std::size_t frames = 0;        ///< At least 1.
+  double frame_time = 0;         ///< s
   std::vector<double> values{};  ///< Frame by frame, for each channel.
 
   [[nodiscard]] std::vector<Pose> poses(std::size_t frame) const;

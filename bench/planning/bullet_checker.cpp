@@ -17,7 +17,8 @@ btTransform transform_of(const Pose& pose) {
 std::unique_ptr<btCollisionShape> shape_of(const Shape& shape) {
   std::unique_ptr<btCollisionShape> result;
   if (shape.kind == Shape::Kind::sphere) return std::make_unique<btSphereShape>(shape.radius);
-  if (shape.kind == Shape::Kind::plane) return std::make_unique<btStaticPlaneShape>(btVector3(0, 0, 1), 0);
+  if (shape.kind == Shape::Kind::plane)
+    return std::make_unique<btStaticPlaneShape>(btVector3(0, 0, 1), 0);
   if (shape.kind == Shape::Kind::capsule) {
     return std::make_unique<btCapsuleShapeZ>(shape.radius, shape.length);
   }
@@ -43,7 +44,8 @@ std::vector<BulletChecker::Piece> pieces_of(const robot::RobotFile& robot, const
   pieces.reserve(problem.obstacles.size());
   for (const Part& obstacle : problem.obstacles) pieces.push_back({-1, -1, obstacle});
   for (int link = 0; link < std::ssize(problem.tree.frames); ++link) {
-    for (const Part& part : robot.description.links[link].collision) pieces.push_back({link, link, part});
+    for (const Part& part : robot.description.links[link].collision)
+      pieces.push_back({link, link, part});
   }
   return pieces;
 }
@@ -105,7 +107,8 @@ struct BulletChecker::World final : btOverlapFilterCallback {
 };
 
 BulletChecker::BulletChecker(const robot::RobotFile& robot, const Problem& problem)
-    : BulletChecker(problem.tree, pieces_of(robot, problem), [&](int a, int b) { return robot.may_touch(a, b); }) {}
+    : BulletChecker(problem.tree, pieces_of(robot, problem),
+                    [&](int a, int b) { return robot.may_touch(a, b); }) {}
 
 BulletChecker::BulletChecker(const kinematics::JointTree& tree, const std::vector<Piece>& pieces,
                              const std::function<bool(int, int)>& may_touch)

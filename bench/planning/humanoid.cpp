@@ -27,7 +27,9 @@ using sampling::Path;
 using sampling::Query;
 using sampling::Search;
 
-Value scene(const std::string& name) { return load_document(WRIGGLE_SCENES "/humanoid/" + name + ".yaml"); }
+Value scene(const std::string& name) {
+  return load_document(WRIGGLE_SCENES "/humanoid/" + name + ".yaml");
+}
 
 struct Reach {
   Situation situation;
@@ -36,11 +38,12 @@ struct Reach {
   [[nodiscard]] ReachSpace space() const { return {situation, {false, true}}; }
 };
 
-/// From one shelf to the next. Both ends, each board and each thing on one are moved by a vector that is
-/// uniform within `most`. None if the hand cannot then be at one of the ends.
+/// From one shelf to the next. Both ends, each board and each thing on one are moved by a vector
+/// that is uniform within `most`. None if the hand cannot then be at one of the ends.
 std::optional<Reach> draw_reach(const Situation& base, double most, Random& random) {
   const auto shift = [&] {
-    return most * std::cbrt(random.uniform()) * normalized(Vec3{random.normal(), random.normal(), random.normal()});
+    return most * std::cbrt(random.uniform()) *
+           normalized(Vec3{random.normal(), random.normal(), random.normal()});
   };
   Reach reach{base, {}};
   for (Situation::Thing& thing : reach.situation.things) {
@@ -50,7 +53,8 @@ std::optional<Reach> draw_reach(const Situation& base, double most, Random& rand
   space.referee.checker.keep_clear(0.005);
   Path ends;
   for (const Vec3& point : {Vec3{0.68, -0.17, 1.02}, Vec3{0.68, -0.14, 1.42}}) {
-    const auto found = Reacher(space.layer(), base).search({{{}, HandGoal{point + shift()}}}, space.referee, random);
+    const auto found = Reacher(space.layer(), base)
+                           .search({{{}, HandGoal{point + shift()}}}, space.referee, random);
     if (!found) return {};
     ends.push_back(found->configuration);
   }
@@ -71,8 +75,8 @@ struct Tally {
     return values[values.size() / 2];
   }
   void print(std::string_view name) const {
-    fmt::print("| {} | {} | {:.0f} | {:.0f} | {:.2f} | {:.2f} |\n", name, solved, mean(checks), median(checks),
-               mean(times), median(times));
+    fmt::print("| {} | {} | {:.0f} | {:.0f} | {:.2f} | {:.2f} |\n", name, solved, mean(checks),
+               median(checks), mean(times), median(times));
     std::fflush(stdout);
   }
 };
@@ -101,7 +105,8 @@ Tally tally_of(const std::vector<Reach>& reaches, const Solve& solve, const Lear
 }
 
 #ifdef WRIGGLE_HAVE_OMPL
-/// The same control layer, limits, balance, samples and steps, with a btCollisionWorld for the checker.
+/// The same control layer, limits, balance, samples and steps, with a btCollisionWorld for the
+/// checker.
 Tally with_ompl(const std::vector<Reach>& reaches, double range) {
   Tally tally;
   for (const Reach& reach : reaches) {
@@ -110,7 +115,8 @@ Tally with_ompl(const std::vector<Reach>& reaches, double range) {
     std::vector<BulletChecker::Piece> pieces;
     int object = 0;
     for (; object < std::ssize(figure.segments); ++object) {
-      for (const Part& part : figure.segments[object].parts) pieces.push_back({object, object, part});
+      for (const Part& part : figure.segments[object].parts)
+        pieces.push_back({object, object, part});
     }
     for (const Situation::Thing& thing : reach.situation.things) {
       for (Part part : thing.body->info().parts) {
@@ -119,7 +125,8 @@ Tally with_ompl(const std::vector<Reach>& reaches, double range) {
       }
       ++object;
     }
-    BulletChecker bullet(figure.tree, pieces, [&](int a, int b) { return space.referee.may_touch(a, b); });
+    BulletChecker bullet(figure.tree, pieces,
+                         [&](int a, int b) { return space.referee.may_touch(a, b); });
     Posture posture(at::count);
     double checks = 0;
     const auto valid = [&](sampling::View configuration) {
@@ -139,13 +146,17 @@ Tally with_ompl(const std::vector<Reach>& reaches, double range) {
 void compare_reaches(const Host& host, int seed) {
   const Simulation simulation(scene("attractors"), host.catalogue);
   const Scene& read = simulation.scene();
-  const Situation base = dynamic_cast<const Figured&>(*read.models[read.index_of("person")].plugin).situation();
+  const Situation base =
+      dynamic_cast<const Figured&>(*read.models[read.index_of("person")].plugin).situation();
   Random random{static_cast<std::uint64_t>(seed)};
   std::vector<Reach> reaches;
   while (reaches.size() < 100) {
-    if (std::optional<Reach> reach = draw_reach(base, 0.1, random)) reaches.push_back(std::move(*reach));
+    if (std::optional<Reach> reach = draw_reach(base, 0.1, random))
+      reaches.push_back(std::move(*reach));
   }
-  fmt::print("| planner | solved | checks: mean | median | ms: mean | median |\n|---|---|---|---|---|---|\n");
+  fmt::print(
+      "| planner | solved | checks: mean | median | ms: mean | median "
+      "|\n|---|---|---|---|---|---|\n");
   tally_of(reaches, sampling::rrt_connect, [](auto&&...) {}).print("`rrt_connect`");
 
   sampling::TaskDatabase database;
@@ -159,13 +170,15 @@ void compare_reaches(const Host& host, int seed) {
   Search building(first, in_steps, {});
   const double began = cpu_seconds();
   roadmap.prepare(building, unmoved.query);
-  const std::string name = fmt::format("`dynamic_roadmap`, after {} checks and {:.0f} ms to build", first.checks(),
-                                       1e3 * (cpu_seconds() - began));
+  const std::string name = fmt::format("`dynamic_roadmap`, after {} checks and {:.0f} ms to build",
+                                       first.checks(), 1e3 * (cpu_seconds() - began));
   const auto look_up = [&](Search& search, const Query& query, double range) {
     roadmap.prepare(search, query);
     return roadmap.plan(search, query, range);
   };
-  tally_of(reaches, look_up, [&](auto& /*space*/, const Path& path) { roadmap.learn(path); }).print(name);
+  tally_of(reaches, look_up, [&](auto& /*space*/, const Path& path) {
+    roadmap.learn(path);
+  }).print(name);
 #ifdef WRIGGLE_HAVE_OMPL
   with_ompl(reaches, 0).print("OMPL's RRTConnect, its own range");
   with_ompl(reaches, sampling::usual_range(building)).print("OMPL's RRTConnect, our range");
@@ -196,8 +209,8 @@ void try_seeds(const Host& host, const std::string& name, int count) {
     sound += fault.empty() ? 1 : 0;
     if (!fault.empty()) fmt::print(stderr, "{}, seed {}: {}\n", name, seed, fault);
   }
-  fmt::print("| `{}` | {} | {} | {:.2f} | {:.2f} | {:.2f} |\n", name, solved, sound, 1e3 * worst.overlap,
-             1e3 * worst.slide, seconds / count);
+  fmt::print("| `{}` | {} | {} | {:.2f} | {:.2f} | {:.2f} |\n", name, solved, sound,
+             1e3 * worst.overlap, 1e3 * worst.slide, seconds / count);
   std::fflush(stdout);
 }
 
@@ -214,12 +227,18 @@ int main(int count, char** words) try {
     bench::compare_reaches(host, arguments.size() > 1 ? std::stoi(arguments[1]) : 1);
   } else if (arguments.size() >= 2 && arguments[0] == "seeds") {
     if (arguments.size() == 2) {
-      arguments.insert(arguments.end(), {"low_shelf", "move_books", "open_door", "two_arms", "stairs", "umbrella", "moving_target"});
+      arguments.insert(arguments.end(), {"low_shelf", "move_books", "open_door", "two_arms",
+                                         "stairs", "umbrella", "moving_target"});
     }
-    fmt::print("| scene | solved | pass the audit | overlap, mm | slide, mm | s a plan |\n|---|---|---|---|---|---|\n");
-    for (const std::string& name : std::span(arguments).subspan(2)) bench::try_seeds(host, name, std::stoi(arguments[1]));
+    fmt::print(
+        "| scene | solved | pass the audit | overlap, mm | slide, mm | s a plan "
+        "|\n|---|---|---|---|---|---|\n");
+    for (const std::string& name : std::span(arguments).subspan(2))
+      bench::try_seeds(host, name, std::stoi(arguments[1]));
   } else {
-    fmt::print(stderr, "usage: bench_humanoid reaches [SEED]\n       bench_humanoid seeds COUNT [SCENE...]\n");
+    fmt::print(
+        stderr,
+        "usage: bench_humanoid reaches [SEED]\n       bench_humanoid seeds COUNT [SCENE...]\n");
     return 2;
   }
 } catch (const std::exception& error) {

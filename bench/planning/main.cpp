@@ -163,7 +163,8 @@ bool compare_planning(const RobotFile& robot, Problems problems) {
       robot::JointSpace space = space_of(robot, problem);
       BulletChecker bullet(robot, problem);
       const double range = our_range ? sampling::usual_range({space, {}, {}}) : 0;
-      return plan_with_ompl(space, std::bind_front(&BulletChecker::is_free, &bullet), problem.query, step, range, true);
+      return plan_with_ompl(space, std::bind_front(&BulletChecker::is_free, &bullet), problem.query,
+                            step, range, true);
     };
     const char* name = our_range ? "OMPL RRTConnect, our range" : "OMPL RRTConnect, its own range";
     peer = std::min(peer, report(name, problems, plan));

@@ -42,7 +42,9 @@ class Space final : public ob::RealVectorStateSpace {
   [[nodiscard]] ob::StateSamplerPtr allocDefaultStateSampler() const override {
     struct Sampler final : ob::RealVectorStateSampler {
       explicit Sampler(const Space* space) : RealVectorStateSampler(space), owner(space) {}
-      void sampleUniform(ob::State* state) override { owner->ours_.sample(random, owner->values_of(state)); }
+      void sampleUniform(ob::State* state) override {
+        owner->ours_.sample(random, owner->values_of(state));
+      }
 
       const Space* owner;
       Random random{rng_.getLocalSeed()};
@@ -58,7 +60,8 @@ class Space final : public ob::RealVectorStateSpace {
 
 }  // namespace
 
-Attempt plan_with_ompl(const ConfigurationSpace& ours, const std::function<bool(sampling::View)>& valid,
+Attempt plan_with_ompl(const ConfigurationSpace& ours,
+                       const std::function<bool(sampling::View)>& valid,
                        const sampling::Query& query, double step, double range, bool simplify) {
   constexpr double patience = 60;  // s
   [[maybe_unused]] static const bool prepared = [] {
@@ -69,7 +72,8 @@ Attempt plan_with_ompl(const ConfigurationSpace& ours, const std::function<bool(
 
   const auto space = std::make_shared<Space>(ours, step);
   const auto information = std::make_shared<ob::SpaceInformation>(space);
-  information->setStateValidityChecker([&](const ob::State* state) { return valid(space->values_of(state)); });
+  information->setStateValidityChecker(
+      [&](const ob::State* state) { return valid(space->values_of(state)); });
   information->setup();
 
   ob::ScopedState<> start(space);

@@ -20,13 +20,13 @@ class BvhReader final : public FileReader {
     if (static_cast<std::size_t>(frame_) >= motion.frames) {
       throw InvalidParameter("frame", fmt::format("the last frame is {}", motion.frames - 1));
     }
-    Inspection result{
-        .facts = {{{"kind"}, std::string("motion")},
-                  {{"frames"}, static_cast<double>(motion.frames)},
-                  {{"frame_time"}, motion.frame_time}},
-        .summary = fmt::format("A motion of {} frames, {:.4g} a second.\n\nJoints in frame {}, in the "
-                               "file's own axes and units:\n",
-                               motion.frames, 1 / motion.frame_time, frame_)};
+    Inspection result{.facts = {{{"kind"}, std::string("motion")},
+                                {{"frames"}, static_cast<double>(motion.frames)},
+                                {{"frame_time"}, motion.frame_time}},
+                      .summary = fmt::format(
+                          "A motion of {} frames, {:.4g} a second.\n\nJoints in frame {}, in the "
+                          "file's own axes and units:\n",
+                          motion.frames, 1 / motion.frame_time, frame_)};
     const std::vector<Pose> poses = motion.poses(frame_);
     for (std::size_t i = 0; i < poses.size(); ++i) {
       const std::string& name = motion.joints[i].name;

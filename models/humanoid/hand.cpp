@@ -40,7 +40,13 @@ void Hand::state(State& state, const std::string& name) {
   if (grip_) {
     const auto& [at, turn] = grip_->hand_from_object();
     v = {static_cast<double>(std::ranges::find(links, &grip_->object()) - links.begin()),
-         at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w};
+         at.x,
+         at.y,
+         at.z,
+         turn.x,
+         turn.y,
+         turn.z,
+         turn.w};
     v.insert(v.end(), grip_->forces.begin(), grip_->forces.end());
   }
   state.add_list(name, v);

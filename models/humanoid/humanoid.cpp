@@ -1,5 +1,5 @@
-// The figure as a Bullet multibody. Its drives are so strong that it follows its targets exactly, and
-// pushes aside whatever is loose.
+// The figure as a Bullet multibody. Its drives are so strong that it follows its targets exactly,
+// and pushes aside whatever is loose.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -46,19 +46,25 @@ std::vector<LinkPlan> link_plans(const Figure& figure, const Posture& posture) {
 class Humanoid final : public Model, public Aimed, public Movable, public Figured {
  public:
   void declare(Parameters& p) override {
-    p.add("height", height_, "From soles to crown.", {.unit = "m", .limits = {0.3, 5}, .usual = {1.5, 2}});
+    p.add("height", height_, "From soles to crown.",
+          {.unit = "m", .limits = {0.3, 5}, .usual = {1.5, 2}});
     p.add("mass", mass_, "Of all of it.", {.unit = "kg", .limits = {1, 1e4}, .usual = {45, 110}});
-    p.numbers("joints", joints_, "Where joints start. Under a motion, they stay there.", {.unit = "rad"});
+    p.numbers("joints", joints_, "Where joints start. Under a motion, they stay there.",
+              {.unit = "rad"});
     p.file("motion", file_, "A BVH file, which it plays unless it has a controller.");
     walks_ = p.group("walk", "A generated walk straight ahead, in place of a `motion`.", [&] {
-      p.add("distance", distance_, "From standing to standing.", {.unit = "m", .limits = {0.1, 1000}, .usual = {1, 10}});
+      p.add("distance", distance_, "From standing to standing.",
+            {.unit = "m", .limits = {0.1, 1000}, .usual = {1, 10}});
       p.add("speed", speed_, "Once under way.", {.unit = "m/s", .limits = {0.2, 1.6}});
     });
-    p.group("carries", "Shapes fixed in a hand. There x is along the fingers, and z to the thumb's side.", [&] {
-      p.list("left", props_[left], "In the left hand.");
-      p.list("right", props_[right], "In the right hand.");
-    });
-    p.named("style", style_, "The ranges that a reach samples, by the control layer's coordinates.");
+    p.group("carries",
+            "Shapes fixed in a hand. There x is along the fingers, and z to the thumb's side.",
+            [&] {
+              p.list("left", props_[left], "In the left hand.");
+              p.list("right", props_[right], "In the right hand.");
+            });
+    p.named("style", style_,
+            "The ranges that a reach samples, by the control layer's coordinates.");
     paint_.declare(p);
   }
 
@@ -72,7 +78,8 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
       throw InvalidParameter("orientation", "a humanoid stands upright; give it a 'heading'");
     }
     Foot start{placed.position, heading_of(placed.orientation)};
-    if (const auto ground = world_->ground(start.place.x, start.place.y); ground && site.placement().rests) {
+    if (const auto ground = world_->ground(start.place.x, start.place.y);
+        ground && site.placement().rests) {
       start.place.z = ground->point.z;
     }
     choose_motion(start);
@@ -99,7 +106,8 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
       } else if (axes.size() == 3) {
         using kinematics::from_rotation_vector;
         const Quat now = from_rotation_vector({axes[0].angle, axes[1].angle, axes[2].angle});
-        const Vec3 turn = rotation_vector(inverse(now) * from_rotation_vector(three(targets_, frame.variable)));
+        const Vec3 turn =
+            rotation_vector(inverse(now) * from_rotation_vector(three(targets_, frame.variable)));
         for (int k = 0; k < 3; ++k) axes[k].drive.speed = turn[k] / period;
       }
     }
@@ -119,8 +127,10 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
     return link(figure_->arms[hand_for(goal)].tool).pose();
   }
 
-  [[nodiscard]] MotionProblem motion_problem(const Goal& goal, double clearance, Random random) const override {
-    if (goal.link == "feet") throw InvalidParameter("goal.link", "the feet need the planner `primitive_sequence`");
+  [[nodiscard]] MotionProblem motion_problem(const Goal& goal, double clearance,
+                                             Random random) const override {
+    if (goal.link == "feet")
+      throw InvalidParameter("goal.link", "the feet need the planner `primitive_sequence`");
     return reach_problem(situation(), goal, hand_for(goal), clearance, random);
   }
 
@@ -132,12 +142,15 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
       if (info.model == links_[0]->info().model || !body->surface().solid) continue;
       for (const Side side : sides) {
         const std::optional<Grip>& grip = hands_[side].grip();
-        if (grip && &grip->object() == body) now.held[side] = {now.things.size(), grip->hand_from_object()};
+        if (grip && &grip->object() == body)
+          now.held[side] = {now.things.size(), grip->hand_from_object()};
       }
       std::vector<Part> parts = info.parts;
       for (Part& part : parts) part.shape = info.moves ? collision::shrunk(part.shape) : part.shape;
-      now.things.push_back({body, {body == world_->find(info.model) ? info.model : info.model + "." + info.name,
-                                   -1, body->pose(), collision::prepare(parts)}});
+      now.things.push_back(
+          {body,
+           {body == world_->find(info.model) ? info.model : info.model + "." + info.name, -1,
+            body->pose(), collision::prepare(parts)}});
     }
     return now;
   }
@@ -147,7 +160,9 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
     std::string name;
     Range range;
 
-    void declare(Parameters& p) { p.add("range", range, "The least and the most.", {.limits = {-4, 4}}); }
+    void declare(Parameters& p) {
+      p.add("range", range, "The least and the most.", {.limits = {-4, 4}});
+    }
   };
 
   [[nodiscard]] Link& link(int frame) const { return *links_[frame + 1]; }
@@ -170,7 +185,8 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
   }
 
   void choose_motion(const Foot& start) {
-    if (walks_ && !file_.empty()) throw InvalidParameter("walk", "give either a 'walk' or a 'motion'");
+    if (walks_ && !file_.empty())
+      throw InvalidParameter("walk", "give either a 'walk' or a 'motion'");
     Clip clip{.frames = {standing(*figure_, feet_at(*figure_, start))}};
     if (walks_) clip = generated_walk(*figure_, start, distance_, speed_);
     try {
@@ -183,12 +199,14 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
     for (const auto& [name, value] : joints_) {
       const int variable = figure_->tree.find_variable(name);
       if (variable < 0) {
-        throw InvalidParameter("joints." + name, "there is no joint '" + name + "'. " + suggestion(name, names));
+        throw InvalidParameter("joints." + name,
+                               "there is no joint '" + name + "'. " + suggestion(name, names));
       }
       for (Posture& frame : clip.frames) frame[variable] = value;
     }
     targets_ = clip.frames[0];
-    if (const std::string_view joint = broken_limit(*figure_, targets_); !joint.empty() && !joints_.empty()) {
+    if (const std::string_view joint = broken_limit(*figure_, targets_);
+        !joint.empty() && !joints_.empty()) {
       throw InvalidParameter("joints", fmt::format("'{}' is beyond its limits", joint));
     }
     for (const Style& style : style_) {
@@ -196,7 +214,8 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
       names.resize(known.size());
       std::ranges::transform(known, names.begin(), &Coordinate::name);
       if (std::ranges::count(names, style.name) > 0 && style.range.bounded()) continue;
-      throw InvalidParameter("style." + style.name, "expected a coordinate and its 'range'. " + suggestion(style.name, names));
+      throw InvalidParameter("style." + style.name, "expected a coordinate and its 'range'. " +
+                                                        suggestion(style.name, names));
     }
     if (clip.frames.size() > 1) clip_ = std::make_shared<Clip>(std::move(clip));
   }
@@ -210,11 +229,15 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
     for (int i = 0; const auto& [name, limits, wraps] : figure_->tree.variables) {
       const char* unit = i < at::heading ? "m" : "rad";
       site.actuator({"target." + name, unit, "Where a joint is put.", limits}, targets_[i]);
-      site.sensor({"angle." + name, unit, "Where it is."}, [this, i] { return axes_[i]->angle + lift(i); });
+      site.sensor({"angle." + name, unit, "Where it is."},
+                  [this, i] { return axes_[i]->angle + lift(i); });
       ++i;
     }
     for (const Side side : sides) {
-      site.actuator({"hold." + name_of(side), "", "From 0.5 up, the hand holds the loose body that is in it.", {0, 1}},
+      site.actuator({"hold." + name_of(side),
+                     "",
+                     "From 0.5 up, the hand holds the loose body that is in it.",
+                     {0, 1}},
                     hands_[side].hold);
       site.metric({"holding." + name_of(side), "", "1 while the hand holds a body."},
                   [&hand = hands_[side]] { return hand.grip() ? 1 : 0; });

@@ -31,12 +31,14 @@ std::vector<Part> parts_of(const std::vector<Piece>& pieces, const std::string& 
   std::vector<Part> parts;
   for (const Piece& piece : pieces) {
     if (norm(piece.axis) == 0) {
-      throw InvalidParameter(key + "." + std::to_string(parts.size()) + ".axis", "it needs a direction");
+      throw InvalidParameter(key + "." + std::to_string(parts.size()) + ".axis",
+                             "it needs a direction");
     }
     Shape shape = piece.shape;
     shape.kind = std::array{box, sphere, cylinder, capsule, mesh}[static_cast<int>(piece.type)];
     if (shape.kind == mesh) shape.mesh = cone(shape.radius, shape.length);
-    parts.push_back({shape, {piece.position, turning_z_to(normalized(piece.axis))}, piece.paint.colour()});
+    parts.push_back(
+        {shape, {piece.position, turning_z_to(normalized(piece.axis))}, piece.paint.colour()});
   }
   return parts;
 }

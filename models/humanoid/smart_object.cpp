@@ -35,7 +35,8 @@ struct Member {
   [[nodiscard]] std::vector<Part> parts(const std::string& prefix) const {
     for (const Grasp& grasp : grasps) {
       if (norm(cross(grasp.approach, grasp.thumb)) > 1e-9) continue;
-      throw InvalidParameter(prefix + "grasps." + grasp.name, "'approach' and 'thumb' must be two different directions");
+      throw InvalidParameter(prefix + "grasps." + grasp.name,
+                             "'approach' and 'thumb' must be two different directions");
     }
     if (pieces.empty()) throw InvalidParameter(prefix + "parts", "it needs at least one part");
     return parts_of(pieces, prefix + "parts");
@@ -65,7 +66,8 @@ class SmartObject final : public Model, public figure::Smart {
   void declare(Parameters& p) override {
     body_.declare_shape(p);
     p.add("mass", mass_, "0 is fixed.", {.unit = "kg", .limits = {0, 1e9}, .usual = {0.1, 10}});
-    p.named("moving", moving_, "Doors and drawers. Each is a body of its name, with a metric `angle.NAME`.");
+    p.named("moving", moving_,
+            "Doors and drawers. Each is a body of its name, with a metric `angle.NAME`.");
   }
 
   void build(Site& site) override {
@@ -74,7 +76,8 @@ class SmartObject final : public Model, public figure::Smart {
                   {{.name = "body", .parts = body_.parts(""), .mass = mass_}}};
     for (const MovingPart& part : moving_) {
       const std::string prefix = "moving." + part.name + ".";
-      if (norm(part.joint.axis) == 0) throw InvalidParameter(prefix + "axis", "it needs a direction");
+      if (norm(part.joint.axis) == 0)
+        throw InvalidParameter(prefix + "axis", "it needs a direction");
       plan.links.push_back({.name = part.name,
                             .parts = part.parts(prefix),
                             .mass = part.mass,
@@ -95,8 +98,9 @@ class SmartObject final : public Model, public figure::Smart {
     const auto index = static_cast<std::size_t>(std::ranges::find(links_, &body) - links_.begin());
     figure::Handling result;
     for (const Grasp& grasp : index == 0 ? body_.grasps : moving_.at(index - 1).grasps) {
-      result.grasps.push_back(
-          {grasp.name, {grasp.position, figure::facing(grasp.approach, grasp.thumb)}, grasp.closure});
+      result.grasps.push_back({grasp.name,
+                               {grasp.position, figure::facing(grasp.approach, grasp.thumb)},
+                               grasp.closure});
     }
     if (index == 0) return result;
     const MovingPart& part = moving_[index - 1];
@@ -119,10 +123,11 @@ class SmartObject final : public Model, public figure::Smart {
 }  // namespace
 
 void add_smart_object(Registry& registry) {
-  registry.add<SmartObject>("smart_object",
-                            "A rigid object that carries its grasps, and any doors and drawers, for "
-                            "the planner `task`.",
-                            "{parts: [{}], moving: {door: {parts: [{}]}}}");
+  registry.add<SmartObject>(
+      "smart_object",
+      "A rigid object that carries its grasps, and any doors and drawers, for "
+      "the planner `task`.",
+      "{parts: [{}], moving: {door: {parts: [{}]}}}");
 }
 
 }  // namespace wriggle::humanoid

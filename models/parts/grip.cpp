@@ -2,8 +2,7 @@
 
 namespace wriggle {
 
-Grip::Grip(Link& hand, Link& object)
-    : Grip(hand, object, inverse(hand.pose()) * object.pose()) {}
+Grip::Grip(Link& hand, Link& object) : Grip(hand, object, inverse(hand.pose()) * object.pose()) {}
 
 double Grip::slip() const {
   return norm(hand_->pose() * hand_from_object_.position - object_->pose().position);

@@ -31,11 +31,13 @@ void fit_between(const ConfigurationSpace& space, std::span<const Configuration>
 
 double difference(const ConfigurationSpace& space, const Path& task, View start, View goal) {
   // By coordinates, which is cheap enough to compare with every task.
-  return space.ConfigurationSpace::distance(task.front(), start) + space.ConfigurationSpace::distance(task.back(), goal);
+  return space.ConfigurationSpace::distance(task.front(), start) +
+         space.ConfigurationSpace::distance(task.back(), goal);
 }
 
-/// Carries a task's attractors along with its ends: each by the end that it is nearer to. A smoothed
-/// path grazes obstacles that may since have moved, so they are also bowed out from the straight way.
+/// Carries a task's attractors along with its ends: each by the end that it is nearer to. A
+/// smoothed path grazes obstacles that may since have moved, so they are also bowed out from the
+/// straight way.
 Path adapted(const ConfigurationSpace& space, Path task, View start, View goal) {
   constexpr double bowing = 0.3;
   const Configuration old_start = task.front();
@@ -48,7 +50,8 @@ Path adapted(const ConfigurationSpace& space, Path task, View start, View goal) 
     for (std::size_t i = 0; const Coordinate& coordinate : space.coordinates()) {
       if (!coordinate.wraps) attractor[i] += bowing * (attractor[i] - on_line[i]);
       attractor[i] += (1 - share) * (start[i] - old_start[i]) + share * (goal[i] - old_goal[i]);
-      if (!coordinate.wraps) attractor[i] = std::clamp(attractor[i], coordinate.range.min, coordinate.range.max);
+      if (!coordinate.wraps)
+        attractor[i] = std::clamp(attractor[i], coordinate.range.min, coordinate.range.max);
       ++i;
     }
   }
@@ -66,7 +69,8 @@ Path follow(Search& search, TreePair& trees, const Path& task, double range) {
   std::array<Lead, 2> leads;
   Configuration sample(search.dimensions());
   const auto done = [&](const Lead& lead) { return lead.passed + 1 >= task.size(); };
-  for (std::size_t side = 1; !std::ranges::all_of(leads, done) && !search.spent(); side = 1 - side) {
+  for (std::size_t side = 1; !std::ranges::all_of(leads, done) && !search.spent();
+       side = 1 - side) {
     Lead& lead = leads[side];
     if (done(lead)) continue;
     const Configuration& attractor = task[side == 0 ? lead.passed : task.size() - 1 - lead.passed];
@@ -105,7 +109,10 @@ Path TaskDatabase::plan(Search& search, const Query& query, double range) const 
   similar.resize(std::min(similar.size(), most_tried));
   TreePair trees{Tree(search, query.start, range), Tree(search, goal, range)};
   for (const auto& [apart, task] : similar) {
-    if (!path.empty() || search.space.distance(task->front(), query.start) + search.space.distance(task->back(), goal) > length(search.space, *task)) break;
+    if (!path.empty() || search.space.distance(task->front(), query.start) +
+                                 search.space.distance(task->back(), goal) >
+                             length(search.space, *task))
+      break;
     path = follow(search, trees, adapted(search.space, *task, query.start, goal), range);
   }
   if (path.empty()) path = grow_together(search, query, trees);
@@ -134,7 +141,8 @@ std::string TaskDatabase::save(const ConfigurationSpace& space) const {
   return text;
 }
 
-void TaskDatabase::load(const ConfigurationSpace& space, std::string_view text, std::string_view file) {
+void TaskDatabase::load(const ConfigurationSpace& space, std::string_view text,
+                        std::string_view file) {
   StoredLines lines(text, file, "attractors", format_version, space);
   for (unsigned left = lines.count("tasks"); left > 0; --left) {
     const unsigned points = lines.count("points");

@@ -9,8 +9,8 @@
 
 namespace wriggle::sampling {
 
-/// The fewest of a path's waypoints that keep straight lines within `tolerance` of the others (Douglas
-/// and Peucker, 1973). The ends are among them.
+/// The fewest of a path's waypoints that keep straight lines within `tolerance` of the others
+/// (Douglas and Peucker, 1973). The ends are among them.
 [[nodiscard]] Path fit_lines(const ConfigurationSpace& space, const Path& path, double tolerance);
 
 class TaskDatabase {

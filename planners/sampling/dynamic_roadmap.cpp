@@ -21,11 +21,14 @@ std::vector<int> DynamicRoadmap::cells_of(View configuration) {
   space_->cover(configuration, balls);
   std::vector<int> found;
   for (const auto& [centre, radius] : balls) {
-    const auto first = [&](int axis) { return std::lround((centre[axis] - radius) / settings_.cell); };
+    const auto first = [&](int axis) {
+      return std::lround((centre[axis] - radius) / settings_.cell);
+    };
     const long side = 1 + std::lround(std::ceil(2 * radius / settings_.cell));
     const std::array corner{first(0), first(1), first(2)};
     for (long i = 0; i < side * side * side; ++i) {
-      const std::array index{corner[0] + i % side, corner[1] + i / side % side, corner[2] + i / (side * side)};
+      const std::array index{corner[0] + i % side, corner[1] + i / side % side,
+                             corner[2] + i / (side * side)};
       Vec3 middle;
       std::uint64_t key = 0;
       for (int axis = 0; axis < 3; ++axis) {
@@ -57,7 +60,8 @@ void DynamicRoadmap::map_new_edges() {
     }
     for (const int number : swept) {
       Cell& cell = cells_[number];
-      if (cell.occupied || (!cell.edges.empty() && cell.edges.back() == static_cast<int>(index))) continue;
+      if (cell.occupied || (!cell.edges.empty() && cell.edges.back() == static_cast<int>(index)))
+        continue;
       cell.edges.push_back(static_cast<int>(index));
     }
   }
@@ -76,14 +80,17 @@ void DynamicRoadmap::update_cells() {
   blocked = std::ranges::count(roadmap_->edges, Status::blocked, &Roadmap::Edge::status);
 }
 
-void DynamicRoadmap::prepare(Search& search, const Query& query, std::string_view stored, std::string_view file) {
+void DynamicRoadmap::prepare(Search& search, const Query& query, std::string_view stored,
+                             std::string_view file) {
   space_ = &search.space;
   const auto cover_of_first = [&] {
     std::vector<Ball> balls;
     space_->cover(roadmap_->nodes[0], balls);
     return balls;
   };
-  const auto alike = [&](const Ball& a, const Ball& b) { return norm(a.centre - b.centre) < settings_.cell / 2; };
+  const auto alike = [&](const Ball& a, const Ball& b) {
+    return norm(a.centre - b.centre) < settings_.cell / 2;
+  };
   if (roadmap_ && std::ranges::equal(names_, space_->coordinates(), {}, {}, &Coordinate::name) &&
       std::ranges::equal(first_cover_, cover_of_first(), alike)) {
     roadmap_->move_to(*space_);

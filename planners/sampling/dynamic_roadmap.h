@@ -20,10 +20,12 @@ class DynamicRoadmap {
 
   /// Builds the roadmap among the obstacles as they are, from `stored` text if there is any. It is
   /// called for each query, and does nothing while the body and its place are the same.
-  void prepare(Search& search, const Query& query, std::string_view stored = {}, std::string_view file = {});
+  void prepare(Search& search, const Query& query, std::string_view stored = {},
+               std::string_view file = {});
 
-  /// Brings the cells up to date and searches the roadmap, or else grows trees of edges up to `range`.
-  /// Each search may have a space of its own. An empty path means that the budget is spent.
+  /// Brings the cells up to date and searches the roadmap, or else grows trees of edges up to
+  /// `range`. Each search may have a space of its own. An empty path means that the budget is
+  /// spent.
   [[nodiscard]] Path plan(Search& search, const Query& query, double range);
 
   /// Adds a solution of the last query, for those to come.

@@ -61,7 +61,8 @@ Path ease(const ConfigurationSpace& space, const Path& path, double speed, doubl
     const double t = frame / frames;
     const double along = covered.back() * t * t * t * (10 + t * (6 * t - 15));
     const auto i = std::upper_bound(covered.begin(), covered.end() - 1, along) - covered.begin();
-    space.interpolate(fine[i - 1], fine[i], (along - covered[i - 1]) / (covered[i] - covered[i - 1]),
+    space.interpolate(fine[i - 1], fine[i],
+                      (along - covered[i - 1]) / (covered[i] - covered[i - 1]),
                       result.emplace_back(path[0].size()));
   }
   result.push_back(path.back());

@@ -9,8 +9,9 @@ namespace wriggle::sampling {
 /// confirmed.
 [[nodiscard]] Path round_corners(Search& search, Path path);
 
-/// A configuration for each `period` seconds of a motion along a path, with the least jerk (Flash and
-/// Hogan, 1985). A long one has about `speed` at its fastest.
-[[nodiscard]] Path ease(const ConfigurationSpace& space, const Path& path, double speed, double period);
+/// A configuration for each `period` seconds of a motion along a path, with the least jerk (Flash
+/// and Hogan, 1985). A long one has about `speed` at its fastest.
+[[nodiscard]] Path ease(const ConfigurationSpace& space, const Path& path, double speed,
+                        double period);
 
 }  // namespace wriggle::sampling

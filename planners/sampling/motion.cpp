@@ -114,7 +114,8 @@ Motion plan_motion(MotionProblem& problem, const Method& method, const MotionSet
     const Path round = round_corners(search, path);
     auto& [times, values] = motion.trajectory;
     values = problem.waypoints(ease(*problem.space, round, problem.natural_speed, frame_period));
-    while (times.size() < values.size()) times.push_back(frame_period * static_cast<double>(times.size()));
+    while (times.size() < values.size())
+      times.push_back(frame_period * static_cast<double>(times.size()));
     draw_sweep(problem, round, motion);
     return motion;
   }

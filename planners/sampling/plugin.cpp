@@ -176,7 +176,8 @@ class AttractorGuided final : public TreePlanner {
     // Goals may move other joints than those before them, and then have tasks of their own.
     const bool first = databases_.empty();
     database_ = &databases_[TaskDatabase().save(search.space)];
-    if (first && !file_.empty()) database_->load(search.space, read_bytes(file_, largest_file), file_);
+    if (first && !file_.empty())
+      database_->load(search.space, read_bytes(file_, largest_file), file_);
     return database_->plan(search, query, range(search));
   }
 
@@ -201,10 +202,12 @@ WRIGGLE_PLUGIN(registry) {
   registry.add<Prm<false>>("prm", "Builds a roadmap of free motions, which later plans can reuse.");
   registry.add<Prm<true>>("lazy_prm",
                           "A roadmap whose edges are checked only once a shortest way uses them.");
-  registry.add<Dynamic>("dynamic_roadmap",
-                        "A roadmap whose edges are mapped to cells of the workspace, so that it follows "
-                        "obstacles from goal to goal. It falls back on `rrt_connect`.");
-  registry.add<AttractorGuided>("attractor_guided",
-                                "Leads its trees by the corners of earlier solutions to like tasks. It "
-                                "falls back on `rrt_connect`.");
+  registry.add<Dynamic>(
+      "dynamic_roadmap",
+      "A roadmap whose edges are mapped to cells of the workspace, so that it follows "
+      "obstacles from goal to goal. It falls back on `rrt_connect`.");
+  registry.add<AttractorGuided>(
+      "attractor_guided",
+      "Leads its trees by the corners of earlier solutions to like tasks. It "
+      "falls back on `rrt_connect`.");
 }

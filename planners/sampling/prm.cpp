@@ -50,7 +50,9 @@ class Prm {
       const Roadmap::Route route = roadmap_.shortest_route(start, {&goal, 1});
       if (!route.found) break;
       // The goal is the likeliest to be hemmed in, so its end is tried first.
-      if (std::all_of(route.edges.rbegin(), route.edges.rend(), [&](int edge) { return is_passable(edge); }) && holds(route)) {
+      if (std::all_of(route.edges.rbegin(), route.edges.rend(),
+                      [&](int edge) { return is_passable(edge); }) &&
+          holds(route)) {
         return follow(start, route);
       }
     }

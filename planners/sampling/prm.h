@@ -20,6 +20,7 @@ struct PrmSettings {
 
 /// Answers a query from the roadmap as it is, with edges checked as a route needs them. Returns an
 /// empty path if the first few routes are blocked.
-[[nodiscard]] Path query_roadmap(Search& search, const Query& query, Roadmap& roadmap, int neighbours);
+[[nodiscard]] Path query_roadmap(Search& search, const Query& query, Roadmap& roadmap,
+                                 int neighbours);
 
 }  // namespace wriggle::sampling

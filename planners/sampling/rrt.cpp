@@ -68,7 +68,8 @@ Path grow_together(Search& search, const Query& query, TreePair& trees) {
     // The smaller tree is the one that is hemmed in, so it gets the tries.
     const std::size_t small = trees[0].size() < trees[1].size() ? 0 : 1;
     search.space.sample(search.random, sample);
-    if (const std::optional<int> added = trees[small].extend(sample)) path = join(trees, small, *added);
+    if (const std::optional<int> added = trees[small].extend(sample))
+      path = join(trees, small, *added);
   }
   return path;
 }

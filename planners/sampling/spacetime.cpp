@@ -32,7 +32,8 @@ class TimeTree {
     int added = 0;
     for (; from && added < most; distance -= range) {
       Configuration next = target;
-      if (distance > range) search_.space.interpolate(nodes_[*from], target, range / distance, next);
+      if (distance > range)
+        search_.space.interpolate(nodes_[*from], target, range / distance, next);
       const auto [early, late] = ordered(nodes_[*from], next);
       bool valid = false;
       search_.space.check(next, {&valid, 1});
@@ -70,10 +71,12 @@ class TimeTree {
 
 bool in_time(const ConfigurationSpace& space, View from, View to, double speed) {
   const double time = to.back() - from.back();
-  return time > 0 && space.distance(from, to) <= time * std::hypot(speed, space.coordinates().back().weight);
+  return time > 0 &&
+         space.distance(from, to) <= time * std::hypot(speed, space.coordinates().back().weight);
 }
 
-Path spacetime_rrt(Search& search, const Configuration& start, const Configuration& goal, double speed) {
+Path spacetime_rrt(Search& search, const Configuration& start, const Configuration& goal,
+                   double speed) {
   if (!in_time(search.space, start, goal, speed)) return {};
   if (search.passable(start, goal) && search.confirm(start, goal)) return {start, goal};
 

@@ -7,13 +7,17 @@
 
 namespace wriggle::sampling {
 
-std::string stored_heading(std::string_view kind, unsigned version, const ConfigurationSpace& space) {
-  std::string text = fmt::format("wriggle {} {}\ncoordinates {}\n", kind, version, space.coordinates().size());
+std::string stored_heading(std::string_view kind, unsigned version,
+                           const ConfigurationSpace& space) {
+  std::string text =
+      fmt::format("wriggle {} {}\ncoordinates {}\n", kind, version, space.coordinates().size());
   for (const Coordinate& coordinate : space.coordinates()) text += coordinate.name + '\n';
   return text;
 }
 
-std::string stored_line(View configuration) { return fmt::format("{}\n", fmt::join(configuration, " ")); }
+std::string stored_line(View configuration) {
+  return fmt::format("{}\n", fmt::join(configuration, " "));
+}
 
 StoredLines::StoredLines(std::string_view text, std::string_view file, std::string_view kind,
                          unsigned version, const ConfigurationSpace& space)
@@ -46,7 +50,8 @@ std::string_view StoredLines::next() {
 
 /// A line of `prefix`, then just as many numbers as `values` has room for.
 template <class Number>
-void StoredLines::numbers(std::string_view prefix, std::span<Number> values, std::string_view expected) {
+void StoredLines::numbers(std::string_view prefix, std::span<Number> values,
+                          std::string_view expected) {
   const std::string_view line = next();
   bool good = line.starts_with(prefix);
   const char* at = line.data() + (good ? prefix.size() : 0);

@@ -10,7 +10,8 @@
 
 namespace wriggle::sampling {
 
-std::string stored_heading(std::string_view kind, unsigned version, const ConfigurationSpace& space);
+std::string stored_heading(std::string_view kind, unsigned version,
+                           const ConfigurationSpace& space);
 std::string stored_line(View configuration);
 
 /// Failures throw std::runtime_error, naming the file and the line.

@@ -20,7 +20,8 @@ constexpr Range turn_out{-0.2, 0.7};
 
 double flat_distance(const Vec3& a, const Vec3& b) { return std::hypot(a.x - b.x, a.y - b.y); }
 bool same(const Foot& a, const Foot& b) {
-  return flat_distance(a.place, b.place) < 1e-6 && std::abs(std::remainder(a.heading - b.heading, 2 * pi)) < 1e-6;
+  return flat_distance(a.place, b.place) < 1e-6 &&
+         std::abs(std::remainder(a.heading - b.heading, 2 * pi)) < 1e-6;
 }
 
 struct Step {
@@ -28,7 +29,8 @@ struct Step {
   Foot to;
 };
 
-/// Weighted A* over stances. It tests only the postures at which primitives hand over to each other.
+/// Weighted A* over stances. It tests only the postures at which primitives hand over to each
+/// other.
 class StanceSearch {
  public:
   using Key = std::array<long, 4>;
@@ -66,7 +68,8 @@ class StanceSearch {
       const Key key = key_of({node.moved, node.feet[node.moved]});
       const bool home = same(node.feet[node.moved], goal_[node.moved]);
       if (banned.contains(key) || (!home && closed.contains(key)) || !lands(node)) continue;
-      if (home && same(node.feet[other(node.moved)], goal_[other(node.moved)])) return steps_to(index);
+      if (home && same(node.feet[other(node.moved)], goal_[other(node.moved)]))
+        return steps_to(index);
       closed.insert(key);
       expand(index);
     }
@@ -84,7 +87,9 @@ class StanceSearch {
   /// Soles have only a millimetre under them, wherever they stand.
   void loosen_feet() {
     referee_.checker.excuse([&](int a, int b) {
-      const auto is_foot = [&](int frame) { return frame == figure_.legs[left].foot || frame == figure_.legs[right].foot; };
+      const auto is_foot = [&](int frame) {
+        return frame == figure_.legs[left].foot || frame == figure_.legs[right].foot;
+      };
       return is_foot(a) || is_foot(b);
     });
   }
@@ -117,7 +122,8 @@ class StanceSearch {
     const Foot bearing = nodes_[index].feet[other(side)];
     const double out = outward(side);
     const auto propose = [&](double x, double y, double turn) {
-      offer(index, {bearing.pose() * (figure_.scale * Vec3{x, out * y, 0}), bearing.heading + out * turn},
+      offer(index,
+            {bearing.pose() * (figure_.scale * Vec3{x, out * y, 0}), bearing.heading + out * turn},
             0.6 * std::abs(y - 0.18) + 0.15 * std::abs(turn) + std::max(0.0, x - 0.32));
     };
     for (int i = 0; i < 14; ++i) propose(forward.max - 0.04 * (i + random_.uniform()), 0.18, 0);
@@ -130,9 +136,13 @@ class StanceSearch {
     }
 
     const Vec3 offset = inverse(bearing.pose()) * goal_[side].place / figure_.scale;
-    const auto within = [](double value, const Range& range) { return value >= range.min && value <= range.max; };
-    if (within(offset.x, {-forward.max, forward.max}) && within(out * offset.y, {0.13, aside.max}) &&
-        within(out * std::remainder(goal_[side].heading - bearing.heading, 2 * pi), {-0.45, turn_out.max})) {
+    const auto within = [](double value, const Range& range) {
+      return value >= range.min && value <= range.max;
+    };
+    if (within(offset.x, {-forward.max, forward.max}) &&
+        within(out * offset.y, {0.13, aside.max}) &&
+        within(out * std::remainder(goal_[side].heading - bearing.heading, 2 * pi),
+               {-0.45, turn_out.max})) {
       offer(index, goal_[side], -0.2);
     }
   }
@@ -175,11 +185,13 @@ void draw_sole(const Figure& figure, const Foot& foot, Drawing& drawing) {
     return foot.pose() * Vec3{i % 4 < 2 ? figure.sole.min : figure.sole.max,
                               (i + 1) % 4 < 2 ? -figure.sole_width : figure.sole_width, 0.004};
   };
-  for (int i = 0; i < 4; ++i) drawing.lines.push_back({corner(i), corner(i + 1), {0.15F, 0.45F, 0.85F}});
+  for (int i = 0; i < 4; ++i)
+    drawing.lines.push_back({corner(i), corner(i + 1), {0.15F, 0.45F, 0.85F}});
 }
 
 /// Returns the step that failed, or else none.
-std::optional<Step> take_steps(Situation& situation, const std::vector<Step>& steps, Random random, Script& script) {
+std::optional<Step> take_steps(Situation& situation, const std::vector<Step>& steps, Random random,
+                               Script& script) {
   const Figure& figure = *situation.figure;
   Feet feet = feet_of(figure, situation.posture);
   Vec3 weight = figure.centre_of_mass(situation.posture);
@@ -196,7 +208,8 @@ std::optional<Step> take_steps(Situation& situation, const std::vector<Step>& st
   const ControlLayer upright(figure, feet, situation.posture);
   const Posture end = upright.posture(upright.start());
   const Vec3 centre = figure.centre_of_mass(end);
-  if (!shift_weight(situation, feet, weight, {centre.x, centre.y, 0}, random, script)) return steps.back();
+  if (!shift_weight(situation, feet, weight, {centre.x, centre.y, 0}, random, script))
+    return steps.back();
   std::copy_n(script.frames.back().begin(), at::count, situation.posture.begin());
   return {};
 }
@@ -230,7 +243,8 @@ std::optional<Feet> Footing::settle(const Feet& feet) const {
   return Feet{*settled[left], *settled[right]};
 }
 
-bool walk_to(Situation& situation, const Footing& footing, Feet goal, int budget, Random random, Script& script) {
+bool walk_to(Situation& situation, const Footing& footing, Feet goal, int budget, Random random,
+             Script& script) {
   constexpr int cost_of_failure = 500;
   const Feet start = feet_of(*situation.figure, situation.posture);
   if (same(start[left], goal[left]) && same(start[right], goal[right])) return true;

@@ -22,8 +22,8 @@ class Footing {
   std::string model_;
 };
 
-/// Walks an upright figure to `goal`, in static balance throughout. On success it adds the frames to the
-/// script and updates the posture. It gives up after looking at `budget` stances.
+/// Walks an upright figure to `goal`, in static balance throughout. On success it adds the frames
+/// to the script and updates the posture. It gives up after looking at `budget` stances.
 bool walk_to(Situation& situation, const Footing& footing, Feet goal, int budget, Random random,
              Script& script);
 

@@ -22,8 +22,10 @@ HandGoals backed_off(HandGoals goals, Side hand, double back, double up) {
 Path shortest_of_several(sampling::Search& search, const sampling::Query& query, int shortcuts) {
   Path best;
   for (int i = 0; i < 4 && best.size() != 2 && !search.spent(); ++i) {
-    Path path = sampling::smooth(search, sampling::rrt_connect(search, query, sampling::usual_range(search)), shortcuts);
-    if (best.empty() || (!path.empty() && sampling::length(search.space, path) < sampling::length(search.space, best))) {
+    Path path = sampling::smooth(
+        search, sampling::rrt_connect(search, query, sampling::usual_range(search)), shortcuts);
+    if (best.empty() || (!path.empty() && sampling::length(search.space, path) <
+                                              sampling::length(search.space, best))) {
       best = std::move(path);
     }
   }
@@ -50,12 +52,14 @@ void Performer::show(const Posture& posture) {
   for (const Side side : sides) {
     if (const auto& held = situation.held[side]) {
       situation.things[held->thing].object.frame_from_object =
-          situation.figure->pose_of(posture, situation.figure->arms[side].tool) * held->tool_from_thing;
+          situation.figure->pose_of(posture, situation.figure->arms[side].tool) *
+          held->tool_from_thing;
     }
   }
 }
 
-ReachSpace Performer::space_for(const HandGoals& goals, const std::optional<std::size_t>& thing) const {
+ReachSpace Performer::space_for(const HandGoals& goals,
+                                const std::optional<std::size_t>& thing) const {
   Allowances allowances;
   std::array active{goals[left].has_value(), goals[right].has_value()};
   if (thing) allowances.handled.push_back(*thing);
@@ -67,14 +71,16 @@ ReachSpace Performer::space_for(const HandGoals& goals, const std::optional<std:
 }
 
 /// From a contact straight back, as far as there is room. What is held is lifted first.
-Path Performer::withdrawal(sampling::Search& search, const ReachSpace& space, const Configuration& from,
-                           const Contact& contact) const {
+Path Performer::withdrawal(sampling::Search& search, const ReachSpace& space,
+                           const Configuration& from, const Contact& contact) const {
   const Reacher reacher(space.layer(), situation);
   const double lift = situation.held[contact.hand] ? 0.02 : 0;
   Path path{from};
   for (int i = lift > 0 ? 0 : 1; i <= 4; ++i) {
-    Reacher::Reach next = reacher.attempt(contact.manner, backed_off(contact.goals, contact.hand, 0.04 * i, lift));
-    std::copy_n(&from[layer::arm(other(contact.hand))], 9, &next.configuration[layer::arm(other(contact.hand))]);
+    Reacher::Reach next =
+        reacher.attempt(contact.manner, backed_off(contact.goals, contact.hand, 0.04 * i, lift));
+    std::copy_n(&from[layer::arm(other(contact.hand))], 9,
+                &next.configuration[layer::arm(other(contact.hand))]);
     if (next.shortfall > 0 || !search.passable(path.back(), next.configuration) ||
         !search.confirm(path.back(), next.configuration)) {
       break;
@@ -84,7 +90,8 @@ Path Performer::withdrawal(sampling::Search& search, const ReachSpace& space, co
   return path;
 }
 
-bool Performer::move(ReachSpace& space, const Configuration& goal, const std::optional<Contact>& arrival) {
+bool Performer::move(ReachSpace& space, const Configuration& goal,
+                     const std::optional<Contact>& arrival) {
   const Configuration& start = space.layer().start();
   if (space.distance(start, goal) < 1e-3) return true;
   space.keep_clear(settings_->clearance, std::array{start, goal});
@@ -99,7 +106,8 @@ bool Performer::move(ReachSpace& space, const Configuration& goal, const std::op
   Path ends = path;
   ends.insert(ends.end(), approach.begin(), approach.end());
   space.keep_clear(settings_->clearance, ends);
-  const Path between = shortest_of_several(search, {path.back(), {approach.back()}}, settings_->shortcuts);
+  const Path between =
+      shortest_of_several(search, {path.back(), {approach.back()}}, settings_->shortcuts);
   if (!between.empty()) {
     path.insert(path.end(), between.begin() + 1, between.end());
     path.insert(path.end(), approach.rbegin() + 1, approach.rend());
@@ -121,16 +129,19 @@ bool Performer::arrive(const HandGoals& goals, const std::optional<Contact>& con
   const auto has_way_in = [&](const Reacher::Reach& reach) {
     if (!contact) return true;
     const Reacher::Reach before = reacher.attempt(
-        reach.manner, backed_off(goals, contact->hand, 0.05, situation.held[contact->hand] ? 0.02 : 0));
+        reach.manner,
+        backed_off(goals, contact->hand, 0.05, situation.held[contact->hand] ? 0.02 : 0));
     return before.shortfall == 0 && space.referee.valid(space.posture(before.configuration));
   };
   // The body keeps its distance, though what it puts down has to touch.
   space.referee.checker.keep_clear(2 * settings_->clearance, {&situation.posture, 1});
   space.referee.checker.excuse([&](int a, int b) {
     const int frames = static_cast<int>(situation.figure->objects.size());
-    return std::min(a, b) >= frames || (contact && std::max(a, b) == frames + static_cast<int>(contact->thing));
+    return std::min(a, b) >= frames ||
+           (contact && std::max(a, b) == frames + static_cast<int>(contact->thing));
   });
-  const std::optional<Reacher::Reach> reach = reacher.search(goals, space.referee, random, 4, has_way_in);
+  const std::optional<Reacher::Reach> reach =
+      reacher.search(goals, space.referee, random, 4, has_way_in);
   if (!reach) return false;
   std::optional<Contact> arrival = contact;
   if (arrival) arrival->manner = reach->manner;
@@ -150,7 +161,8 @@ void Performer::turn_fingers(Side hand, double angle) {
 }
 
 bool Performer::grasp(Side hand, std::size_t thing, const Handling::Grasp& grasp) {
-  const HandGoals goals = for_hand(hand, situation.things[thing].object.frame_from_object * grasp.body_from_tool);
+  const HandGoals goals =
+      for_hand(hand, situation.things[thing].object.frame_from_object * grasp.body_from_tool);
   if (!arrive(goals, Contact{hand, thing, {}, goals})) return false;
   turn_fingers(hand, grasp.closure);
   situation.held[hand] = {thing, inverse(grasp.body_from_tool)};
@@ -168,8 +180,12 @@ bool Performer::relocate(Side hand, const Pose& world_from_thing) {
 bool Performer::work(Side hand, const Handling::Mechanism& mechanism, double to) {
   const Situation::Held held = *situation.held[hand];
   const Pose closed = situation.things[held.thing].object.frame_from_object;
-  const auto pose_at = [&](double share) { return mechanism.motion_to(std::lerp(mechanism.value, to, share)) * closed; };
-  const auto goals_at = [&](double share) { return for_hand(hand, pose_at(share) * inverse(held.tool_from_thing)); };
+  const auto pose_at = [&](double share) {
+    return mechanism.motion_to(std::lerp(mechanism.value, to, share)) * closed;
+  };
+  const auto goals_at = [&](double share) {
+    return for_hand(hand, pose_at(share) * inverse(held.tool_from_thing));
+  };
 
   // The thing is a part of the world here, so that it may touch its own frame.
   Situation loose = situation;
@@ -182,10 +198,12 @@ bool Performer::work(Side hand, const Handling::Mechanism& mechanism, double to)
     for (int i = 1; i <= count; ++i) {
       const double share = easing ? eased(1.0 * i / count) : 1.0 * i / count;
       Reacher::Manner manner;
-      for (std::size_t k = 0; k < manner.size(); ++k) manner[k] = std::lerp(contact_->manner[k], last[k], share);
+      for (std::size_t k = 0; k < manner.size(); ++k)
+        manner[k] = std::lerp(contact_->manner[k], last[k], share);
       const Reacher::Reach reach = reacher.attempt(manner, goals_at(share));
       space.referee.move(held.thing, pose_at(share));
-      if (reach.shortfall > 0 || !space.referee.valid(postures.emplace_back(space.posture(reach.configuration)))) {
+      if (reach.shortfall > 0 ||
+          !space.referee.valid(postures.emplace_back(space.posture(reach.configuration)))) {
         postures.clear();
         break;
       }
@@ -194,11 +212,13 @@ bool Performer::work(Side hand, const Handling::Mechanism& mechanism, double to)
     return postures;
   };
   space.referee.move(held.thing, pose_at(1));
-  const auto end = reacher.search(goals_at(1), space.referee, random, 3,
-                                  [&](const Reacher::Reach& reach) { return !follow(reach.manner, 24, false).empty(); });
+  const auto end = reacher.search(
+      goals_at(1), space.referee, random, 3,
+      [&](const Reacher::Reach& reach) { return !follow(reach.manner, 24, false).empty(); });
   if (!end) return false;
   const double way = norm(goals_at(1)[hand]->point - goals_at(0)[hand]->point);
-  const std::vector<Posture> frames = follow(end->manner, static_cast<int>((0.6 + 2.2 * way) / Script::period), true);
+  const std::vector<Posture> frames =
+      follow(end->manner, static_cast<int>((0.6 + 2.2 * way) / Script::period), true);
   for (const Posture& frame : frames) show(frame);
   script.checks += space.checks();
   contact_ = {hand, held.thing, end->manner, goals_at(1)};
@@ -217,7 +237,8 @@ bool Performer::rest() {
   HandGoals carrying;
   for (const Side side : sides) {
     if (!situation.held[side]) continue;
-    carrying[side] = {middle.pose() * (figure.scale * Vec3{0.38, 0.2 * outward(side), 1.13}), about_z(middle.heading)};
+    carrying[side] = {middle.pose() * (figure.scale * Vec3{0.38, 0.2 * outward(side), 1.13}),
+                      about_z(middle.heading)};
   }
   ReachSpace space = space_for(carrying, {});
   const Reacher::Reach upright = Reacher(space.layer(), situation).attempt({}, carrying);

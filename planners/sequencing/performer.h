@@ -8,7 +8,8 @@
 
 namespace wriggle::sequencing {
 
-/// Each step returns whether it could be done. After one that could not, only `script.checks` is of use.
+/// Each step returns whether it could be done. After one that could not, only `script.checks` is of
+/// use.
 class Performer {
  public:
   Performer(Situation start, const sampling::MotionSettings& settings, Random stream);
@@ -37,7 +38,8 @@ class Performer {
     HandGoals goals;
   };
 
-  [[nodiscard]] ReachSpace space_for(const HandGoals& goals, const std::optional<std::size_t>& thing) const;
+  [[nodiscard]] ReachSpace space_for(const HandGoals& goals,
+                                     const std::optional<std::size_t>& thing) const;
   bool arrive(const HandGoals& goals, const std::optional<Contact>& contact);
   bool move(ReachSpace& space, const Configuration& goal, const std::optional<Contact>& arrival);
   [[nodiscard]] sampling::Path withdrawal(sampling::Search& search, const ReachSpace& space,

@@ -5,15 +5,16 @@
 namespace wriggle::sequencing {
 namespace {
 
-std::optional<double> hardest_reach(const std::vector<Demand>& demands, const std::optional<Feet>& feet,
-                                    int starts, Random& random) {
+std::optional<double> hardest_reach(const std::vector<Demand>& demands,
+                                    const std::optional<Feet>& feet, int starts, Random& random) {
   double hardest = 0;
   for (const Demand& demand : demands) {
     const Figure& figure = *demand.situation.figure;
     const ControlLayer layer = feet ? ControlLayer(figure, *feet, demand.situation.posture)
                                     : ControlLayer(figure, demand.situation.posture);
     Referee referee(demand.situation, layer.feet(), {.handled = demand.handled});
-    const auto reach = Reacher(layer, demand.situation).search(demand.goals, referee, random, starts);
+    const auto reach =
+        Reacher(layer, demand.situation).search(demand.goals, referee, random, starts);
     if (!reach) return {};
     hardest = std::max(hardest, reach->effort);
   }
@@ -22,17 +23,18 @@ std::optional<double> hardest_reach(const std::vector<Demand>& demands, const st
 
 /// Whether it can stand there at ease, with room to spare, before and after.
 bool has_room(const std::vector<Demand>& demands, const Feet& feet) {
-  return std::ranges::all_of(std::array{&demands.front(), &demands.back()}, [&](const Demand* demand) {
-    Situation empty_handed = demand->situation;
-    empty_handed.held = {};
-    Referee referee(empty_handed, {});
-    const int frames = static_cast<int>(empty_handed.figure->objects.size());
-    referee.checker.keep_clear(0.04);
-    referee.checker.excuse([&](int a, int b) {
-      return std::max(a, b) < frames || std::min(a, b) >= empty_handed.figure->legs[left].shin;
-    });
-    return referee.valid(standing(*empty_handed.figure, feet));
-  });
+  return std::ranges::all_of(
+      std::array{&demands.front(), &demands.back()}, [&](const Demand* demand) {
+        Situation empty_handed = demand->situation;
+        empty_handed.held = {};
+        Referee referee(empty_handed, {});
+        const int frames = static_cast<int>(empty_handed.figure->objects.size());
+        referee.checker.keep_clear(0.04);
+        referee.checker.excuse([&](int a, int b) {
+          return std::max(a, b) < frames || std::min(a, b) >= empty_handed.figure->legs[left].shin;
+        });
+        return referee.valid(standing(*empty_handed.figure, feet));
+      });
 }
 
 }  // namespace
@@ -42,8 +44,8 @@ std::optional<Stance> placement_here(const std::vector<Demand>& demands, Random&
   return effort ? std::optional(Stance{{}, *effort}) : std::nullopt;
 }
 
-std::vector<Stance> placements_nearby(const std::vector<Demand>& demands, const Footing& footing, int count,
-                                      Random& random) {
+std::vector<Stance> placements_nearby(const std::vector<Demand>& demands, const Footing& footing,
+                                      int count, Random& random) {
   const Figure& figure = *demands[0].situation.figure;
   const Foot now = middle_of(feet_of(figure, demands[0].situation.posture));
   std::vector<HandGoal> goals;
@@ -56,7 +58,8 @@ std::vector<Stance> placements_nearby(const std::vector<Demand>& demands, const 
   Vec3 ahead;
   for (const HandGoal& goal : goals) {
     centre += goal.point / static_cast<double>(goals.size());
-    ahead += goal.orientation ? *goal.orientation * Vec3{1, 0, 0} : 0.1 * normalized(goal.point - now.place);
+    ahead += goal.orientation ? *goal.orientation * Vec3{1, 0, 0}
+                              : 0.1 * normalized(goal.point - now.place);
   }
 
   std::vector<Stance> found;

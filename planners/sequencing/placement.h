@@ -23,6 +23,6 @@ std::optional<Stance> placement_here(const std::vector<Demand>& demands, Random&
 
 /// Those of `count` stances round the goals from which they can.
 std::vector<Stance> placements_nearby(const std::vector<Demand>& demands, const Footing& footing,
-                                         int count, Random& random);
+                                      int count, Random& random);
 
 }  // namespace wriggle::sequencing

@@ -15,19 +15,24 @@ class PrimitiveSequence final : public Planner {
     const std::unique_ptr<ForwardModel> start = task.simulate();
     const sampling::MotionSettings settings{.rules = {.budget = 300'000}};
     Performer performer(situation_of(*start), settings, task.random().split(0));
-    if (goal.link != "feet" || !goal.point) throw InvalidParameter("goal", "expected `link: feet` and a 'point' on the ground");
+    if (goal.link != "feet" || !goal.point)
+      throw InvalidParameter("goal", "expected `link: feet` and a 'point' on the ground");
     check_start(performer.situation);
 
     const Figure& figure = *performer.situation.figure;
     const Vec3 way = *goal.point - middle_of(feet_of(figure, performer.situation.posture)).place;
     const Footing footing(figure, start->scene(), task.model());
     const std::optional<Feet> feet = footing.settle(
-        feet_at(figure, {*goal.point, goal.orientation ? heading_of(*goal.orientation) : std::atan2(way.y, way.x)}));
+        feet_at(figure, {*goal.point, goal.orientation ? heading_of(*goal.orientation)
+                                                       : std::atan2(way.y, way.x)}));
     if (!feet) throw InvalidParameter("goal.point", "there is no level ground for both feet there");
-    const bool arrived = performer.rest() && walk_to(performer.situation, footing, *feet, footsteps_,
-                                                     task.random().split(1), performer.script);
+    const bool arrived =
+        performer.rest() && walk_to(performer.situation, footing, *feet, footsteps_,
+                                    task.random().split(1), performer.script);
     Plan plan = performer.script.plan(figure);
-    if (!arrived) plan.failure = "no balanced steps were found; there may be none, or else raise plan.planner.footsteps";
+    if (!arrived)
+      plan.failure =
+          "no balanced steps were found; there may be none, or else raise plan.planner.footsteps";
     return plan;
   }
 

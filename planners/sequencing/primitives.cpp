@@ -25,7 +25,9 @@ class DoubleSupport final : public PostureSpace {
  public:
   DoubleSupport(const Situation& situation, const Feet& feet, const Vec3& from, const Vec3& to)
       : PostureSpace({situation, feet},
-                     {spanning("x", from.x, to.x, 0.1), spanning("y", from.y, to.y, 0.1), {"crouch", {0, 0.2}}},
+                     {spanning("x", from.x, to.x, 0.1),
+                      spanning("y", from.y, to.y, 0.1),
+                      {"crouch", {0, 0.2}}},
                      at::count, piece),
         upper_(situation.posture),
         feet_(feet) {}
@@ -44,8 +46,9 @@ class DoubleSupport final : public PostureSpace {
 class SingleSupport final : public PostureSpace {
  public:
   SingleSupport(const Situation& situation, const Feet& feet, Side free, const Foot& to)
-      : PostureSpace({situation, {&feet[other(free)], 1}, {.planted = {free != left, free != right}}},
-                     around(feet[free], to), at::count, piece),
+      : PostureSpace(
+            {situation, {&feet[other(free)], 1}, {.planted = {free != left, free != right}}},
+            around(feet[free], to), at::count, piece),
         upper_(situation.posture),
         feet_(feet),
         free_(free),
@@ -57,13 +60,17 @@ class SingleSupport final : public PostureSpace {
     feet[free_] = {three(configuration, 0), configuration[3]};
     return balance_over(referee.figure(), feet, weight_, state);
   }
-  [[nodiscard]] std::vector<Vec3> markers(View configuration) const override { return {three(configuration, 0)}; }
+  [[nodiscard]] std::vector<Vec3> markers(View configuration) const override {
+    return {three(configuration, 0)};
+  }
 
  private:
   static std::vector<Coordinate> around(const Foot& from, const Foot& to) {
     const auto [low, high] = std::minmax(from.place.z, to.place.z);
-    return {spanning("x", from.place.x, to.place.x, 0.15), spanning("y", from.place.y, to.place.y, 0.15),
-            {"z", {low, high + 0.35}}, spanning("heading", from.heading, to.heading, 0.2, 0.2)};
+    return {spanning("x", from.place.x, to.place.x, 0.15),
+            spanning("y", from.place.y, to.place.y, 0.15),
+            {"z", {low, high + 0.35}},
+            spanning("heading", from.heading, to.heading, 0.2, 0.2)};
   }
 
   Posture upper_;
@@ -74,7 +81,8 @@ class SingleSupport final : public PostureSpace {
 
 bool is_free(sampling::Search& search, const Path& path) {
   for (std::size_t i = 1; i < path.size(); ++i) {
-    if (!search.passable(path[i - 1], path[i]) || !search.confirm(path[i - 1], path[i])) return false;
+    if (!search.passable(path[i - 1], path[i]) || !search.confirm(path[i - 1], path[i]))
+      return false;
   }
   return true;
 }
@@ -88,8 +96,11 @@ bool perform(PostureSpace& space, const Configuration& first, const std::vector<
   Path path;
   if (is_free(search, {first, query.start}) && is_free(search, {last, query.goals[0]})) {
     space.keep_clear(0.012, std::array{query.start, query.goals[0]});
-    const auto found = std::ranges::find_if(plain, [&](const Path& way) { return is_free(search, way); });
-    path = found != plain.end() ? *found : sampling::smooth(search, sampling::rrt_connect(search, query, 0.08), 30);
+    const auto found =
+        std::ranges::find_if(plain, [&](const Path& way) { return is_free(search, way); });
+    path = found != plain.end()
+               ? *found
+               : sampling::smooth(search, sampling::rrt_connect(search, query, 0.08), 30);
   }
   if (!path.empty()) {
     // With that clearance, steps are enough to round the corners.
@@ -99,7 +110,8 @@ bool perform(PostureSpace& space, const Configuration& first, const std::vector<
     if (path.back() != last) path.push_back(last);
     sampling::draw_path(space, path, script.drawing);
     const Path frames = sampling::ease(space, path, speed, Script::period);
-    for (const Configuration& frame : std::span(frames).subspan(1)) script.add(space.posture(frame));
+    for (const Configuration& frame : std::span(frames).subspan(1))
+      script.add(space.posture(frame));
   }
   script.checks += space.checks();
   return !path.empty();
@@ -107,8 +119,10 @@ bool perform(PostureSpace& space, const Configuration& first, const std::vector<
 
 }  // namespace
 
-bool balance_over(const Figure& figure, const Feet& feet, const Vec3& weight, std::span<double> posture) {
-  constexpr double following = 0.82;  // The share of the pelvis's motion that the centre of mass makes.
+bool balance_over(const Figure& figure, const Feet& feet, const Vec3& weight,
+                  std::span<double> posture) {
+  constexpr double following =
+      0.82;  // The share of the pelvis's motion that the centre of mass makes.
   const Ankles ankles = ankles_of(figure, feet);
   posture[at::heading] = middle_of(feet).heading;
   Vec3 root{weight.x, weight.y, 0};
@@ -138,12 +152,15 @@ bool swing_foot(const Situation& situation, const Feet& feet, Side side, const F
                 Random random, Script& script) {
   SingleSupport space(situation, feet, side, to);
   const Foot& from = feet[side];
-  const auto at = [](const Foot& foot, double z) { return Configuration{foot.place.x, foot.place.y, z, foot.heading}; };
+  const auto at = [](const Foot& foot, double z) {
+    return Configuration{foot.place.x, foot.place.y, z, foot.heading};
+  };
   constexpr double off_ground = 0.012;  // m
   std::vector<Path> arches;
   for (const double lift : {0.04, 0.1, 0.18, 0.26}) {
     const double top = std::max(from.place.z, to.place.z) + lift * situation.figure->scale;
-    arches.push_back({at(from, from.place.z + off_ground), at(from, top), at(to, top), at(to, to.place.z + off_ground)});
+    arches.push_back({at(from, from.place.z + off_ground), at(from, top), at(to, top),
+                      at(to, to.place.z + off_ground)});
   }
   return perform(space, at(from, from.place.z), arches, at(to, to.place.z), 1.6, random, script);
 }

@@ -1,5 +1,5 @@
-// The biped's three movement primitives (Kallmann et al., 2004). On both feet it moves its weight; on
-// either one it moves the other. Each plans with a tree in its own few coordinates.
+// The biped's three movement primitives (Kallmann et al., 2004). On both feet it moves its weight;
+// on either one it moves the other. Each plans with a tree in its own few coordinates.
 #pragma once
 
 #include "figure/legs.h"
@@ -9,7 +9,8 @@ namespace wriggle::sequencing {
 
 /// Places the pelvis and the legs of `posture` so that its centre of mass is over the x and y of
 /// `weight`, whose z is how far it crouches. False if the legs cannot.
-bool balance_over(const Figure& figure, const Feet& feet, const Vec3& weight, std::span<double> posture);
+bool balance_over(const Figure& figure, const Feet& feet, const Vec3& weight,
+                  std::span<double> posture);
 
 /// Where the weight is when one foot bears it all.
 Vec3 weight_on(const Figure& figure, const Feet& feet, Side side);

@@ -26,7 +26,9 @@ std::vector<Clip> own_examples(Situation situation, Side hand, Random random) {
         const auto reach = reacher.search(goals, space.referee, random, 2);
         if (!reach) continue;
         Clip& clip = examples.emplace_back();
-        for (const Configuration& frame : sampling::ease(space, {space.layer().start(), reach->configuration}, natural_speed, clip.period)) {
+        for (const Configuration& frame :
+             sampling::ease(space, {space.layer().start(), reach->configuration}, natural_speed,
+                            clip.period)) {
           clip.frames.push_back(space.posture(frame));
         }
       }
@@ -39,27 +41,31 @@ class ReachBlend final : public Planner {
  public:
   void declare(Parameters& p) override {
     p.list("examples", examples_,
-           "Reaches from standing, each of which ends with the hand on its target. Without any, it makes its own.");
+           "Reaches from standing, each of which ends with the hand on its target. Without any, it "
+           "makes its own.");
   }
 
   Plan plan(const Task& task) override {
     const Situation situation = situation_of(*task.simulate());
     const Goal& goal = task.goal();
-    if (!goal.point || goal.orientation || goal.link == "feet") throw InvalidParameter("goal", "expected just a 'point' for a hand");
+    if (!goal.point || goal.orientation || goal.link == "feet")
+      throw InvalidParameter("goal", "expected just a 'point' for a hand");
     const Figure& figure = *situation.figure;
     const Side hand = goal.link == "left_hand" ? left : right;
     const Feet feet = feet_of(figure, situation.posture);
 
     std::string key;
     try {
-      std::vector<Clip> clips = examples_.empty() ? own_examples(situation, hand, task.random()) : std::vector<Clip>{};
+      std::vector<Clip> clips =
+          examples_.empty() ? own_examples(situation, hand, task.random()) : std::vector<Clip>{};
       for (const Example& example : examples_) {
         key = fmt::format(".{}", clips.size());
         if (example.file.empty()) throw std::invalid_argument("an example needs a 'file'");
         clips.push_back(fitted(figure, bvh::read(example.file), middle_of(feet)));
       }
       key.clear();
-      return blended(situation, ReachBlender(figure, situation.posture, hand, std::move(clips)), *goal.point);
+      return blended(situation, ReachBlender(figure, situation.posture, hand, std::move(clips)),
+                     *goal.point);
     } catch (const std::invalid_argument& error) {
       throw InvalidParameter("planner.examples" + key, error.what());
     }
@@ -80,10 +86,13 @@ class ReachBlend final : public Planner {
       script.add(frame);
       if (fault.empty()) fault = referee.fault(frame);
     }
-    for (const Vec3& place : blender.targets()) script.drawing.balls.push_back({place, 0.01, {0.15F, 0.45F, 0.85F}});
+    for (const Vec3& place : blender.targets())
+      script.drawing.balls.push_back({place, 0.01, {0.15F, 0.45F, 0.85F}});
     script.checks = referee.checker.checks();
     Plan plan = script.plan(*situation.figure);
-    if (!fault.empty()) plan.failure = "in the blended reach, " + fault + "; `rrt_connect` would look for a way round";
+    if (!fault.empty())
+      plan.failure =
+          "in the blended reach, " + fault + "; `rrt_connect` would look for a way round";
     return plan;
   }
 

@@ -13,7 +13,8 @@ void Script::add(const Posture& posture) {
 
 Plan Script::plan(const Figure& figure) const {
   Plan result{.duration = period * static_cast<double>(frames.size()), .drawing = drawing};
-  for (const auto& variable : figure.tree.variables) result.actuators.push_back("target." + variable.name);
+  for (const auto& variable : figure.tree.variables)
+    result.actuators.push_back("target." + variable.name);
   for (const Side side : sides) result.actuators.push_back("hold." + name_of(side));
   for (const std::vector<double>& frame : frames) {
     std::vector<double> row{period * static_cast<double>(result.keyframes.size())};
@@ -40,7 +41,8 @@ void check_start(const Situation& situation) {
 std::size_t find_thing(const Situation& situation, const SceneView& scene, const std::string& name,
                        const std::string& key) {
   const auto found = std::ranges::find(situation.things, scene.find(name), &Situation::Thing::body);
-  if (found == situation.things.end()) throw InvalidParameter(key, "expected a body of another model");
+  if (found == situation.things.end())
+    throw InvalidParameter(key, "expected a body of another model");
   return static_cast<std::size_t>(found - situation.things.begin());
 }
 

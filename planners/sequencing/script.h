@@ -22,7 +22,8 @@ struct Script {
   [[nodiscard]] Plan plan(const Figure& figure) const;
 };
 
-/// The situation of the model that is planned for. Throws InvalidParameter unless that is a humanoid.
+/// The situation of the model that is planned for. Throws InvalidParameter unless that is a
+/// humanoid.
 Situation situation_of(const ForwardModel& model);
 
 /// Throws InvalidParameter unless the figure stands in a valid posture.

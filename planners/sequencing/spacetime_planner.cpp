@@ -43,7 +43,8 @@ class SpacetimeRrt final : public Planner {
  public:
   void declare(Parameters& p) override {
     p.choice("arm", arm_, {"left", "right"}, "The one that is planned.");
-    p.reference("target", target_, "A body for the hand to meet on the way. One with a mass is taken along.");
+    p.reference("target", target_,
+                "A body for the hand to meet on the way. One with a mass is taken along.");
     p.add("duration", duration_, "By default that of the model's motion, or 5 s if it has none.",
           {.unit = "s", .limits = {0.1, 3600}});
     p.add("speed", speed_, "The most by which the arm's joints together may outrun that motion.",
@@ -58,8 +59,11 @@ class SpacetimeRrt final : public Planner {
     situation_ = situation_of(*model);
     end_ = std::min(task.time_allowed() - 2 * Script::period,
                     given_or(duration_, situation_.clip ? situation_.clip->duration() : 5));
-    if (model->sensor("time")() > 0) throw InvalidParameter("goal", "`spacetime_rrt` plans from the start of a scene, for one goal");
-    if (!situation_.clip) situation_.clip = std::make_shared<Clip>(Clip{.frames = {situation_.posture}});
+    if (model->sensor("time")() > 0)
+      throw InvalidParameter("goal",
+                             "`spacetime_rrt` plans from the start of a scene, for one goal");
+    if (!situation_.clip)
+      situation_.clip = std::make_shared<Clip>(Clip{.frames = {situation_.posture}});
     forecast_ = Forecast::of(*model, situation_, end_);
     random_ = task.random();
     lag_ = model->period();
@@ -69,9 +73,12 @@ class SpacetimeRrt final : public Planner {
     const std::size_t thing = find_thing(situation_, model->scene(), target_, "planner.target");
     std::string failure = "the hand cannot get to '" + target_ + "' at any time";
     TimedSpace space = space_for(situation_, {.handled = {thing}});
-    for (const Configuration& meeting : meetings(space, [&](double when) { return forecast_.place_of(situation_, thing, when); }, {0.5, end_})) {
+    for (const Configuration& meeting :
+         meetings(space, [&](double when) { return forecast_.place_of(situation_, thing, when); },
+                  {0.5, end_})) {
       std::optional<Plan> plan = meet(space, meeting, thing);
-      failure = plan ? missed(task, *plan, meeting[time]) : "no motion of the arm was found that meets '" + target_ + "'";
+      failure = plan ? missed(task, *plan, meeting[time])
+                     : "no motion of the arm was found that meets '" + target_ + "'";
       if (failure.empty()) return *plan;
     }
     return {.failure = failure};
@@ -83,7 +90,8 @@ class SpacetimeRrt final : public Planner {
   }
 
   /// Keeps each end as it is for as long as it can, and more room to act only if that fails.
-  Path bridge(TimedSpace& space, const Configuration& start, const Configuration& goal, Range change) {
+  Path bridge(TimedSpace& space, const Configuration& start, const Configuration& goal,
+              Range change) {
     space.keep_clear(settings_.clearance, std::array{start, goal});
     change = {std::min(change.min, holds_until(space, start, goal[time])),
               std::max(change.max, holds_until(space, goal, start[time]))};
@@ -94,10 +102,12 @@ class SpacetimeRrt final : public Planner {
       sampling::Search search(space, rules, random_.split(random_.bits()));
       const Configuration from = at_time(start, std::max(start[time], change.min - lead));
       const Configuration to = at_time(goal, std::min(goal[time], change.max + lead));
-      Path path = sampling::smooth(search, sampling::spacetime_rrt(search, from, to, speed_), settings_.shortcuts);
+      Path path = sampling::smooth(search, sampling::spacetime_rrt(search, from, to, speed_),
+                                   settings_.shortcuts);
       if (path.empty()) continue;
       // A little of the stillness on either side lets the change set in gently.
-      if (from != start) path.insert(path.begin(), at_time(start, std::max(start[time], from[time] - 0.4)));
+      if (from != start)
+        path.insert(path.begin(), at_time(start, std::max(start[time], from[time] - 0.4)));
       if (to != goal) path.push_back(at_time(goal, std::min(goal[time], to[time] + 0.4)));
       path = sampling::round_corners(search, path);
       if (path.back() != goal) path.push_back(goal);
@@ -108,14 +118,16 @@ class SpacetimeRrt final : public Planner {
   }
 
   /// Adds the frames up to the path's end. A target is reached one step after it is set.
-  void play(const TimedSpace& space, const Path& path, const std::function<double(double)>& grip = {}) {
+  void play(const TimedSpace& space, const Path& path,
+            const std::function<double(double)>& grip = {}) {
     Configuration now(time + 1);
     for (std::size_t edge = 1;;) {
       const double when = Script::period * static_cast<double>(script_.frames.size()) + lag_;
       while (edge + 1 < path.size() && path[edge][time] < when) ++edge;
       if (when > path.back()[time] + (path.back()[time] >= end_ ? Script::period : 0)) break;
       const Configuration& from = path[edge - 1];
-      space.interpolate(from, path[edge], std::min(1.0, (when - from[time]) / (path[edge][time] - from[time])), now);
+      space.interpolate(from, path[edge],
+                        std::min(1.0, (when - from[time]) / (path[edge][time] - from[time])), now);
       Posture posture = space.posture(now);
       if (grip) posture[at::grip(arm_)] = grip(when);
       script_.add(posture);
@@ -139,17 +151,24 @@ class SpacetimeRrt final : public Planner {
     const Posture given = space.posture(last);
     for (const auto& [name, value] : goal.joints) {
       const int index = situation_.figure->tree.find_variable(name) - at::shoulder(arm_);
-      if (index < 0 || index >= time) throw InvalidParameter("goal.joints." + name, "expected a joint of the arm that is planned");
+      if (index < 0 || index >= time)
+        throw InvalidParameter("goal.joints." + name,
+                               "expected a joint of the arm that is planned");
       last[index] = value - given[at::shoulder(arm_) + index];
     }
     if (goal.point) {
-      const Path found = meetings(space, [&](double /*when*/) { return *goal.point; }, {end_, end_});
-      if (found.empty()) return {.failure = "the hand cannot get to the goal from where the motion ends"};
+      const Path found =
+          meetings(space, [&](double /*when*/) { return *goal.point; }, {end_, end_});
+      if (found.empty())
+        return {.failure = "the hand cannot get to the goal from where the motion ends"};
       last = found[0];
     }
     require_valid(last, "goal", "end");
     const Path path = bridge(space, unchanged(0), last, {end_, last == unchanged(end_) ? 0 : end_});
-    if (path.empty()) return {.failure = "no motion of the arm was found; the rest of the body may hit something, or else raise plan.planner.checks"};
+    if (path.empty())
+      return {.failure =
+                  "no motion of the arm was found; the rest of the body may hit something, or else "
+                  "raise plan.planner.checks"};
     play(space, path);
     return script_.plan(*situation_.figure);
   }
@@ -164,16 +183,21 @@ class SpacetimeRrt final : public Planner {
     for (int i = 0; i < 6000; ++i) {
       // It is the time of a frame, so that the hand closes just then.
       const double drawn = random_.uniform(times.min, times.max);
-      Configuration candidate = unchanged(drawn == end_ ? end_ : Script::period * std::floor(drawn / Script::period) + lag_);
+      Configuration candidate = unchanged(
+          drawn == end_ ? end_ : Script::period * std::floor(drawn / Script::period) + lag_);
       const Posture given = space.posture(candidate);
       const Pose base = figure.pose_of(given, figure.arms[arm_].clavicle);
-      const Vec3 way = place(candidate[time]) - figure.pose_of(given, figure.arms[arm_].upper).position;
-      const Quat turn = facing(way, {0, 0, 1}) * kinematics::from_rotation_vector(
+      const Vec3 way =
+          place(candidate[time]) - figure.pose_of(given, figure.arms[arm_].upper).position;
+      const Quat turn = facing(way, {0, 0, 1}) *
+                        kinematics::from_rotation_vector(
                             0.3 * Vec3{random_.normal(), random_.normal() - 1, random_.normal()});
-      const auto angles = limb.solve(inverse(base) * Pose{place(candidate[time]), turn}, {0.4 * random_.normal(), branch});
+      const auto angles = limb.solve(inverse(base) * Pose{place(candidate[time]), turn},
+                                     {0.4 * random_.normal(), branch});
       if (!angles) continue;
       // A person takes a thing while it is still ahead.
-      double effort = 3 * std::pow(std::remainder(std::atan2(way.y, way.x) - given[at::heading], 2 * pi), 2);
+      double effort =
+          3 * std::pow(std::remainder(std::atan2(way.y, way.x) - given[at::heading], 2 * pi), 2);
       for (int k = 0; k < time; ++k) {
         candidate[k] = (*angles)[k] - given[at::shoulder(arm_) + k];
         effort += candidate[k] * candidate[k];
@@ -182,7 +206,8 @@ class SpacetimeRrt final : public Planner {
     }
     std::ranges::sort(found);
     Path best;
-    for (std::size_t i = 0; i < std::min<std::size_t>(found.size(), 6); ++i) best.push_back(found[i].second);
+    for (std::size_t i = 0; i < std::min<std::size_t>(found.size(), 6); ++i)
+      best.push_back(found[i].second);
     return best;
   }
 
@@ -196,17 +221,22 @@ class SpacetimeRrt final : public Planner {
     const bool taken = situation_.things[thing].body->info().mass > 0;
     if (taken) {
       // It counts as just off whatever has borne it.
-      const Pose tool = later.figure->pose_of(before.posture(meeting), later.figure->arms[arm_].tool);
-      const Pose lifted{tool.position + Vec3{0, 0, 1e-3}, later.things[thing].object.frame_from_object.orientation};
+      const Pose tool =
+          later.figure->pose_of(before.posture(meeting), later.figure->arms[arm_].tool);
+      const Pose lifted{tool.position + Vec3{0, 0, 1e-3},
+                        later.things[thing].object.frame_from_object.orientation};
       later.held[arm_] = {thing, inverse(tool) * lifted};
     }
     TimedSpace after = space_for(later, {.handled = {thing}});
     const bool stays = when > end_ - 0.5;
-    const Path back = bridge(after, meeting, stays ? at_time(meeting, end_) : unchanged(end_), {when, when});
+    const Path back =
+        bridge(after, meeting, stays ? at_time(meeting, end_) : unchanged(end_), {when, when});
     if (back.empty()) return {};
 
     script_ = {.checks = script_.checks};
-    const auto grip = [&](double now) { return taken ? closure * eased((now - when + 0.1) / 0.2) : 0; };
+    const auto grip = [&](double now) {
+      return taken ? closure * eased((now - when + 0.1) / 0.2) : 0;
+    };
     play(before, there, grip);
     script_.holding[arm_] = taken;
     script_.frames.back()[at::count + arm_] = taken ? 0.499 : 0;  // It holds from the next step on.
@@ -222,14 +252,17 @@ class SpacetimeRrt final : public Planner {
     model->advance(static_cast<int>(std::lround(when / model->period())));
     const Body& tool = *model->scene().find(task.model() + "." + name_of(arm_) + "_tool");
     const double miss = norm(tool.pose().position - model->scene().find(target_)->pose().position);
-    return miss <= task.goal().tolerance ? "" : fmt::format("followed in Bullet, the hand misses '{}' by {:.3g} m", target_, miss);
+    return miss <= task.goal().tolerance
+               ? ""
+               : fmt::format("followed in Bullet, the hand misses '{}' by {:.3g} m", target_, miss);
   }
 
   Side arm_ = right;
   std::string target_;
   double duration_ = automatic;
   double speed_ = 3;
-  sampling::MotionSettings settings_{.rules = {.budget = 600'000}, .clearance = 0.015, .shortcuts = 200};
+  sampling::MotionSettings settings_{
+      .rules = {.budget = 600'000}, .clearance = 0.015, .shortcuts = 200};
 
   // Of the plan in hand.
   Situation situation_;

@@ -25,14 +25,18 @@ struct Step {
   std::array<std::vector<double>, 2> points;
 
   void declare(Parameters& p) {
-    p.choice("do", action, {"reach", "grasp", "relocate", "release", "open", "walk", "rest"}, "What to do.");
+    p.choice("do", action, {"reach", "grasp", "relocate", "release", "open", "walk", "rest"},
+             "What to do.");
     p.reference("object", object,
-                "What to grasp, as a body of a `smart_object`. With one, `relocate` and `open` also grasp and release.");
+                "What to grasp, as a body of a `smart_object`. With one, `relocate` and `open` "
+                "also grasp and release.");
     p.add("grasp", grasp, "Which of its grasps; by default the easiest.");
     p.choice("hand", hand, {"left", "right", "any"}, "Which hand grasps or lets go.");
-    p.add("to", to, "The place for an object's origin, or for the feet; or how far to `open`.", {.unit = "m or rad"});
+    p.add("to", to, "The place for an object's origin, or for the feet; or how far to `open`.",
+          {.unit = "m or rad"});
     p.add("turn", turn, "How far a relocated object is turned about z.", {.unit = "rad"});
-    p.add("heading", heading, "At the end of a `walk`; by default the way that it went.", {.unit = "rad"});
+    p.add("heading", heading, "At the end of a `walk`; by default the way that it went.",
+          {.unit = "rad"});
     p.add("left", points[left], "Where the left hand is to `reach`.", {.unit = "m"});
     p.add("right", points[right], "Where the right hand is to `reach`.", {.unit = "m"});
   }
@@ -54,9 +58,13 @@ struct Choice {
   Stance stance{};
 };
 
-std::string key_of(std::size_t number, const char* key) { return fmt::format("planner.steps.{}.{}", number, key); }
+std::string key_of(std::size_t number, const char* key) {
+  return fmt::format("planner.steps.{}.{}", number, key);
+}
 
-Pose destination(const Act& act, const Pose& now) { return {three(act.step->to, 0), about_z(act.step->turn) * now.orientation}; }
+Pose destination(const Act& act, const Pose& now) {
+  return {three(act.step->to, 0), about_z(act.step->turn) * now.orientation};
+}
 
 HandGoals points_of(const Step& step) {
   HandGoals goals;
@@ -66,20 +74,26 @@ HandGoals points_of(const Step& step) {
   return goals;
 }
 
-Act grasping(std::size_t number, const Step& step, const Situation& situation, const ForwardModel& model) {
+Act grasping(std::size_t number, const Step& step, const Situation& situation,
+             const ForwardModel& model) {
   const std::string key = key_of(number, "object");
   Act act{Action::grasp, number, &step, find_thing(situation, model.scene(), step.object, key)};
   const Body& body = *situation.things[act.thing].body;
-  if (const auto* smart = dynamic_cast<const Smart*>(model.other_model(body.info().model))) act.handling = smart->handling(body);
+  if (const auto* smart = dynamic_cast<const Smart*>(model.other_model(body.info().model)))
+    act.handling = smart->handling(body);
   std::vector<Handling::Grasp>& grasps = act.handling.grasps;
   if (grasps.empty() || !body.info().moves) {
-    throw InvalidParameter(key, "expected a body of a `smart_object` that has 'grasps', and a mass or a joint");
+    throw InvalidParameter(
+        key, "expected a body of a `smart_object` that has 'grasps', and a mass or a joint");
   }
   std::vector<std::string> names(grasps.size());
   std::ranges::transform(grasps, names.begin(), &Handling::Grasp::name);
-  std::erase_if(grasps, [&](const Handling::Grasp& grasp) { return !step.grasp.empty() && grasp.name != step.grasp; });
+  std::erase_if(grasps, [&](const Handling::Grasp& grasp) {
+    return !step.grasp.empty() && grasp.name != step.grasp;
+  });
   if (grasps.empty()) {
-    throw InvalidParameter(key_of(number, "grasp"), "there is no grasp '" + step.grasp + "'. " + suggestion(step.grasp, names));
+    throw InvalidParameter(key_of(number, "grasp"), "there is no grasp '" + step.grasp + "'. " +
+                                                        suggestion(step.grasp, names));
   }
   return act;
 }
@@ -91,39 +105,52 @@ void check_keys(const Act& act) {
   const Step& step = *act.step;
   const std::optional<Handling::Mechanism>& mechanism = act.handling.mechanism;
   if (act.action == Action::reach) {
-    require(!step.points[left].empty() || !step.points[right].empty(), "do", "give a point for 'left', 'right' or both");
-    for (const Side side : sides) require(step.points[side].empty() || step.points[side].size() == 3, side == left ? "left" : "right", "expected x, y and z");
+    require(!step.points[left].empty() || !step.points[right].empty(), "do",
+            "give a point for 'left', 'right' or both");
+    for (const Side side : sides)
+      require(step.points[side].empty() || step.points[side].size() == 3,
+              side == left ? "left" : "right", "expected x, y and z");
   }
-  if (act.action == Action::walk) require(step.to.size() == 2 || step.to.size() == 3, "to", "expected x, y and perhaps z");
+  if (act.action == Action::walk)
+    require(step.to.size() == 2 || step.to.size() == 3, "to", "expected x, y and perhaps z");
   if (act.action == Action::relocate) {
     require(!mechanism, "do", "a door or a drawer can only be opened");
     require(step.to.size() == 3, "to", "expected x, y and z");
   }
   if (act.action == Action::open) {
     require(mechanism.has_value(), "do", "only a smart object's moving part can be opened");
-    require(step.to.size() == 1 && step.to[0] >= mechanism->limits.min && step.to[0] <= mechanism->limits.max, "to",
-            fmt::format("expected one number from {:g} to {:g}", mechanism->limits.min, mechanism->limits.max));
+    require(step.to.size() == 1 && step.to[0] >= mechanism->limits.min &&
+                step.to[0] <= mechanism->limits.max,
+            "to",
+            fmt::format("expected one number from {:g} to {:g}", mechanism->limits.min,
+                        mechanism->limits.max));
   }
 }
 
-std::vector<Act> acts_of(const std::vector<Step>& steps, const Situation& situation, const ForwardModel& model) {
+std::vector<Act> acts_of(const std::vector<Step>& steps, const Situation& situation,
+                         const ForwardModel& model) {
   std::vector<Act> acts;
   std::optional<Act> held;
   for (std::size_t number = 0; number < steps.size(); ++number) {
     const Step& step = steps[number];
     const bool handles = step.action == Action::relocate || step.action == Action::open;
     const bool whole = handles && !step.object.empty();
-    const auto refuse = [&](const char* cause) { throw InvalidParameter(key_of(number, "do"), cause); };
+    const auto refuse = [&](const char* cause) {
+      throw InvalidParameter(key_of(number, "do"), cause);
+    };
     const auto add = [&](Action action) {
-      acts.push_back({action, number, &step, held ? held->thing : 0, held ? held->handling : Handling{}});
+      acts.push_back(
+          {action, number, &step, held ? held->thing : 0, held ? held->handling : Handling{}});
       check_keys(acts.back());
     };
     if (step.action == Action::grasp || whole) {
       if (held) refuse("something is still held; release it first");
       acts.push_back(*(held = grasping(number, step, situation, model)));
     }
-    if ((handles || step.action == Action::release) && !held) refuse("nothing is held; give an 'object'");
-    if (held && held->handling.mechanism && !handles && step.action != Action::grasp && step.action != Action::release) {
+    if ((handles || step.action == Action::release) && !held)
+      refuse("nothing is held; give an 'object'");
+    if (held && held->handling.mechanism && !handles && step.action != Action::grasp &&
+        step.action != Action::release) {
       refuse("a door or a drawer is still held; release it first");
     }
     if (step.action != Action::grasp) add(step.action);
@@ -152,13 +179,15 @@ class Director {
     constexpr std::size_t most_tried = 6;
     for (const bool here : {true, false}) {
       std::vector<Choice> choices = choices_for(acts, here);
-      std::ranges::stable_sort(choices, {}, [](const Choice& choice) { return choice.stance.effort; });
+      std::ranges::stable_sort(choices, {},
+                               [](const Choice& choice) { return choice.stance.effort; });
       choices.resize(std::min(choices.size(), most_tried));
       for (const Choice& choice : choices) {
         if ((!here || choice.stance.effort < strain) && attempt(acts, choice)) return true;
       }
     }
-    return acts.size() > 1 && std::ranges::all_of(acts, [&](const Act& act) { return run({&act, 1}); });
+    return acts.size() > 1 &&
+           std::ranges::all_of(acts, [&](const Act& act) { return run({&act, 1}); });
   }
 
  private:
@@ -174,14 +203,17 @@ class Director {
     return mechanism;
   }
 
-  [[nodiscard]] std::vector<Demand> demands_of(std::span<const Act> acts, const Choice& choice) const {
+  [[nodiscard]] std::vector<Demand> demands_of(std::span<const Act> acts,
+                                               const Choice& choice) const {
     std::vector<Demand> demands;
     Situation situation = now_.performer.situation;
     Pose thing_from_tool = choice.grasp != nullptr ? choice.grasp->body_from_tool : Pose{};
-    if (const auto& held = situation.held[choice.hand]) thing_from_tool = inverse(held->tool_from_thing);
+    if (const auto& held = situation.held[choice.hand])
+      thing_from_tool = inverse(held->tool_from_thing);
     situation.held[choice.hand].reset();
     for (const Act& act : acts) {
-      if (act.action == Action::reach) demands.push_back({now_.performer.situation, points_of(*act.step)});
+      if (act.action == Action::reach)
+        demands.push_back({now_.performer.situation, points_of(*act.step)});
       if (act.action == Action::reach || act.action == Action::release) continue;
       Pose& pose = situation.things[act.thing].object.frame_from_object;
       const auto demand = [&](const Pose& at) {
@@ -193,7 +225,8 @@ class Director {
       if (act.action == Action::relocate) demand(destination(act, before));
       if (act.action != Action::open) continue;
       const Handling::Mechanism mechanism = mechanism_of(now_, act);
-      for (const double share : {0.5, 1.0}) demand(mechanism.motion_to(std::lerp(mechanism.value, act.step->to[0], share)) * before);
+      for (const double share : {0.5, 1.0})
+        demand(mechanism.motion_to(std::lerp(mechanism.value, act.step->to[0], share)) * before);
     }
     return demands;
   }
@@ -201,7 +234,8 @@ class Director {
   std::vector<Choice> choices_for(std::span<const Act> acts, bool here) {
     std::vector<Choice> ways;
     for (const Side hand : {right, left}) {
-      if (acts[0].action != Action::grasp || acts[0].step->hand == static_cast<Hand>(other(hand))) continue;
+      if (acts[0].action != Action::grasp || acts[0].step->hand == static_cast<Hand>(other(hand)))
+        continue;
       for (const Handling::Grasp& grasp : acts[0].handling.grasps) ways.push_back({hand, &grasp});
     }
     if (ways.empty()) ways.push_back({now_.hand});
@@ -210,8 +244,10 @@ class Director {
     Random& random = now_.performer.random;
     for (const Choice& way : ways) {
       const std::vector<Demand> demands = demands_of(acts, way);
-      std::vector<Stance> stances = placements_nearby(demands, footing_, here ? 0 : stances_, random);
-      if (const std::optional<Stance> own = placement_here(demands, random)) stances.push_back(*own);
+      std::vector<Stance> stances =
+          placements_nearby(demands, footing_, here ? 0 : stances_, random);
+      if (const std::optional<Stance> own = placement_here(demands, random))
+        stances.push_back(*own);
       for (Stance& stance : stances) {
         stance.effort += way.hand == left ? 0.15 : 0;  // It is right-handed.
         choices.push_back({way.hand, way.grasp, stance});
@@ -223,9 +259,12 @@ class Director {
   static bool perform(Progress& progress, const Act& act, const Choice& choice) {
     Performer& performer = progress.performer;
     if (act.action == Action::reach) return performer.reach(points_of(*act.step));
-    if (act.action == Action::grasp) return performer.grasp(progress.hand = choice.hand, act.thing, *choice.grasp);
+    if (act.action == Action::grasp)
+      return performer.grasp(progress.hand = choice.hand, act.thing, *choice.grasp);
     if (act.action == Action::relocate) {
-      return performer.relocate(progress.hand, destination(act, performer.situation.things[act.thing].object.frame_from_object));
+      return performer.relocate(
+          progress.hand,
+          destination(act, performer.situation.things[act.thing].object.frame_from_object));
     }
     if (act.action == Action::release) {
       performer.release(progress.hand);
@@ -236,16 +275,18 @@ class Director {
   }
 
   bool go(Performer& performer, const Feet& feet) const {
-    return performer.rest() && walk_to(performer.situation, footing_, feet, footsteps_,
-                                       performer.random.split(performer.random.bits()), performer.script);
+    return performer.rest() &&
+           walk_to(performer.situation, footing_, feet, footsteps_,
+                   performer.random.split(performer.random.bits()), performer.script);
   }
 
   bool attempt(std::span<const Act> acts, const Choice& choice) {
     // A door that is held ties the figure to where it stands.
     if (choice.stance.feet && acts[0].action == Action::open) return false;
     Progress tried = now_;
-    const bool done = (!choice.stance.feet || go(tried.performer, *choice.stance.feet)) &&
-                      std::ranges::all_of(acts, [&](const Act& act) { return perform(tried, act, choice); });
+    const bool done =
+        (!choice.stance.feet || go(tried.performer, *choice.stance.feet)) &&
+        std::ranges::all_of(acts, [&](const Act& act) { return perform(tried, act, choice); });
     now_.performer.script.checks = tried.performer.script.checks;
     now_.performer.random = tried.performer.random;
     if (done) now_ = std::move(tried);
@@ -256,8 +297,8 @@ class Director {
     const Situation& situation = now_.performer.situation;
     const Vec3 from = middle_of(feet_of(*situation.figure, situation.posture)).place;
     const Vec3 to{step.to[0], step.to[1], step.to.size() > 2 ? step.to[2] : from.z};
-    const std::optional<Feet> feet = footing_.settle(
-        feet_at(*situation.figure, {to, given_or(step.heading, std::atan2(to.y - from.y, to.x - from.x))}));
+    const std::optional<Feet> feet = footing_.settle(feet_at(
+        *situation.figure, {to, given_or(step.heading, std::atan2(to.y - from.y, to.x - from.x))}));
     return feet && go(now_.performer, *feet);
   }
 
@@ -270,8 +311,10 @@ class Director {
 /// How many acts from the first belong together: a grasp with what follows it, up to its release.
 std::size_t run_length(std::span<const Act> acts) {
   std::size_t count = 1;
-  while (acts[0].action == Action::grasp && count < acts.size() && acts[count - 1].action != Action::release &&
-         (acts[count].action == Action::relocate || acts[count].action == Action::open || acts[count].action == Action::release)) {
+  while (acts[0].action == Action::grasp && count < acts.size() &&
+         acts[count - 1].action != Action::release &&
+         (acts[count].action == Action::relocate || acts[count].action == Action::open ||
+          acts[count].action == Action::release)) {
     ++count;
   }
   return count;
@@ -282,7 +325,8 @@ class TaskPlanner final : public Planner {
   void declare(Parameters& p) override {
     p.list("steps", steps_, "What to do, in order.");
     settings_.declare(p);
-    p.add("stances", stances_, "How many places to stand are tried for a step.", {.limits = {0, 1e5}});
+    p.add("stances", stances_, "How many places to stand are tried for a step.",
+          {.limits = {0, 1e5}});
     p.add("footsteps", footsteps_, "How many are tried for a walk.", {.limits = {1, 1e7}});
     p.add("tolerance", tolerance_, "How far from its place an object may end in Bullet.",
           {.unit = "m", .limits = {1e-6, 10}});
@@ -299,7 +343,8 @@ class TaskPlanner final : public Planner {
     const Footing footing(*situation.figure, start->scene(), task.model());
     Director director({situation, settings_, task.random()}, footing, stances_, footsteps_);
     std::string failure;
-    for (std::span rest(acts); !rest.empty() && failure.empty(); rest = rest.subspan(run_length(rest))) {
+    for (std::span rest(acts); !rest.empty() && failure.empty();
+         rest = rest.subspan(run_length(rest))) {
       const std::string name = fmt::format("step {}", rest[0].number + 1);
       task.report(static_cast<double>(rest[0].number) / static_cast<double>(steps_.size()), name);
       if (!director.run(rest.first(run_length(rest)))) {
@@ -307,13 +352,15 @@ class TaskPlanner final : public Planner {
       }
     }
     Plan plan = director.performer().script.plan(*situation.figure);
-    plan.failure = failure.empty() ? astray(task, plan, acts, director.performer().situation) : failure;
+    plan.failure =
+        failure.empty() ? astray(task, plan, acts, director.performer().situation) : failure;
     return plan;
   }
 
  private:
   /// Follows the plan in Bullet, and says if a thing does not end where it should.
-  [[nodiscard]] std::string astray(const Task& task, const Plan& plan, const std::vector<Act>& acts, const Situation& meant) const {
+  [[nodiscard]] std::string astray(const Task& task, const Plan& plan, const std::vector<Act>& acts,
+                                   const Situation& meant) const {
     const std::unique_ptr<ForwardModel> model = task.simulate(&plan);
     if (!model->advance(static_cast<int>((plan.duration + task.goal().hold) / model->period()))) {
       return "followed in Bullet, the plan is cut off";
@@ -323,14 +370,18 @@ class TaskPlanner final : public Planner {
       if (act.action != Action::grasp) continue;
       const Vec3& handle = act.handling.grasps[0].body_from_tool.position;
       const collision::Object& object = end.things[act.thing].object;
-      const double miss = norm(object.frame_from_object * handle - meant.things[act.thing].object.frame_from_object * handle);
-      if (miss > tolerance_) return fmt::format("followed in Bullet, '{}' ends {:.3g} m from its place", object.name, miss);
+      const double miss = norm(object.frame_from_object * handle -
+                               meant.things[act.thing].object.frame_from_object * handle);
+      if (miss > tolerance_)
+        return fmt::format("followed in Bullet, '{}' ends {:.3g} m from its place", object.name,
+                           miss);
     }
     return {};
   }
 
   std::vector<Step> steps_;
-  sampling::MotionSettings settings_{.rules = {.budget = 300'000}, .clearance = 0.01, .shortcuts = 200};
+  sampling::MotionSettings settings_{
+      .rules = {.budget = 300'000}, .clearance = 0.01, .shortcuts = 200};
   int stances_ = 40;
   int footsteps_ = 20'000;
   double tolerance_ = 0.01;
@@ -339,9 +390,10 @@ class TaskPlanner final : public Planner {
 }  // namespace
 
 void add_task(Registry& registry) {
-  registry.add<TaskPlanner>("task",
-                            "Plans a humanoid's list of steps: reach, grasp, relocate, release, open, walk "
-                            "and rest. It chooses the hand and where to stand. It needs no `goal`.");
+  registry.add<TaskPlanner>(
+      "task",
+      "Plans a humanoid's list of steps: reach, grasp, relocate, release, open, walk "
+      "and rest. It chooses the hand and where to stand. It needs no `goal`.");
 }
 
 }  // namespace wriggle::sequencing

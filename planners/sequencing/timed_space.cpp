@@ -10,9 +10,11 @@ namespace {
 std::vector<Coordinate> coordinates_of(const Situation& situation, Side arm, double duration) {
   std::vector<Coordinate> coordinates;
   for (int i = at::shoulder(arm); i < at::grip(arm); ++i) {
-    Coordinate& coordinate = coordinates.emplace_back(situation.figure->tree.variables[i].name, Range{-1.2, 1.2});
+    Coordinate& coordinate =
+        coordinates.emplace_back(situation.figure->tree.variables[i].name, Range{-1.2, 1.2});
     for (const auto& [name, range] : situation.style) {
-      if (name == coordinate.name) coordinate.range = {range.min - situation.posture[i], range.max - situation.posture[i]};
+      if (name == coordinate.name)
+        coordinate.range = {range.min - situation.posture[i], range.max - situation.posture[i]};
     }
   }
   coordinates.push_back({"time", {0, duration}, false, 1.5});
@@ -31,13 +33,17 @@ Forecast Forecast::of(ForwardModel& model, const Situation& situation, double du
   const int stride = std::max(1, static_cast<int>(std::lround(Script::period / model.period())));
   std::vector<std::vector<Pose>> tracks(situation.things.size());
   for (bool going = true; going; going = model.time() <= duration && model.advance(stride)) {
-    for (std::size_t i = 0; i < tracks.size(); ++i) tracks[i].push_back(situation.things[i].body->pose());
+    for (std::size_t i = 0; i < tracks.size(); ++i)
+      tracks[i].push_back(situation.things[i].body->pose());
   }
 
-  Forecast forecast{.poses = {stride * model.period(), std::vector<Posture>(tracks.empty() ? 1 : tracks[0].size())}};
+  Forecast forecast{.poses = {stride * model.period(),
+                              std::vector<Posture>(tracks.empty() ? 1 : tracks[0].size())}};
   for (std::size_t i = 0; i < tracks.size(); ++i) {
     const Pose first = tracks[i][0];
-    const auto turn = [&](const Pose& pose) { return rotation_vector(pose.orientation * inverse(first.orientation)); };
+    const auto turn = [&](const Pose& pose) {
+      return rotation_vector(pose.orientation * inverse(first.orientation));
+    };
     if (std::ranges::none_of(tracks[i], [&](const Pose& pose) {
           return norm(pose.position - first.position) + norm(turn(pose)) > 1e-3;
         })) {
@@ -60,10 +66,11 @@ Vec3 Forecast::place_of(const Situation& situation, std::size_t thing, double ti
   return three(all, 6 * static_cast<int>(found - moving.begin()));
 }
 
-TimedSpace::TimedSpace(const Situation& situation, const Forecast& forecast, Side arm, double duration,
-                       double speed, Allowances allowances)
+TimedSpace::TimedSpace(const Situation& situation, const Forecast& forecast, Side arm,
+                       double duration, double speed, Allowances allowances)
     : PostureSpace({situation, {}, with_motion(std::move(allowances), forecast, arm)},
-                   coordinates_of(situation, arm, duration), at::count + 6 * forecast.moving.size(), 0.04),
+                   coordinates_of(situation, arm, duration), at::count + 6 * forecast.moving.size(),
+                   0.04),
       clip_(situation.clip),
       forecast_(forecast),
       arm_(arm),
@@ -79,7 +86,8 @@ bool TimedSpace::state_of(View configuration, std::span<double> state) const {
 }
 
 bool TimedSpace::valid_in_steps(View from, View to, std::size_t steps) {
-  return sampling::in_time(*this, from, to, speed_) && PostureSpace::valid_in_steps(from, to, steps);
+  return sampling::in_time(*this, from, to, speed_) &&
+         PostureSpace::valid_in_steps(from, to, steps);
 }
 
 std::vector<Vec3> TimedSpace::markers(View configuration) const {

@@ -23,8 +23,8 @@ class TimedSpace final : public PostureSpace {
   static constexpr int time = 7;
 
   /// The forecast must outlive it.
-  TimedSpace(const Situation& situation, const Forecast& forecast, Side arm, double duration, double speed,
-             Allowances allowances);
+  TimedSpace(const Situation& situation, const Forecast& forecast, Side arm, double duration,
+             double speed, Allowances allowances);
 
   bool state_of(View configuration, std::span<double> state) const override;
   [[nodiscard]] bool valid_in_steps(View from, View to, std::size_t steps) override;

@@ -27,7 +27,8 @@ Vec3 angles_of(const Quat& turn, const Vec3& before) {
   const double about_x = 2 * std::atan2(rest.x, rest.w);
   std::array ways{Vec3{about_y, about_z, about_x}, Vec3{about_y + pi, pi - about_z, about_x + pi}};
   for (Vec3& way : ways) {
-    for (int i = 0; i < 3; ++i) way[i] = before[i] + std::remainder(way[i] * 180 / pi - before[i], 360);
+    for (int i = 0; i < 3; ++i)
+      way[i] = before[i] + std::remainder(way[i] * 180 / pi - before[i], 360);
   }
   return std::ranges::min(ways, {}, [&](const Vec3& way) { return norm(way - before); });
 }
@@ -45,7 +46,8 @@ void add_bones(const Stage& stage, std::size_t body, int parent, std::vector<Bon
     parent = static_cast<int>(bones.size()) - 1;
   }
   for (std::size_t i = body + 1; i < stage.bodies.size(); ++i) {
-    if (stage.bodies[i].model == info.model && stage.bodies[i].parent == info.name) add_bones(stage, i, parent, bones);
+    if (stage.bodies[i].model == info.model && stage.bodies[i].parent == info.name)
+      add_bones(stage, i, parent, bones);
   }
 }
 
@@ -56,18 +58,21 @@ std::vector<Bone> largest_skeleton(const Stage& stage) {
     if (stage.bodies[i].parent.empty()) add_bones(stage, i, -1, bones);
     if (bones.size() > largest.size()) largest = std::move(bones);
   }
-  if (largest.size() < 2) throw Error("BVH holds a skeleton, and nothing here has joints; export a .glb");
+  if (largest.size() < 2)
+    throw Error("BVH holds a skeleton, and nothing here has joints; export a .glb");
   return largest;
 }
 
 /// For each bone, its pose on its parent in each frame. Frames fall on the nearest step.
-std::vector<std::vector<Pose>> tracks_of(Motion& motion, const std::vector<Bone>& bones, double fps) {
+std::vector<std::vector<Pose>> tracks_of(Motion& motion, const std::vector<Bone>& bones,
+                                         double fps) {
   std::vector<std::vector<Pose>> tracks(bones.size());
   for (int index = 0; index <= motion.duration() * fps + 1e-6; ++index) {
     while (motion.time() < index / fps - motion.period() / 2 && !motion.finished()) motion.step();
     const std::vector<Pose> poses = motion.frame().poses;
     for (std::size_t i = 0; const auto& [body, parent] : bones) {
-      tracks[i++].push_back(y_up(parent < 0 ? poses[body] : inverse(poses[bones[parent].body]) * poses[body]));
+      tracks[i++].push_back(
+          y_up(parent < 0 ? poses[body] : inverse(poses[bones[parent].body]) * poses[body]));
     }
   }
   return tracks;
@@ -76,7 +81,8 @@ std::vector<std::vector<Pose>> tracks_of(Motion& motion, const std::vector<Bone>
 }  // namespace
 
 int export_bvh(Motion& motion, const std::filesystem::path& out, double fps) {
-  if (motion.duration() * fps > most_frames) throw Error("that is more than a million frames; lower --fps");
+  if (motion.duration() * fps > most_frames)
+    throw Error("that is more than a million frames; lower --fps");
   check_replaceable(out, "HIERARCHY");
   const Stage& stage = motion.stage();
   const std::vector<Bone> bones = largest_skeleton(stage);
@@ -87,17 +93,22 @@ int export_bvh(Motion& motion, const std::filesystem::path& out, double fps) {
   for (std::size_t i = 0; i < bones.size(); ++i) {
     const BodyInfo& body = stage.bodies[bones[i].body];
     const bool root = bones[i].parent < 0;
-    bvh::Joint joint{body.name, root ? -1 : joints[bones[i].parent], root ? Vec3{} : tracks[i][0].position};
-    std::ranges::replace_if(joint.name, [](unsigned char c) { return c <= ' ' || c == '{' || c == '}'; }, '_');
+    bvh::Joint joint{body.name, root ? -1 : joints[bones[i].parent],
+                     root ? Vec3{} : tracks[i][0].position};
+    std::ranges::replace_if(
+        joint.name, [](unsigned char c) { return c <= ' ' || c == '{' || c == '}'; }, '_');
     // A recording's poses are rounded, so a joint has to stray by a millimetre to count as sliding.
-    if (root || std::ranges::any_of(tracks[i], [&](const Pose& pose) { return norm(pose.position - joint.offset) > 1e-3; })) {
+    if (root || std::ranges::any_of(tracks[i], [&](const Pose& pose) {
+          return norm(pose.position - joint.offset) > 1e-3;
+        })) {
       joint.channels = {{false, 0}, {false, 1}, {false, 2}};
     }
     joint.channels.insert(joint.channels.end(), {{true, 1}, {true, 2}, {true, 0}});
     joints.push_back(static_cast<int>(file.joints.size()));
     file.joints.push_back(std::move(joint));
     if (i + 1 < bones.size() && bones[i + 1].parent == static_cast<int>(i)) continue;
-    file.joints.push_back({.parent = joints.back(), .offset = y_up(2 * body.parts[0].body_from_part.position)});
+    file.joints.push_back(
+        {.parent = joints.back(), .offset = y_up(2 * body.parts[0].body_from_part.position)});
   }
 
   std::vector<Vec3> angles(bones.size());
@@ -105,7 +116,8 @@ int export_bvh(Motion& motion, const std::filesystem::path& out, double fps) {
     for (std::size_t i = 0; i < bones.size(); ++i) {
       const auto& [at, turn] = tracks[i][frame];
       angles[i] = angles_of(turn, angles[i]);
-      if (file.joints[joints[i]].channels.size() > 3) file.values.insert(file.values.end(), {at.x, at.y, at.z});
+      if (file.joints[joints[i]].channels.size() > 3)
+        file.values.insert(file.values.end(), {at.x, at.y, at.z});
       file.values.insert(file.values.end(), {angles[i].x, angles[i].y, angles[i].z});
     }
   }

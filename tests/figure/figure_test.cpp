@@ -10,7 +10,8 @@ namespace wriggle::figure {
 namespace {
 
 double apart(const Pose& a, const Pose& b) {
-  return norm(a.position - b.position) + norm(rotation_vector(inverse(a.orientation) * b.orientation));
+  return norm(a.position - b.position) +
+         norm(rotation_vector(inverse(a.orientation) * b.orientation));
 }
 
 Situation alone(double height = 1.75) {
@@ -32,7 +33,8 @@ TEST(Shoulder, SwingAndTwistGoThereAndBackAndKeepTheArmOutOfTheBack) {
   for (const Side side : sides) {
     const SwingTwist given{normalized(Vec3{0.5, 0.4, 0.2}), -0.7};
     const SwingTwist found = SwingTwist::of(given.turn(side), side);
-    EXPECT_NEAR(norm(found.direction - given.direction) + std::abs(found.twist - given.twist), 0, 1e-12);
+    EXPECT_NEAR(norm(found.direction - given.direction) + std::abs(found.twist - given.twist), 0,
+                1e-12);
   }
   for (const Vec3& free : {Vec3{0, 0, -1}, {1, 0, 0}, {0, 1, 0}, {0.4, 0.3, 0.85}}) {
     EXPECT_LT(SwingTwist{normalized(free)}.excess(), 0);
@@ -46,7 +48,8 @@ TEST(Support, TwoFeetBearWhatIsBetweenThem) {
   const Figure figure(1.75, 70, {});
   const Feet feet = feet_at(figure, {});
   EXPECT_NEAR(Support(figure, feet).margin({}), -figure.sole.min, 1e-12);
-  EXPECT_NEAR(Support(figure, {&feet[left], 1}).margin({}), figure.sole_width - feet[left].place.y, 1e-12);
+  EXPECT_NEAR(Support(figure, {&feet[left], 1}).margin({}), figure.sole_width - feet[left].place.y,
+              1e-12);
 }
 
 TEST(ControlLayer, EverySampleKeepsTheFeetAndIsFoundAgainFromItsPosture) {
@@ -61,9 +64,12 @@ TEST(ControlLayer, EverySampleKeepsTheFeetAndIsFoundAgainFromItsPosture) {
       space.sample(random, sample);
       const Posture posture = space.posture(sample);
       for (const Figure::Leg& leg : figure.legs) {
-        ASSERT_LT(apart(figure.pose_of(posture, leg.foot), figure.pose_of(situation.posture, leg.foot)), 1e-9);
+        ASSERT_LT(
+            apart(figure.pose_of(posture, leg.foot), figure.pose_of(situation.posture, leg.foot)),
+            1e-9);
       }
-      EXPECT_THAT(ControlLayer(figure, posture).start(), testing::Pointwise(testing::DoubleNear(1e-9), sample));
+      EXPECT_THAT(ControlLayer(figure, posture).start(),
+                  testing::Pointwise(testing::DoubleNear(1e-9), sample));
       distant += sample[layer::drop] > 0.1 || sample[layer::bend] > 0.28 ? 1 : 0;
     }
     EXPECT_NEAR(distant, 0.4 * 200, 20);
@@ -93,7 +99,8 @@ TEST(Reacher, IsExactAndBendsOnlyForWhatIsLowOrFar) {
       goals[side] = {stance * point};
       const auto found = Reacher(space.layer(), situation).search(goals, space.referee, random);
       if (!found) return Configuration{};
-      const Pose tool = situation.figure->pose_of(space.posture(found->configuration), situation.figure->arms[side].tool);
+      const Pose tool = situation.figure->pose_of(space.posture(found->configuration),
+                                                  situation.figure->arms[side].tool);
       EXPECT_LT(norm(tool.position - stance * point), 1e-9);
       return found->configuration;
     };
@@ -105,7 +112,8 @@ TEST(Reacher, IsExactAndBendsOnlyForWhatIsLowOrFar) {
 }
 
 TEST(Walk, GoesItsDistanceWithinTheLimitsAndNeverThroughTheFloor) {
-  for (const auto& [height, distance, speed] : {std::array{1.75, 4.0, 1.0}, {1.5, 0.3, 0.3}, {1.9, 6.0, 1.6}}) {
+  for (const auto& [height, distance, speed] :
+       {std::array{1.75, 4.0, 1.0}, {1.5, 0.3, 0.3}, {1.9, 6.0, 1.6}}) {
     const Figure figure(height, 70, {});
     const Clip clip = generated_walk(figure, {}, distance, speed);
     EXPECT_NEAR(middle_of(feet_of(figure, clip.frames.back())).place.x, distance, 1e-9);
@@ -114,7 +122,8 @@ TEST(Walk, GoesItsDistanceWithinTheLimitsAndNeverThroughTheFloor) {
       double lowest = unlimited;
       for (const Figure::Leg& leg : figure.legs) {
         for (const double x : {figure.sole.min, figure.sole.max}) {
-          lowest = std::min(lowest, (figure.pose_of(posture, leg.foot) * Vec3{x, 0, -figure.ankle_height}).z);
+          lowest = std::min(
+              lowest, (figure.pose_of(posture, leg.foot) * Vec3{x, 0, -figure.ankle_height}).z);
         }
       }
       ASSERT_NEAR(lowest, 0, 1e-9) << speed;

@@ -41,8 +41,9 @@ class Bvh : public testing::Test {
 };
 
 TEST_F(Bvh, ChannelsApplyInTheirOrderHoweverTheFileIsSpelt) {
-  for (const std::string& text : {arm, "\xEF\xBB\xBF" + arm + "\r\n\n", with("arm\n{", "arm {"),
-                                  with("Frames: 2", "frames:2"), with("Time: ", "Time : "), bvh::to_text(read(arm))}) {
+  for (const std::string& text :
+       {arm, "\xEF\xBB\xBF" + arm + "\r\n\n", with("arm\n{", "arm {"),
+        with("Frames: 2", "frames:2"), with("Time: ", "Time : "), bvh::to_text(read(arm))}) {
     const bvh::Motion motion = read(text);
     EXPECT_EQ(motion.joints[0].name, "upper arm");
     EXPECT_EQ(motion.frame_time, 0.5);
@@ -53,15 +54,19 @@ TEST_F(Bvh, ChannelsApplyInTheirOrderHoweverTheFileIsSpelt) {
 
 TEST_F(Bvh, EveryCutOffFileIsRefusedWithALine) {
   for (std::size_t size = 0; size + 3 < arm.size(); ++size) {
-    EXPECT_THAT(error_of([&] { read(arm.substr(0, size)); }), testing::ContainsRegex("a.bvh:[0-9]+:[0-9]+: ")) << size;
+    EXPECT_THAT(error_of([&] { read(arm.substr(0, size)); }),
+                testing::ContainsRegex("a.bvh:[0-9]+:[0-9]+: "))
+        << size;
   }
 }
 
 TEST_F(Bvh, DamageIsNamedByItsLine) {
   for (const auto& [old, fresh, message] :
        {std::array{"Yrotation\n", "Wrotation\n", ":9:16: expected a channel"},
-        {"0 0 0 0 0 0", "0 0 0 0 0", ":19:9: expected 6 numbers in frame 1 of 2, but its line has 5"},
-        {"0 0 0 0 0 0", "0 0 0 0 0 0 0", ":19:11: expected 6 numbers in frame 1 of 2, but its line has more"},
+        {"0 0 0 0 0 0", "0 0 0 0 0",
+         ":19:9: expected 6 numbers in frame 1 of 2, but its line has 5"},
+        {"0 0 0 0 0 0", "0 0 0 0 0 0 0",
+         ":19:11: expected 6 numbers in frame 1 of 2, but its line has more"},
         {"30 90", "nan 90", ":20:13: expected 6 numbers in frame 2 of 2, but found 'nan'"},
         {"Frames: 2", "Frames: 999999999", "in frame 3 of 999999999, but the file is cut off"},
         {"Frames: 2", "Frames: 1", ":20:1: there are more than 1 frames"},

@@ -1,5 +1,5 @@
-// A second opinion on a humanoid's motion. It looks only at the bodies as Bullet has placed them, and
-// shares no code with the planners but the outline of a shoulder's reach.
+// A second opinion on a humanoid's motion. It looks only at the bodies as Bullet has placed them,
+// and shares no code with the planners but the outline of a shoulder's reach.
 #pragma once
 
 #include <string>

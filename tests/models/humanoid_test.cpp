@@ -46,8 +46,9 @@ class Humanoid : public testing::Test {
 
 class HumanoidScenes : public Humanoid, public testing::WithParamInterface<std::string> {};
 INSTANTIATE_TEST_SUITE_P(All, HumanoidScenes,
-                         testing::Values("low_shelf", "move_books", "open_door", "two_arms", "stairs", "umbrella",
-                                         "moving_target", "attractors", "dynamic_roadmap", "blend"),
+                         testing::Values("low_shelf", "move_books", "open_door", "two_arms",
+                                         "stairs", "umbrella", "moving_target", "attractors",
+                                         "dynamic_roadmap", "blend"),
                          [](const auto& test) { return test.param; });
 
 TEST_P(HumanoidScenes, AreSolvedAndEveryFramePassesTheAudit) {
@@ -58,15 +59,23 @@ TEST_P(HumanoidScenes, AreSolvedAndEveryFramePassesTheAudit) {
 
 TEST_F(Humanoid, TheAuditFindsWhatIsWrongWithAMotionThatWasNotPlanned) {
   EXPECT_THAT(fault_in(shipped("umbrella")), HasSubstr("right_post"));
-  EXPECT_THAT(fault_in(shipped("moving_target", {"models.parcel=null", "plan=null"})), HasSubstr("overlap"));
-  const std::string slid = "models.person.controller={type: playback, actuators: target.root_x, keyframes: [[0, 0.03], [1, 0.1]]}";
+  EXPECT_THAT(fault_in(shipped("moving_target", {"models.parcel=null", "plan=null"})),
+              HasSubstr("overlap"));
+  const std::string slid =
+      "models.person.controller={type: playback, actuators: target.root_x, keyframes: [[0, 0.03], "
+      "[1, 0.1]]}";
   EXPECT_THAT(fault_in(shipped("blend", {slid})), HasSubstr("a foot slides"));
-  EXPECT_THAT(fault_in(shipped("blend", {"models.person.joints={left_hip_y: -0.9, left_knee: 1.5}"})),
-              HasSubstr("out of balance"));
+  EXPECT_THAT(
+      fault_in(shipped("blend", {"models.person.joints={left_hip_y: -0.9, left_knee: 1.5}"})),
+      HasSubstr("out of balance"));
 }
 
 TEST_F(Humanoid, ItPushesWhatIsLooseAndIsNotHeldUpByIt) {
-  Simulation walked(shipped("umbrella", {"models.crate={type: box, size: [0.5, 0.9, 0.3], mass: 20, position: [3, 0, 0.15]}"}), builtins());
+  Simulation walked(
+      shipped(
+          "umbrella",
+          {"models.crate={type: box, size: [0.5, 0.9, 0.3], mass: 20, position: [3, 0, 0.15]}"}),
+      builtins());
   walked.run_to_end();
   EXPECT_GT(walked.read("crate.distance"), 1);
   EXPECT_NEAR(walked.read("person.angle.root_x"), 4.03, 1e-4);
@@ -88,9 +97,10 @@ TEST_F(Humanoid, ARestoreWhileItHoldsSomethingIsExact) {
 
 TEST_F(Humanoid, ItWalksRoundAWallAndCarriesABookToWhereOneStanceCannotReach) {
   const Value result = planned(
-      "move_books", {"models.table={type: box, size: [0.5, 0.5, 0.9], position: [-2.2, 0, 0.45]}",
-                     "models.wall={type: box, size: [0.1, 0.8, 1.2], position: [-1.15, 0, 0.6]}",
-                     "plan.planner.steps=[{do: relocate, object: red, to: [-2.1, 0, 1.01], turn: 3.14}]"});
+      "move_books",
+      {"models.table={type: box, size: [0.5, 0.5, 0.9], position: [-2.2, 0, 0.45]}",
+       "models.wall={type: box, size: [0.1, 0.8, 1.2], position: [-1.15, 0, 0.6]}",
+       "plan.planner.steps=[{do: relocate, object: red, to: [-2.1, 0, 1.01], turn: 3.14}]"});
   ASSERT_EQ(result["solved"].number(), 1) << result["reason"].text();
   EXPECT_NEAR(result["metrics"]["red.x"].number(), -2.1, 0.005);
   EXPECT_EQ(fault_in(followed(result)), "");
@@ -102,13 +112,17 @@ TEST_F(Humanoid, ImpossibleTasksSayWhy) {
   };
   EXPECT_THAT(step("{do: release}"), HasSubstr("nothing is held"));
   EXPECT_THAT(step("{do: grasp, object: ground}"), HasSubstr("that has 'grasps'"));
-  EXPECT_THAT(step("{do: grasp, object: cupboard.door, grasp: handel}"), HasSubstr("mean 'handle'"));
+  EXPECT_THAT(step("{do: grasp, object: cupboard.door, grasp: handel}"),
+              HasSubstr("mean 'handle'"));
   EXPECT_THAT(step("{do: open, object: cupboard.door, to: 3}"), HasSubstr("from 0 to 1.9"));
-  EXPECT_THAT(planned("open_door", {"plan.planner.steps=[{do: reach, left: [0, 0, 3]}]"})["reason"].text(),
-              HasSubstr("step 1 cannot be done"));
+  EXPECT_THAT(
+      planned("open_door", {"plan.planner.steps=[{do: reach, left: [0, 0, 3]}]"})["reason"].text(),
+      HasSubstr("step 1 cannot be done"));
   EXPECT_THAT(error_of([&] { planned("low_shelf", {"models.person.position=[0.5, 0, 0]"}); }),
               testing::ContainsRegex("at the start, '.*' touches '"));
-  EXPECT_THAT(planned("stairs", {"models.step_1=null", "models.step_2=null", "plan.planner.footsteps=2000"})["reason"].text(),
+  EXPECT_THAT(planned("stairs", {"models.step_1=null", "models.step_2=null",
+                                 "plan.planner.footsteps=2000"})["reason"]
+                  .text(),
               HasSubstr("no balanced steps"));
 }
 
@@ -126,9 +140,11 @@ TEST_F(Humanoid, AssimpFindsEachExportedJointWhereBulletHadIt) {
     for (const aiNodeAnim* track : std::span(animation.mChannels, animation.mNumChannels)) {
       const aiNode* node = scene->mRootNode->FindNode(track->mNodeName);
       const aiMatrix4x4& pose = placed[node] =
-          placed[node->mParent] * aiMatrix4x4({1, 1, 1}, track->mRotationKeys[frame].mValue,
-                                              track->mPositionKeys[std::min(frame, track->mNumPositionKeys - 1)].mValue);
-      const Vec3 wanted = simulation.world().find(std::string("person.") + node->mName.C_Str())->pose().position;
+          placed[node->mParent] *
+          aiMatrix4x4({1, 1, 1}, track->mRotationKeys[frame].mValue,
+                      track->mPositionKeys[std::min(frame, track->mNumPositionKeys - 1)].mValue);
+      const Vec3 wanted =
+          simulation.world().find(std::string("person.") + node->mName.C_Str())->pose().position;
       EXPECT_LT(norm(Vec3{pose.c4, pose.a4, pose.b4} - wanted), 2e-5) << node->mName.C_Str();
     }
   }
@@ -142,14 +158,21 @@ TEST_F(Humanoid, AWalkIsFittedAlikeInAnyUnitAndWithAnyAxisUp) {
     joint.offset = 100 * Vec3{joint.offset.z, joint.offset.x, joint.offset.y};
     for (bvh::Joint::Channel& channel : joint.channels) channel.axis = (channel.axis + 1) % 3;
   }
-  for (std::size_t i = 0; i < other.values.size(); ++i) other.values[i] *= i % (other.values.size() / other.frames) < 3 ? 100 : 1;
+  for (std::size_t i = 0; i < other.values.size(); ++i)
+    other.values[i] *= i % (other.values.size() / other.frames) < 3 ? 100 : 1;
 
   for (const std::string& motion : {file, folder.write("z_up.bvh", bvh::to_text(other)).string()}) {
     Simulation walked(shipped("umbrella", bare), builtins());
-    Simulation played(shipped("umbrella", {bare[0], bare[1], "models.person.walk=null", "models.person.motion=" + motion}), builtins());
+    Simulation played(shipped("umbrella", {bare[0], bare[1], "models.person.walk=null",
+                                           "models.person.motion=" + motion}),
+                      builtins());
     for (int step = 1; step <= 1000; ++step, walked.step(), played.step()) {
-      for (const char* part : {"person.head", "person.left_hand", "person.right_foot", "person.left_shin"}) {
-        ASSERT_LT(norm(walked.world().find(part)->pose().position - played.world().find(part)->pose().position), 0.06) << part << step;
+      for (const char* part :
+           {"person.head", "person.left_hand", "person.right_foot", "person.left_shin"}) {
+        ASSERT_LT(norm(walked.world().find(part)->pose().position -
+                       played.world().find(part)->pose().position),
+                  0.06)
+            << part << step;
       }
     }
   }
@@ -157,11 +180,14 @@ TEST_F(Humanoid, AWalkIsFittedAlikeInAnyUnitAndWithAnyAxisUp) {
 
 TEST_F(Humanoid, ReachesFromFilesAreBlendedToANewPoint) {
   std::string examples;
-  for (const std::string point : {"0.5, -0.4, 1", "0.5, 0, 1", "0.45, -0.2, 1.5", "0.7, -0.2, 1.2", "0.4, -0.3, 1.2"}) {
-    const Value reach = planned("blend", {"plan.planner.type=rrt_connect", "plan.goal.point=[" + point + "]"});
+  for (const std::string point :
+       {"0.5, -0.4, 1", "0.5, 0, 1", "0.45, -0.2, 1.5", "0.7, -0.2, 1.2", "0.4, -0.3, 1.2"}) {
+    const Value reach =
+        planned("blend", {"plan.planner.type=rrt_connect", "plan.goal.point=[" + point + "]"});
     examples += "{file: " + exported(followed(reach)) + "}, ";
   }
-  const Value result = planned("blend", {"plan.planner.examples=[" + examples + "]", "plan.goal.point=[0.53, -0.22, 1.17]"});
+  const Value result = planned(
+      "blend", {"plan.planner.examples=[" + examples + "]", "plan.goal.point=[0.53, -0.22, 1.17]"});
   ASSERT_EQ(result["solved"].number(), 1) << result["reason"].text();
   EXPECT_EQ(fault_in(followed(result)), "");
 }
@@ -173,9 +199,12 @@ TEST_F(Humanoid, StoredAttractorsSpareChecks) {
   for (const std::string seed : {"seed=2", "seed=3", "seed=4"}) {
     const Settings search_alone{seed, "plan.planner.shortcuts=0", "plan.planner.edges=steps"};
     Settings with_database = search_alone;
-    with_database.push_back("plan.planner.database=" + first["folder"].text() + "/4-attractors.txt");
+    with_database.push_back("plan.planner.database=" + first["folder"].text() +
+                            "/4-attractors.txt");
     guided += planned("attractors", with_database)["checks"].number();
-    plain += planned("attractors", {seed, search_alone[1], search_alone[2], "plan.planner.type=rrt_connect"})["checks"].number();
+    plain += planned("attractors", {seed, search_alone[1], search_alone[2],
+                                    "plan.planner.type=rrt_connect"})["checks"]
+                 .number();
   }
   EXPECT_LT(guided, 0.75 * plain);
 }

@@ -46,9 +46,12 @@ class Wall final : public ConfigurationSpace {
     });
   }
 
-  void cover(View at, std::vector<Ball>& balls) const override { balls.push_back({{at[0], at[1], 0}, 0.01}); }
+  void cover(View at, std::vector<Ball>& balls) const override {
+    balls.push_back({{at[0], at[1], 0}, 0.01});
+  }
   [[nodiscard]] bool occupied(const Ball& ball) const override {
-    return std::abs(ball.centre.x) < half_ && (ball.centre.y < door_.min || ball.centre.y > door_.max);
+    return std::abs(ball.centre.x) < half_ &&
+           (ball.centre.y < door_.min || ball.centre.y > door_.max);
   }
 
   bool holds(const Path& path) {
@@ -75,7 +78,8 @@ Path plan(const std::string& planner, Search& search, const Query& query = acros
   if (planner == "rrt") return rrt(search, query, usual_range(search), usual_goal_bias);
   if (planner == "rrt_connect") return rrt_connect(search, query, usual_range(search));
   if (planner == "attractor_guided") {
-    return TaskDatabase{{{query.start, {0, -0.7}, query.goals[0]}}}.plan(search, query, usual_range(search));
+    return TaskDatabase{{{query.start, {0, -0.7}, query.goals[0]}}}.plan(search, query,
+                                                                         usual_range(search));
   }
   if (planner == "dynamic_roadmap") {
     DynamicRoadmap dynamic({.roadmap = {.nodes = 50}});
@@ -87,7 +91,9 @@ Path plan(const std::string& planner, Search& search, const Query& query = acros
 }
 
 class Planners : public testing::TestWithParam<std::string> {};
-INSTANTIATE_TEST_SUITE_P(All, Planners, testing::Values("rrt", "rrt_connect", "prm", "lazy_prm", "attractor_guided", "dynamic_roadmap"),
+INSTANTIATE_TEST_SUITE_P(All, Planners,
+                         testing::Values("rrt", "rrt_connect", "prm", "lazy_prm",
+                                         "attractor_guided", "dynamic_roadmap"),
                          [](const auto& test) { return test.param; });
 
 TEST_P(Planners, FindTheDoorAndSmoothToNearlyTheShortestPath) {
@@ -207,7 +213,8 @@ TEST(Roadmap, DamageIsNamedByItsLine) {
 
 TEST(Attractors, AreTheCornersOfAPath) {
   const Wall wall(0, {});
-  EXPECT_EQ(fit_lines(wall, {{0, 0}, {0.5, 0.01}, {1, 0}, {1, 0.4}, {1, 1}}, 0.05), (Path{{0, 0}, {1, 0}, {1, 1}}));
+  EXPECT_EQ(fit_lines(wall, {{0, 0}, {0.5, 0.01}, {1, 0}, {1, 0.4}, {1, 1}}, 0.05),
+            (Path{{0, 0}, {1, 0}, {1, 1}}));
 }
 
 TEST(Attractors, StoredOnesLeadStraightThroughTheDoor) {
@@ -261,7 +268,8 @@ TEST(Grace, CornersAreRoundedAndTheSpeedIsABell) {
   }
   const Path frames = ease(wall, {{0, 0}, {1, 0}}, 1, 0.01);
   const std::size_t middle = frames.size() / 2;
-  EXPECT_NEAR(frames[middle + 1][0] - frames[middle][0], 1.875 / static_cast<double>(frames.size() - 1), 1e-5);
+  EXPECT_NEAR(frames[middle + 1][0] - frames[middle][0],
+              1.875 / static_cast<double>(frames.size() - 1), 1e-5);
   EXPECT_LT(frames[1][0], 1e-5);
 }
 
