@@ -35,6 +35,10 @@ class PhysicalTarget final : public Controller {
     p.add("safety", safety_,
           "The distance from the body's middle at which an obstacle begins to repel.",
           {.unit = "m", .limits = {1e-6, 1e6}, .usual = {0.1, 2}});
+    p.add("repulsion", repulsion_,
+          "An obstacle's push at its surface, as a multiple of the targets' pull. Below 1 it steers "
+          "the body but never stops it.",
+          {.limits = {0, 1e3}, .usual = {0.5, 5}});
     p.add("steering", steering_,
           "The difference between the sides' speeds, for an error in heading.",
           {.unit = "m/(s·rad)", .limits = {0, 1e3}, .usual = {0.5, 5}});
@@ -203,7 +207,7 @@ class PhysicalTarget final : public Controller {
     double deepest = 0;
     const auto add = [&](double distance, Vec3 away) {
       away.z = 0;
-      const double depth = std::min(1 - distance / safety_, 2.0);
+      const double depth = std::min(1 - distance / safety_, 1.0);
       if (depth <= 0 || norm(away) < 1e-9) return;
       sum += depth * normalized(away);
       deepest = std::max(deepest, depth);
@@ -220,7 +224,7 @@ class PhysicalTarget final : public Controller {
     if (norm(sum) == 0) return {};
 
     // A wall of many balls repels as one does, and what stands squarely in the way is slid round.
-    const Vec3 push = 3 * norm(attraction) * std::min(1.0, deepest / norm(sum)) * sum;
+    const Vec3 push = repulsion_ * norm(attraction) * std::min(1.0, deepest / norm(sum)) * sum;
     const Vec3 aside{-push.y, push.x, 0};
     const double head_on =
         std::max(0.0, -dot(normalized(sum), attraction) / (norm(attraction) + 1e-12));
@@ -236,6 +240,7 @@ class PhysicalTarget final : public Controller {
   Parameters::Rows obstacles_;
   std::vector<std::string> avoid_;
   double safety_ = 1;
+  double repulsion_ = 3;
   double steering_ = 2;
   double wheel_radius_ = 0.1;
   std::vector<std::string> sensor_names_{"tip_x", "tip_y", "tip_z", "heading"};

@@ -208,6 +208,7 @@ class ChannelPlanner final : public Planner {
                          {"obstacles", walls},
                          {"reach", 0.7 * radius},
                          {"safety", 0.4 * radius},
+                         {"repulsion", 0.8},
                          {"max_force", force},
                          {"stiffness", force / std::min(0.5, 2 * tolerance)},
                          {"damping", force / speed_}}};
