@@ -2,7 +2,6 @@
 #include <sys/resource.h>
 
 #include "bench/harness.h"
-#include "runner/document/document.h"
 #include "runner/files.h"
 #include "runner/jobs/plan.h"
 #include "runner/jobs/run.h"
@@ -74,45 +73,48 @@ void rover() {
 // Starts and goals are drawn anywhere, 10 to 20 m apart, and no rock or crater is put on them.
 void traverses() {
   constexpr int count = 100;
-  for (const int attempts : {1, 12}) {
-    Random random;
-    int corridors = 0;
-    int solved = 0;
-    int upright = 0;
-    const double seconds =
-        timed(1, [&] {
-          for (int i = 0; i < count; ++i) {
-            const auto draw = [&] {
-              return Vec3{random.uniform(-13, 13), random.uniform(-13, 13), 0};
-            };
-            const Vec3 start = draw();
-            Vec3 goal = draw();
-            while (norm(goal - start) < 10 || norm(goal - start) > 20) goal = draw();
-            const ScratchFolder folder;
-            const Value result =
-                plan(scene("rover/rough.yaml",
-                           {fmt::format("models.ground.seed={}", 1 + i / 10),
-                            fmt::format("models.ground.clear=[[{}, {}, 1], [{}, {}, 1]]", start.x,
-                                        start.y, goal.x, goal.y),
-                            fmt::format("models.rover.position=[{}, {}, 0]", start.x, start.y),
-                            fmt::format("models.rover.heading={}", random.uniform(-pi, pi)),
-                            fmt::format("plan.goal.point=[{}, {}, 0]", goal.x, goal.y),
-                            fmt::format("plan.planner.attempts={}", attempts)}),
-                     {folder.path}, host());
-            corridors += result["attempts"] ? 1 : 0;
-            if (result["solved"].number() == 0) continue;
-            ++solved;
-            const Value metrics = run(load_document(result["scene"].text()), {}, host())["metrics"];
-            upright += metrics["rover.max_tilt"].number() < 0.7 &&
-                       std::hypot(metrics["rover.x"].number() - goal.x,
-                                  metrics["rover.y"].number() - goal.y) < 0.5;
-          }
-        }).cpu;
-    report(attempts == 1 ? "Geometry alone" : "With physics, and up to 12 corridors",
-           fmt::format("of {} pairs, {} have a corridor, {} are solved and {} arrive upright when "
-                       "run; {:.1f} s each",
-                       count, corridors, solved, upright, seconds / count));
+  Random random;
+  int corridors = 0;
+  int by_geometry = 0;
+  int solved = 0;
+  int upright = 0;
+  for (int i = 0; i < count; ++i) {
+    const auto draw = [&] { return Vec3{random.uniform(-13, 13), random.uniform(-13, 13), 0}; };
+    const Vec3 start = draw();
+    Vec3 goal = draw();
+    while (norm(goal - start) < 10 || norm(goal - start) > 20) goal = draw();
+    std::vector<std::string> settings{
+        fmt::format("models.ground.seed={}", 1 + i / 10),
+        fmt::format("models.ground.clear=[[{}, {}, 1], [{}, {}, 1]]", start.x, start.y, goal.x,
+                    goal.y),
+        fmt::format("models.rover.position=[{}, {}, 0]", start.x, start.y),
+        fmt::format("models.rover.heading={}", random.uniform(-pi, pi)),
+        fmt::format("plan.goal.point=[{}, {}, 0]", goal.x, goal.y)};
+    const ScratchFolder folder;
+    const Value result = plan(scene("rover/rough.yaml", settings), {folder.path / "full"}, host());
+    if (!result["attempts"]) continue;
+    ++corridors;
+    if (result["solved"].number() != 0) {
+      ++solved;
+      const Value& metrics = result["metrics"];
+      upright += metrics["rover.max_tilt"].number() < 0.7 &&
+                 std::hypot(metrics["rover.x"].number() - goal.x,
+                            metrics["rover.y"].number() - goal.y) < 0.5;
+      if (result["attempts"].number() == 1) {
+        ++by_geometry;
+        continue;
+      }
+    }
+    // Geometry alone drives its first corridor however much it slips, and with more patience.
+    settings.emplace_back("plan.planner={type: channel, attempts: 1, max_slip: 1, patience: 30}");
+    by_geometry +=
+        plan(scene("rover/rough.yaml", settings), {folder.path / "once"}, host())["solved"]
+            .number() != 0;
   }
+  report(fmt::format("Of {} pairs, those with a corridor by geometry", count),
+         std::to_string(corridors));
+  report("Of those, the first corridor arrives", std::to_string(by_geometry));
+  report("Solved by `channel`; of those, arriving upright", fmt::format("{}; {}", solved, upright));
 }
 
 }  // namespace wriggle::bench

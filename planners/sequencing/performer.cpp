@@ -99,6 +99,8 @@ bool Performer::move(ReachSpace& space, const Configuration& goal,
   Path path = contact_ ? withdrawal(search, space, start, *contact_) : Path{start};
   Path approach = arrival ? withdrawal(search, space, goal, *arrival) : Path{goal};
 
+  if (contact_ && situation.held[contact_->hand] && path.size() == 1) return false;
+
   // What touches at an end is given its clearance back for all but the first and the last move.
   for (Path* end : {&path, &approach}) {
     if (end->size() > 1) end->erase(end->begin());
