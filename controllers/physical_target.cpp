@@ -35,10 +35,11 @@ class PhysicalTarget final : public Controller {
     p.add("safety", safety_,
           "The distance from the body's middle at which an obstacle begins to repel.",
           {.unit = "m", .limits = {1e-6, 1e6}, .usual = {0.1, 2}});
-    p.add("repulsion", repulsion_,
-          "An obstacle's push at its surface, as a multiple of the targets' pull. Below 1 it steers "
-          "the body but never stops it.",
-          {.limits = {0, 1e3}, .usual = {0.5, 5}});
+    p.add(
+        "repulsion", repulsion_,
+        "An obstacle's push at its surface, as a multiple of the targets' pull. Below 1 it steers "
+        "the body but never stops it.",
+        {.limits = {0, 1e3}, .usual = {0.5, 5}});
     p.add("steering", steering_,
           "The difference between the sides' speeds, for an error in heading.",
           {.unit = "m/(s·rad)", .limits = {0, 1e3}, .usual = {0.5, 5}});

@@ -186,6 +186,7 @@ Table::Table(std::string file, std::string_view bytes) : file_(std::move(file)) 
   header_line_ = header.number;
 
   std::vector<Heading> headings;
+  headings.reserve(header.cells.size());
   for (const Cell& cell : header.cells) headings.push_back(heading_of(cell.text));
   for (std::size_t i = 0; units != nullptr && i < std::min(headings.size(), units->cells.size());
        ++i) {

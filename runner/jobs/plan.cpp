@@ -71,6 +71,7 @@ void write_extras(const std::vector<Plan>& plans, bool numbered, const ResultFol
     for (const auto& [name, bytes] : plans[i].files) write(name, bytes);
     for (const Plan::Plot& plot : plans[i].plots) {
       std::vector<Curve> curves;
+      curves.reserve(plot.curves.size());
       for (const Plan::Curve& curve : plot.curves) curves.push_back({curve.name, curve.x, curve.y});
       write(plot.name + ".svg", line_plot(plot.x_label, plot.y_label, curves));
     }

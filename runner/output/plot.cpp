@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "runner/output/markup.h"
 
@@ -154,10 +155,8 @@ std::vector<std::string> points_of(const std::vector<double>& xs, const std::vec
   return points;
 }
 
-std::string joined(auto first, auto last) {
-  std::string text;
-  for (; first != last; ++first) text += *first;
-  return text;
+std::string joined(const auto& first, const auto& last) {
+  return std::accumulate(first, last, std::string());
 }
 
 double width_of_names(const auto& items) {

@@ -148,6 +148,7 @@ void transfer(Io& io, Stage& stage) {
   for (BodyInfo& body : stage.bodies) {
     io.text(body.model);
     io.text(body.name);
+    io.text(body.parent);
     io.template as<double>(body.mass);
     io.template as<std::uint8_t>(body.moves);
     io.size(body.parts);
@@ -159,6 +160,7 @@ void transfer(Io& io, Stage& stage) {
   for (Channel& metric : stage.metrics) {
     for (std::string* text : {&metric.name, &metric.unit, &metric.help}) io.text(*text);
   }
+  transfer(io, stage.sketch, {});
 }
 
 /// `before` is the previous frame, or an empty one.
@@ -188,8 +190,7 @@ class Recording final : public Motion {
         period_(file_.get<double>()) {
     In in{file_};
     transfer(in, stage_);
-    if (file_.version >= 2) transfer(in, stage_.sketch, {});
-    for (BodyInfo& body : stage_.bodies) body.parent = file_.version >= 3 ? file_.get_text() : "";
+
     first_frame_ = file_.position;
     // Read it all once, to learn its length and to meet any damage now. Time counts from its start.
     read_frame();
@@ -249,8 +250,6 @@ Recorder::Recorder(const std::filesystem::path& file, Stage stage, double period
   out_.put(period);
   Out out{out_};
   transfer(out, stage_);
-  transfer(out, stage_.sketch, {});
-  for (const BodyInfo& body : stage_.bodies) out_.put(body.parent);
 }
 
 void Recorder::add(Frame frame) {

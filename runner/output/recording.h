@@ -9,7 +9,7 @@
 
 namespace wriggle {
 
-inline constexpr StoredKind recording_kind{"recording", 3};
+inline constexpr StoredKind recording_kind{"recording", 1};
 
 class Recorder {
  public:

@@ -28,7 +28,7 @@ bool begins_with(const fs::path& file, std::string_view start) {
   return head == start;
 }
 
-const fs::path& replaceable(const fs::path& file, const StoredKind& kind) {
+fs::path replaceable(const fs::path& file, const StoredKind& kind) {
   check_replaceable(file, title_of(kind));
   return file;
 }

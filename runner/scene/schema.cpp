@@ -69,7 +69,7 @@ class SchemaMaker {
 
   [[nodiscard]] Value schema(const Value& parameter) const {
     const std::string& type = parameter["type"].text();
-    const Value number = number_schema(parameter, type == "integer" ? "integer" : "number");
+    Value number = number_schema(parameter, type == "integer" ? "integer" : "number");
     const Value word = Map{{"type", List{"string", "number"}}};
     const auto tuple = [&](int size) {
       return array_of(number).with("minItems", size).with("maxItems", size);

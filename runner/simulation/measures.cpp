@@ -94,7 +94,7 @@ WRIGGLE_WIDE unsigned Measure<T>::sample(std::span<Measure> measures, long step)
     }
     ++measure.count_;
     const T& sampled = plain.tap.read();
-    for (std::size_t k = 0; k < sizeof(T) / sizeof(Pack); ++k) {
+    for (std::size_t k = 0; k * sizeof(Pack) < sizeof(T); ++k) {
       Pack value = reinterpret_cast<const Pack*>(&sampled)[k] - plain.minus;
       if (plain.absolute) value = value < 0 ? -value : value;
       if (plain.reduce == Reduce::rms) value *= value;

@@ -59,9 +59,8 @@ void LiveScene::set(const std::string& path, const Value& value) {
 }
 
 void LiveScene::move(const Handle& handle, const Vec3& place) {
-  std::vector<double> rounded;
-  for (int axis = 0; axis < (handle.flat ? 2 : 3); ++axis)
-    rounded.push_back(std::round(place[axis] * 1e4) / 1e4);
+  std::vector<double> rounded(handle.flat ? 2 : 3);
+  for (int axis = 0; double& part : rounded) part = std::round(place[axis++] * 1e4) / 1e4;
   set(handle.path, rounded);
 }
 

@@ -45,6 +45,7 @@ class Resume(Case):
         checkpoint = self.dir / "cut/checkpoint"
         with subprocess.Popen([PROGRAM, *self.search, "--out", "cut", "--resume", "--quiet",
                                "--threads", "1"], cwd=self.dir, env=HEADLESS,
+                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
                               stderr=subprocess.DEVNULL) as job:
             before = self.stamp(checkpoint)
             while self.stamp(checkpoint) in (before, None):

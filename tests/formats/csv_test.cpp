@@ -20,8 +20,7 @@ TEST(Csv, ReadsTheSameHoweverItWasSaved) {
            "Trial 3;;\n;;\ntime;knee;\n0;1.5;\n;;\n.5;\u22122;\n",
            "sep=;\nTime [s];Knee (rad)\n0;+1.5\n5e-1;-2\n",
            "# logged at 2 Hz\nknee, note, t\n1.5, \"a, b\", 0\n-2, , 0.5\n",
-           "time,knee\ns,rad\n0,1.5\n0.25,\n0.5,-2\n",
-           "Pr\374fung\ntime,knee\n0,1.5\n0.5,-2\n",
+           "time,knee\ns,rad\n0,1.5\n0.25,\n0.5,-2\n", "Pr\374fung\ntime,knee\n0,1.5\n0.5,-2\n",
            "time,knee\n-,-\n0,1.5\n0.5,-2\n", "rate,2\ntime,knee\n0,1.5\n0.5,-2\n"}) {
     const Table table("log.csv", text);
     EXPECT_THAT(table.series("knee").times, ElementsAre(0, 0.5)) << text;

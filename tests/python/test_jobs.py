@@ -55,6 +55,7 @@ class Jobs(Case):
         self.assertEqual([row["settings"]["models.snake.links"] for row in rows], [4, 4, 5, 5])
 
     def test_ctrl_c_stops_each_long_call_and_other_threads_run_meanwhile(self):
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # Background jobs ignore it.
         endless = SEARCH | {"duration": 1e6}
         for call in (lambda: wriggle.run(endless), lambda: wriggle.Simulation(endless).run(),
                      lambda: wriggle.evolve(endless), lambda: wriggle.sweep(endless, seeds=4),

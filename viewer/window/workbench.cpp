@@ -43,7 +43,7 @@ bool Workbench::attempt(const std::function<std::string()>& action) {
 }
 
 std::string Workbench::name() const {
-  const std::string title = player().motion().title();
+  std::string title = player().motion().title();
   if (!folder_ || !file().string().starts_with(folder_->folder.string())) return title;
   return (folder_->folder / "").parent_path().filename().string() + ": " + title;
 }
