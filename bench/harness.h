@@ -55,6 +55,8 @@ void snake();
 void contact_snake();
 void cluster();
 void assembly();
+void hydrostats();
+void muscles();
 void rover();
 void traverses();
 

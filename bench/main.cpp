@@ -14,9 +14,10 @@ int main(int count, char** words) {
     void (*run)();
   };
   const std::array all{
-      Benchmark{"snake", bench::snake},     Benchmark{"contact_snake", bench::contact_snake},
-      Benchmark{"cluster", bench::cluster}, Benchmark{"assembly", bench::assembly},
-      Benchmark{"rover", bench::rover},     Benchmark{"traverses", bench::traverses},
+      Benchmark{"snake", bench::snake},          Benchmark{"contact_snake", bench::contact_snake},
+      Benchmark{"cluster", bench::cluster},      Benchmark{"assembly", bench::assembly},
+      Benchmark{"rover", bench::rover},          Benchmark{"traverses", bench::traverses},
+      Benchmark{"hydrostat", bench::hydrostats}, Benchmark{"muscle", bench::muscles},
   };
   const std::vector<std::string_view> wanted(words + 1, words + count);
   for (const std::string_view name : wanted) {

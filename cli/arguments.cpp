@@ -183,6 +183,10 @@ void add_searching_commands(CLI::App& app, Arguments& a) {
     sweep.destination();
   }
   {
+    Command audit(app, a, "audit", "Ask whether a result is physics or an artefact");
+    audit.paths("SCENE", "A scene or a result folder");
+  }
+  {
     Command check(app, a, "check", "Hold scenes to what they expect");
     check.paths("PATHS", "Scenes, or folders of them", true);
     check.text("--junit", "FILE", a.check.junit, "Write a JUnit report");
@@ -241,7 +245,8 @@ std::optional<int> parse_arguments(int count, char** words, Arguments& arguments
   app.set_version_flag("--version", "wriggle " + std::string(version()));
 
   app.footer(
-      "Exit status: 0 done; 1 a check failed or no plan was found; 2 bad input or usage; 3 the "
+      "Exit status: 0 done; 1 a check or audit failed or no plan was found; 2 bad input or usage; "
+      "3 the "
       "simulation diverged.");
   add_commands(app, arguments);
 

@@ -10,6 +10,7 @@
 #include "runner/cluster/scoring.h"
 #include "runner/document/document.h"
 #include "runner/document/yaml.h"
+#include "runner/jobs/audit.h"
 #include "runner/jobs/evolve.h"
 #include "runner/jobs/export_bvh.h"
 #include "runner/jobs/inspect.h"
@@ -117,6 +118,12 @@ Outcome do_check(const Arguments& arguments, const Host& host) {
   return {result, summary_of_check(result), passed ? Status::done : Status::failed};
 }
 
+Outcome do_audit(const Arguments& arguments, const Host& host) {
+  const Value result = audit(scene_of(arguments), host);
+  return {result, summary_of_audit(result),
+          result["trusted"].number() != 0 ? Status::done : Status::failed};
+}
+
 Outcome do_inspect(const Arguments& arguments, const Host& host) {
   Value settings = Value::Map{};
   for (const std::string& setting : arguments.settings) settings = with_setting(settings, setting);
@@ -164,9 +171,10 @@ Outcome do_new(const Arguments& arguments, const Host& host) {
 
 Outcome perform(const Arguments& arguments, const Host& host) {
   const std::map<std::string_view, Outcome (*)(const Arguments&, const Host&)> commands{
-      {"run", do_run},     {"view", do_view},   {"render", do_render},   {"evolve", do_evolve},
-      {"sweep", do_sweep}, {"check", do_check}, {"inspect", do_inspect}, {"plugins", do_plugins},
-      {"new", do_new},     {"plan", do_plan},   {"export", do_export},   {"scenes", do_scenes}};
+      {"run", do_run},      {"view", do_view},   {"render", do_render},   {"evolve", do_evolve},
+      {"sweep", do_sweep},  {"check", do_check}, {"inspect", do_inspect}, {"plugins", do_plugins},
+      {"new", do_new},      {"plan", do_plan},   {"audit", do_audit},     {"export", do_export},
+      {"scenes", do_scenes}};
   return commands.at(arguments.command)(arguments, host);
 }
 

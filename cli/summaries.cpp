@@ -128,6 +128,21 @@ std::string summary_of_plan(const Value& result) {
                      solved ? "Its scene" : "The attempt", result["scene"].text());
 }
 
+std::string summary_of_audit(const Value& result) {
+  std::string text;
+  for (const Value& test : result["tests"].items()) {
+    text += fmt::format("{}  {:<12} {}\n", test["passed"].number() != 0 ? "passed" : "FAILED",
+                        test["name"].text(), test["finding"].text());
+    if (test["advice"]) text += fmt::format("{:21}{}\n", "", test["advice"].text());
+  }
+  for (const Value& model : result["without_ledger"].items()) {
+    text += fmt::format("'{}' keeps no ledger, so its forces are taken on trust.\n", model.text());
+  }
+  return fmt::format("{}{} {}\n", text,
+                     result["trusted"].number() != 0 ? "Trusted." : "Not trusted.",
+                     result["scope"].text());
+}
+
 std::string summary_of_sweep(const Value& result) {
   const auto short_number = [](const Value& value) {
     return value && std::isfinite(value.number()) ? fmt::format("{:.4g}", value.number()) : "";

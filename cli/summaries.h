@@ -13,6 +13,7 @@ std::string summary_of_evolve(const Value& result);
 std::string summary_of_plan(const Value& result);
 std::string summary_of_sweep(const Value& result);
 std::string summary_of_check(const Value& result);
+std::string summary_of_audit(const Value& result);
 std::string summary_of_scene(const Value& result);
 
 }  // namespace wriggle

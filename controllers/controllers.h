@@ -12,6 +12,7 @@ namespace wriggle {
 void add_constant(Registry& registry);
 void add_serpenoid(Registry& registry);
 void add_cpg(Registry& registry);
+void add_pulse(Registry& registry);
 void add_recurrent_net(Registry& registry);
 void add_playback(Registry& registry);
 void add_ga(Registry& registry);

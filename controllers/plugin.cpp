@@ -4,6 +4,7 @@ WRIGGLE_PLUGIN(registry) {
   wriggle::add_constant(registry);
   wriggle::add_serpenoid(registry);
   wriggle::add_cpg(registry);
+  wriggle::add_pulse(registry);
   wriggle::add_recurrent_net(registry);
   wriggle::add_playback(registry);
   wriggle::add_ga(registry);

@@ -19,6 +19,7 @@ wriggle_builtin(assembly
 add_subdirectory(soft)
 add_subdirectory(hydrostat)
 add_subdirectory(humanoid)
+add_subdirectory(muscle)
 add_subdirectory(robot)
 add_subdirectory(rover)
 add_subdirectory(terrain)

@@ -2,8 +2,8 @@
 pkg_check_modules(WriggleBullet REQUIRED IMPORTED_TARGET GLOBAL bullet-float64)
 
 add_library(wriggle_physics SHARED
-  articulation.cpp collider.cpp collisions.cpp constraint.cpp engine.cpp ground_contacts.cpp hand.cpp
-  mass.cpp
+  articulation.cpp books.cpp collider.cpp collisions.cpp constraint.cpp engine.cpp
+  ground_contacts.cpp hand.cpp mass.cpp
   narrowphase.cpp relief.cpp solver.cpp tree.cpp tree_building.cpp)
 target_include_directories(wriggle_physics PRIVATE ${PROJECT_SOURCE_DIR} PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

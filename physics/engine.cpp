@@ -11,6 +11,7 @@
 #include <deque>
 #include <stdexcept>
 
+#include "physics/books.h"
 #include "physics/collisions.h"
 #include "physics/solver.h"
 
@@ -148,6 +149,7 @@ class BulletEngine final : public Engine {
 
   void advance() override {
     const double dt = settings_.dt();
+    if (keeper_) keeper_->before_step();
     for (Tree& tree : trees_) tree.accelerate(dt, settings_.gravity, scratch_);
 
     constraints_.clear();
@@ -171,6 +173,7 @@ class BulletEngine final : public Engine {
         if (link != nullptr) static_cast<TreeLink*>(link)->normal_force += *row.result;
       }
     }
+    if (keeper_) keeper_->after_step(collisions_, rows_, constraints_, dt);
     world_.step_soft_bodies(dt);
   }
 
@@ -202,6 +205,10 @@ class BulletEngine final : public Engine {
     collisions_.state(state);
   }
 
+  void keep_books() override { keeper_.emplace(trees_); }
+  Vec3 book_forces(bool from_outside) override { return keeper_->book_forces(from_outside, rows_); }
+  [[nodiscard]] const Books& books() const override { return keeper_->books; }
+
  private:
   static const std::string& model_of(const Tree& tree) { return tree.links[0].description.model; }
   TreeLink& link_of(int collider) { return collisions_.colliders[collider].link; }
@@ -217,6 +224,7 @@ class BulletEngine final : public Engine {
   Scratch scratch_;
   std::vector<Row> rows_;
   std::vector<Constraint> constraints_;
+  std::optional<Bookkeeper> keeper_;
 };
 
 }  // namespace

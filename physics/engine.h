@@ -27,6 +27,28 @@ struct Touch {
   const Body* b;
 };
 
+/// How much there is of something that should not be.
+struct Excess {
+  double size = 0;
+  double limit = 0.005;
+  std::string where{};
+  const char* unit = "m";
+
+  [[nodiscard]] double share() const { return size / limit; }
+};
+
+/// m, by which something of that thickness and length may sink into another.
+__attribute__((visibility("default"))) double tolerated_overlap(double thickness, double size);
+
+/// The rigid bodies' part of an audit, since `Engine::keep_books`.
+struct Books {
+  double supplied = 0;    ///< J from guided bodies, and from forces and rows booked as outside.
+  double liveliest = 0;   ///< J; the most kinetic and elastic energy at any time.
+  Vec3 stray_momentum{};  ///< kg·m/s of floating trees that no force, row or contact gave them.
+  Excess overlap{};
+  Excess gap{};  ///< Of a joint past its stop.
+};
+
 /// One step is `collide`, the models' own `step`, then `advance`.
 class Engine : public World {
  public:
@@ -49,6 +71,12 @@ class Engine : public World {
   virtual void account(std::string_view model, Totals& totals) const = 0;
   [[nodiscard]] virtual std::vector<Touch> touches() const = 0;
   virtual void state(State& state) = 0;
+
+  /// From now on, `book_forces` has to follow each model's step.
+  virtual void keep_books() = 0;
+  /// Books the forces and rows added since the last call, and returns the sum of those forces.
+  virtual Vec3 book_forces(bool from_outside) = 0;
+  [[nodiscard]] virtual const Books& books() const = 0;
 };
 
 __attribute__((visibility("default"))) std::unique_ptr<Engine> make_engine(

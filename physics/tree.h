@@ -82,6 +82,13 @@ class Tree {
   [[nodiscard]] btMultiBody* body() const { return body_.get(); }
   [[nodiscard]] const Vec3& origin() const { return origin_; }  ///< The root's centre.
   [[nodiscard]] bool diverged() const;
+  [[nodiscard]] bool floats() const {
+    return root_ == TreePlan::Root::free || root_ == TreePlan::Root::planar;
+  }
+  [[nodiscard]] Spatial momentum() const;  ///< About the origin.
+
+  /// What the forces of the last step should have left a floating tree with.
+  [[nodiscard]] Vec3 owed_momentum() const { return felt(momentum_.linear()); }
 
   /// Gives the links the velocities that they would have after `dt` with no constraint or drive.
   void accelerate(double dt, const Vec3& gravity, Scratch& scratch);
@@ -109,13 +116,9 @@ class Tree {
   std::size_t solver_index = 0;
 
  private:
-  [[nodiscard]] bool floats() const {
-    return root_ == TreePlan::Root::free || root_ == TreePlan::Root::planar;
-  }
   [[nodiscard]] Vec3 felt(const Vec3& gravity) const {
     return {gravity.x, gravity.y, root_ == TreePlan::Root::planar ? 0 : gravity.z};
   }
-  [[nodiscard]] Spatial momentum() const;
   [[nodiscard]] Vec3 centre_offset() const;
   [[nodiscard]] Vec3 rates_of(const TreeLink& link) const;
   void describe_links(const TreePlan& plan, const std::string& model);

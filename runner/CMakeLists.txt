@@ -7,6 +7,7 @@ wriggle_library(wriggle_runner
   SOURCES
     files.cpp host.cpp parallel.cpp
     cluster/scoring.cpp cluster/shipping.cpp cluster/team.cpp
+    audit/accounts.cpp audit/claims.cpp jobs/audit.cpp
     document/document.cpp document/formula.cpp document/path.cpp document/value.cpp
     document/writers.cpp document/yaml_reader.cpp
     environment/environments.cpp environment/groups.cpp

@@ -36,6 +36,13 @@ wriggle_test(runner
 
 wriggle_test(hydrostat SOURCES models/hydrostat_test.cpp LINK wriggle_runner)
 add_subdirectory(planners/forward)
+wriggle_test(muscle SOURCES models/muscle_test.cpp runner/audit_test.cpp LINK wriggle_runner)
+add_library(artefacts MODULE plugins/artefacts.cpp)
+target_link_libraries(artefacts PRIVATE Wriggle::model)
+set_target_properties(artefacts PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(muscle_tests PRIVATE
+  WRIGGLE_SCENES="${PROJECT_SOURCE_DIR}/scenes" WRIGGLE_ARTEFACTS_PLUGIN="$<TARGET_FILE:artefacts>")
+add_dependencies(muscle_tests artefacts)
 
 add_subdirectory(fuzz)
 add_subdirectory(plugins)

@@ -1,4 +1,7 @@
+wriggle_library(wriggle_hydrostat_settings
+  SOURCES settings.cpp PUBLIC wriggle_model_parts PRIVATE fmt::fmt)
+
 wriggle_builtin(hydrostat
   SOURCES
-    hydrostat.cpp kernel.cpp lanes.cpp plugin.cpp runge_kutta.cpp settings.cpp skin.cpp tissue.cpp
-  LINK wriggle_model_parts wriggle_soft fmt::fmt)
+    hydrostat.cpp kernel.cpp lanes.cpp plugin.cpp runge_kutta.cpp skin.cpp tissue.cpp
+  LINK wriggle_hydrostat_settings wriggle_soft fmt::fmt)

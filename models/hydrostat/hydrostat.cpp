@@ -132,10 +132,7 @@ void Hydrostat::add_channels(Site& site) {
                 });
   }
   site.metric({"volume_error", "", "The most that any cell's volume has been off, as a fraction."},
-              [&t] {
-                const double* worst = t.row(t.lattice.worst_error) + t.at(0);
-                return *std::max_element(worst, worst + t.cells);
-              });
+              [this] { return volume_error(); });
   site.metric({"penetration", "m", "The deepest that it has pressed into anything."},
               [&t] { return t.penetration; });
 }
@@ -161,13 +158,7 @@ void Hydrostat::gather_surroundings(double dt) {
     t.ties.push_back(
         {static_cast<int>(t.ties.size()), inverse(world_from_model_) * (mount_->pose() * anchor)});
   }
-  for (Obstacle& obstacle : t.obstacles) {
-    if (!obstacle.link->info().moves) continue;
-    const auto found = std::ranges::find(t.carriers, obstacle.link,
-                                         [](const Carrier& carrier) { return &carrier.link(); });
-    obstacle.carrier = static_cast<int>(found - t.carriers.begin());
-    if (found == t.carriers.end()) t.carriers.emplace_back(*obstacle.link, world_from_model_);
-  }
+  t.carriers = carriers_for(t.obstacles, world_from_model_, std::move(t.carriers));
 }
 
 void Hydrostat::step(double dt) {
@@ -184,18 +175,28 @@ void Hydrostat::step(double dt) {
   take_kicks(dt);
   gather_surroundings(dt);
   for (int frame = 0; frame < t.frames; ++frame) {
+    const Vec3 before = t.anchored ? Vec3{} : moment();
     if (settings_.integrator == Settings::Integrator::rk4) {
       advance_by_runge_kutta(t, settings_.tolerance * settings_.length / world_->refinement(),
                              reference_step_);
     } else {
       advance(t);
     }
+    if (!t.anchored) book_frame(before);
   }
   if (!(norm(t.mean(t.lattice.velocity, t.cells)) < 1e6)) {
     throw std::runtime_error(
         "it diverged. Raise world.refine, or look for a load that is very large for its stiffness");
   }
-  for (Carrier& carrier : t.carriers) carrier.finish(dt);
+  for (Carrier& carrier : t.carriers) {
+    carrier.finish(dt);
+    ledger_.supplied += carrier.supplied();
+    if (carrier.yields()) t.impulse += carrier.impulse();
+  }
+  for (const auto& [node, anchor] : t.ties) {
+    const Vec3 place = t.vector(t.lattice.position, 0, node);
+    ledger_.gap = std::max(ledger_.gap, norm(anchor + t.carriers[0].displacement(place) - place));
+  }
   move_mirror();
 }
 
@@ -209,6 +210,38 @@ void Hydrostat::take_kicks(double dt) {
         t.lattice.velocity, ring, node, 0,
         t.vector(t.lattice.velocity, ring, node) + inverse(world_from_model_.orientation) * kick);
   }
+}
+
+Vec3 Hydrostat::moment() const {
+  const Tissue<double>& t = *tissue_;
+  Vec3 sum;
+  for (int ring = 0; ring <= t.cells; ++ring) {
+    sum += masses_[ring] * t.lattice.ring * t.mean(t.lattice.position, ring);
+  }
+  return sum;
+}
+
+// Drag is in proportion to speed, so its impulse is in proportion to the way gone.
+void Hydrostat::book_frame(const Vec3& moment_before) {
+  Tissue<double>& t = *tissue_;
+  t.impulse -= settings_.drag * (moment() - moment_before);
+  for (int ring = 0; ring <= t.cells; ++ring) {
+    t.impulse += t.frame * masses_[ring] * t.lattice.ring * t.vector(t.lattice.pull, ring);
+  }
+}
+
+double Hydrostat::volume_error() const {
+  const double* worst = tissue_->row(tissue_->lattice.worst_error) + Tissue<double>::at(0);
+  return *std::max_element(worst, worst + tissue_->cells);
+}
+
+std::optional<Ledger> Hydrostat::ledger() const {
+  Ledger ledger = ledger_;
+  if (!tissue_->anchored) ledger.impulse = world_from_model_.orientation * tissue_->impulse;
+  ledger.thickness = 2 * settings_.radius(settings_.segments / 2.0);
+  ledger.penetration = tissue_->penetration;
+  ledger.volume_error = volume_error();
+  return ledger;
 }
 
 void Hydrostat::move_mirror() {

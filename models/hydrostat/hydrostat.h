@@ -18,6 +18,7 @@ class Hydrostat final : public Model, public Supple, public Forkable {
   void step(double dt) override;
   void state(State& state) override;
   void account(Totals& totals) const override;
+  [[nodiscard]] std::optional<Ledger> ledger() const override;
   void draw(Drawing& drawing) const override;
 
   [[nodiscard]] std::optional<Objection> objection_to_lanes(const SceneView& scene) const override;
@@ -35,6 +36,9 @@ class Hydrostat final : public Model, public Supple, public Forkable {
   void gather_surroundings(double dt);
   void take_kicks(double dt);
   void move_mirror();
+  void book_frame(const Vec3& moment_before);
+  [[nodiscard]] Vec3 moment() const;
+  [[nodiscard]] double volume_error() const;
   [[nodiscard]] Vec3 own_gravity() const;
   [[nodiscard]] double longest() const;
 
@@ -52,6 +56,9 @@ class Hydrostat final : public Model, public Supple, public Forkable {
   // Caches of what the tissue was last filled for.
   double dt_ = 0;
   Vec3 gravity_;
+
+  // For an audit, which starts with the run.
+  Ledger ledger_;
 
   // State, besides the tissue's.
   double reference_step_ = 0;

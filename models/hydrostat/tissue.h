@@ -104,7 +104,7 @@ struct Tissue {
   // Found in each frame.
   std::vector<Bead> chain;
   std::vector<Touch> touches;
-  Vec3 impulse;            ///< N·s from contacts and ties; for one body only.
+  Vec3 impulse;            ///< N·s from outside; for one body only.
   double penetration = 0;  ///< m; for one body only.
 };
 

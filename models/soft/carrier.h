@@ -3,6 +3,7 @@
 
 #include <wriggle/world.h>
 
+#include <algorithm>
 #include <array>
 
 namespace wriggle {
@@ -29,13 +30,23 @@ class Carrier {
   /// 1/kg; no impulse at `point` changes the velocity there by more than this times itself.
   [[nodiscard]] double mobility(const Vec3& point) const;
 
-  void push(const Vec3& impulse, const Vec3& point) {
+  /// `twist` is a further angular impulse.
+  void push(const Vec3& impulse, const Vec3& point, const Vec3& twist = {}) {
     impulse_ += impulse;
-    angular_impulse_ += cross(point - centre_, impulse);
+    angular_impulse_ += cross(point - centre_, impulse) + twist;
   }
 
   /// Takes up what it was pushed with, and moves on by a sub-step.
   void advance(double h);
+
+  [[nodiscard]] const Vec3& turn() const { return turn_; }
+  [[nodiscard]] const Vec3& impulse() const { return impulse_; }
+  [[nodiscard]] bool yields() const { return inverse_mass_ > 0; }
+
+  /// J that a link which does not yield has given to the soft body in this step.
+  [[nodiscard]] double supplied() const {
+    return yields() ? 0 : std::max(0.0, -dot(impulse_, velocity_) - dot(angular_impulse_, spin_));
+  }
 
   /// Hands all that to the link, as forces for a step of `dt`.
   void finish(double dt);

@@ -5,6 +5,8 @@
 #include <BulletSoftBody/btSoftMultiBodyDynamicsWorld.h>
 #include <wriggle/bullet.h>
 
+#include <algorithm>
+
 #include "physics/collider.h"
 #include "physics/relief.h"
 
@@ -45,6 +47,18 @@ Obstacle::Gap Obstacle::mesh_gap(const Vec3& point, double reach) const {
                       ? field_gap(*shape->field, own)
                       : hull_gap(*static_cast<const btConvexShape*>(solid), to_bullet(own));
   return {gap.distance, frame_from_part.orientation * gap.normal};
+}
+
+std::vector<Carrier> carriers_for(std::span<Obstacle> obstacles, const Pose& world_from_frame,
+                                  std::vector<Carrier> carriers) {
+  for (Obstacle& obstacle : obstacles) {
+    if (!obstacle.link->info().moves) continue;
+    const auto found = std::ranges::find(carriers, obstacle.link,
+                                         [](const Carrier& carrier) { return &carrier.link(); });
+    obstacle.carrier = static_cast<int>(found - carriers.begin());
+    if (found == carriers.end()) carriers.emplace_back(*obstacle.link, world_from_frame);
+  }
+  return carriers;
 }
 
 Surroundings::Surroundings(World& world, const Pose& world_from_frame)

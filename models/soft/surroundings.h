@@ -6,6 +6,8 @@
 #include <array>
 #include <vector>
 
+#include "models/soft/carrier.h"
+
 class btCollisionShape;
 
 namespace wriggle {
@@ -33,6 +35,10 @@ struct Obstacle {
   /// For the others. It is left far if no surface is within `reach`.
   [[nodiscard]] Gap mesh_gap(const Vec3& point, double reach) const;
 };
+
+/// Adds a carrier to those given for each link that moves, and tells the obstacles theirs.
+std::vector<Carrier> carriers_for(std::span<Obstacle> obstacles, const Pose& world_from_frame,
+                                  std::vector<Carrier> carriers = {});
 
 class Surroundings {
  public:

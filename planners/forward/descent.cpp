@@ -6,6 +6,7 @@ namespace wriggle::forward {
 namespace {
 
 double squared(const Vec3& v) { return dot(v, v); }
+double repulsion(double apart) { return 1 / (apart * apart * apart * apart + 1e-30); }
 
 /// A scaled fill's radius, as a part of its distance from the goal.
 constexpr double fill_radius = 0.6;
@@ -74,15 +75,16 @@ const Moment* Descent::run(const Moment& from) {
   return search_.miss(*now) < search_.tolerance ? now : nullptr;
 }
 
-// With a weight, this is the paper's equation 4. A scaled fill multiplies the cost instead, so that
-// no number of them can move its minimum off the goal.
+// With a weight, this is the paper's equation 4, cut off at the goal's distance: the tails of many
+// fills would move the minimum off the goal. A scaled fill multiplies the cost, to the same end.
 double Filling::cost(const Moment& moment) const {
   const bool scaled = std::isnan(settings_.fill);
   double sum = 0;
   for (const Fill& fill : fills_) {
     const double apart = scaled ? unlikeness(moment.outline, fill.moment->outline) / fill.radius
                                 : norm(moment.tip - fill.moment->tip);
-    sum += 1 / (apart * apart * apart * apart + 1e-30);
+    const double at_goal = scaled ? 0 : repulsion(norm(target_ - fill.moment->tip));
+    sum += std::max(0.0, repulsion(apart) - at_goal);
   }
   return scaled ? Descent::cost(moment) * (1 + sum) : Descent::cost(moment) + settings_.fill * sum;
 }

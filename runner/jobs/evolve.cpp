@@ -9,6 +9,7 @@
 #include "runner/document/path.h"
 #include "runner/document/yaml.h"
 #include "runner/jobs/archive.h"
+#include "runner/jobs/audit.h"
 #include "runner/output/plot.h"
 #include "runner/output/stored.h"
 #include "runner/search/evolution.h"
@@ -111,6 +112,28 @@ void write_finalists(const std::vector<Finalist>& finalists, const ResultFolder&
   folder.write("finalists.csv", csv);
 }
 
+/// The best finalist that passes the audit, unless it is not half as good as the best; or else the
+/// best. With its audit, if the scene allows any.
+std::pair<const Finalist*, Value> audited(const Evolution& evolution,
+                                          const std::vector<Finalist>& finalists,
+                                          const Host& host) {
+  const Scene& scene = evolution.scene();
+  const double least = finalists[0].bullet - std::abs(finalists[0].bullet) / 2;
+  Progress silent;
+  Value first;
+  for (int i = 0; i < std::min<int>(scene.evolve.audits, finalists.size()); ++i) {
+    if (i > 0 && !(finalists[i].bullet >= least)) continue;
+    host.progress.update(1, "auditing the champion");
+    const Value verdict =
+        audit(evolution.scorer().genes().applied(scene.written, finalists[i].candidate.genes),
+              {host.catalogue, silent});
+    if (verdict["trusted"].number() != 0) return {&finalists[i], verdict};
+    if (i == 0) first = verdict;
+  }
+  if (first) host.progress.note("Warning: the champion fails the audit: " + objections_of(first));
+  return {finalists.data(), first};
+}
+
 /// Writes the champion as a scene that expects what it did, so that `check` can guard it.
 Value write_champion(const Evolution& evolution, const Finalist& champion,
                      const ResultFolder& folder) {
@@ -166,7 +189,8 @@ Value evolve(const Value& document, const Destination& destination, const Host& 
   host.progress.update(1, "confirming the finalists in Bullet");
   const std::vector<Finalist> finalists = evolution.finals();
   write_finalists(finalists, folder);
-  const Finalist& champion = finalists[0];
+  const auto [chosen, verdict] = audited(evolution, finalists, host);
+  const Finalist& champion = *chosen;
   const auto [low, high] =
       std::minmax({champion.candidate.fitness, champion.bullet, champion.refined});
   if (high - low > tolerated_spread * std::abs(champion.bullet)) {
@@ -189,6 +213,7 @@ Value evolve(const Value& document, const Destination& destination, const Host& 
       {"seed", scene.seed},
       {"folder", folder.path().string()},
       {"best", write_champion(evolution, champion, folder)}};
+  if (verdict) result = result.with("audit", verdict);
   if (const Value archive = write_archive(evolution, folder))
     result = result.with("archive", archive);
   if (host.team != nullptr) result = result.with("cluster", host.team->statistics());

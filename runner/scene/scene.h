@@ -104,6 +104,7 @@ struct EvolveEntry {
   Combine combine = Combine::mean;
   int finalists = 12;
   bool lanes = true;
+  int audits = 4;
   double from = 0;
 };
 

@@ -46,6 +46,9 @@ void declare_evolve(SceneParameters& p, EvolveEntry& evolve) {
   p.choice("combine", evolve.combine, {"mean", "worst"}, "How the trials make one score.");
   p.add("finalists", evolve.finalists,
         "Candidates that are run again in Bullet, plain and refined.", {.limits = {1, 1000}});
+  p.add("audits", evolve.audits,
+        "How many of the best finalists may be audited in turn, to find a champion that passes.",
+        {.limits = {0, 1000}});
   p.add("lanes", evolve.lanes, "Whether to search in lanes where the scene allows it.");
   p.add("from", evolve.from,
         "Evolve on in mid-run: each candidate takes over from a snapshot of this moment. The genes "

@@ -89,7 +89,10 @@ void Simulation::step() {
   for (int i = 0; i < settings.refine; ++i) {
     world_->collide();
     if (const auto& held = meddling.pull) pull(*world_, held->first, held->second, settings.dt());
-    each_model([&](const ModelEntry& model) { model.plugin->step(settings.dt()); });
+    each_model([&](const ModelEntry& model) {
+      model.plugin->step(settings.dt());
+      if (observer_ != nullptr) observer_->stepped(&model - scene_->models.data(), settings.dt());
+    });
     world_->advance();
     if (const std::optional<std::string> model = world_->diverged()) {
       throw error_at(

@@ -12,6 +12,7 @@
 #include "runner/simulation/cast.h"
 #include "runner/simulation/control_loop.h"
 #include "runner/simulation/measures.h"
+#include "runner/simulation/observer.h"
 #include "runner/simulation/tuning.h"
 
 namespace wriggle {
@@ -68,6 +69,12 @@ class Simulation {
     std::optional<std::pair<Grab, Vec3>> pull;
   } meddling;
 
+  /// For an audit, which may reach into the world. Null stops the observing.
+  Engine& observe(StepObserver* observer) {
+    observer_ = observer;
+    return *world_;
+  }
+
   [[nodiscard]] Stage stage() const;
   [[nodiscard]] Frame frame() const;
 
@@ -96,6 +103,7 @@ class Simulation {
   std::vector<Event> events_;
   const ControllerEntry* steered_ = nullptr;
   std::span<const double> commands_;
+  StepObserver* observer_ = nullptr;
   long last_step_;
   long steps_ = 0;
   int cut_off_ = -1;

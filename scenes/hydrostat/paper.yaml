@@ -3,16 +3,19 @@
 # so these are our own. With `type: hill_climb`, the same search places no fill points.
 format: 1
 include: [_trials.yaml]
+models:
+  arm: {friction: 0}
 plan:
   planner:
     type: minima_filling
     steps: independent
-    step: 0.1
-    budget: 4000
-    weights: {distance: 1, speed: 0.01, effort: 0.0001, fill: 0.0001}
+    step: 0.4
+    move: 0.25
+    budget: 6000
+    weights: {distance: 1, speed: 0.001, effort: 0.0001, fill: 0.0002}
     lookahead: 0
-    gain: 0.01
-    patience: 4
+    gain: 0.05
+    patience: 3
 expect:
   arm.volume_error: {max: 0.01}
   plan.solved: {min: 1}

@@ -32,6 +32,19 @@ struct Totals {
   double work = 0;          ///< J spent by actuators so far; braking recovers none
 };
 
+/// For `audit`: what has happened since the start to a model that has a mass or an energy of its
+/// own.
+struct Ledger {
+  /// N·s that its own mass has had from gravity, fluids and bodies that cannot be pushed. None if
+  /// something holds it. What it trades with links is measured, and the rest is a ghost force.
+  std::optional<Vec3> impulse{};
+  double supplied = 0;           ///< J that it has had from bodies that are moved along a path.
+  double thickness = unlimited;  ///< m; what the next two are judged against.
+  double penetration = 0;        ///< m, at worst.
+  double gap = 0;                ///< m that a fastening has opened, at worst.
+  double volume_error = 0;       ///< As a fraction, at worst.
+};
+
 /// What a model is given while it builds itself. Only `world()` outlives the call.
 class Site {
  public:
@@ -93,6 +106,10 @@ class Model : public Plugin {
 
   /// Adds what the world does not know of. Links and joints are already counted.
   virtual void account(Totals& /*totals*/) const {}
+
+  /// With a ledger, its forces on links must be paid for from its `Totals`. Without one they come
+  /// from outside, as a wind's would, and an audit takes them on trust.
+  [[nodiscard]] virtual std::optional<Ledger> ledger() const { return {}; }
 
   /// Shows what bodies alone do not.
   virtual void draw(Drawing& /*drawing*/) const {}

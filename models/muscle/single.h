@@ -1,0 +1,28 @@
+// One muscle as a model of its own, between any two bodies of a scene.
+#pragma once
+
+#include "models/muscle/muscle.h"
+
+namespace wriggle::muscle {
+
+class Single final : public Model {
+ public:
+  void declare(Parameters& parameters) override;
+  void build(Site& site) override;
+  void step(double dt) override { muscle_->step(command_, dt); }
+  void state(State& state) override { muscle_->state(state, ""); }
+  void account(Totals& totals) const override { muscle_->account(totals); }
+  [[nodiscard]] std::optional<Ledger> ledger() const override;
+  void draw(Drawing& drawing) const override { muscle_->draw(drawing); }
+
+ private:
+  Settings settings_;
+  std::string from_;
+  std::string to_;
+  Vec3 from_point_;
+  Vec3 to_point_;
+  double command_ = 0;
+  std::unique_ptr<Muscle> muscle_;
+};
+
+}  // namespace wriggle::muscle

@@ -1,0 +1,207 @@
+#include "runner/jobs/audit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "runner/audit/accounts.h"
+#include "runner/audit/claims.h"
+#include "runner/document/path.h"
+#include "runner/error.h"
+#include "runner/parallel.h"
+
+namespace wriggle {
+namespace {
+
+/// A claim may differ between runs by this part of its scale.
+constexpr double tolerated_change = 0.15;
+
+/// m/s for each link, and m for a soft body.
+constexpr double nudge_speed = 1e-3;
+constexpr double nudge_distance = 1e-4;
+
+struct Variation {
+  int refine = 1;
+  int nudge = 0;  ///< Which; 0 for none.
+};
+constexpr std::array<Variation, 6> variations{{{1, 0}, {4, 0}, {2, 0}, {1, 1}, {1, 2}, {1, 3}}};
+
+struct Outcome {
+  std::vector<double> values;  ///< Of the claims.
+  std::string divergence;
+};
+
+/// What the plain run says of a claim.
+struct Standard {
+  std::string name;
+  Range expected;
+  Range seen{unlimited, -unlimited};
+};
+
+Vec3 sideways(Random& random) {
+  const double angle = random.uniform(0, 2 * pi);
+  return {std::cos(angle), std::sin(angle), 0};
+}
+
+Outcome rerun(const Simulation& plain, const Variation& variation) {
+  const Scene& scene = plain.scene();
+  Random random = scene.random("audit").split(variation.nudge);
+  Value document = patched(scene.document.without("draw").with("seed", scene.seed), "world.refine",
+                           scene.world.refine * variation.refine);
+  for (const ModelEntry& model : scene.models) {
+    Totals own;
+    model.plugin->account(own);
+    if (variation.nudge == 0 || own.mass == 0) continue;
+    const Vec3 place = model.position + nudge_distance * sideways(random);
+    document =
+        patched(document, model.path() + ".position", std::vector{place.x, place.y, place.z});
+  }
+  Simulation simulation(document, *scene.catalogue);
+  for (Link* link : simulation.observe(nullptr).links()) {
+    if (variation.nudge == 0) break;
+    link->apply_force(link->info().mass * nudge_speed / scene.world.dt() * sideways(random),
+                      link->centre_of_mass());
+  }
+  simulation.run_to_end();
+  Outcome outcome;
+  for (const Claim& claim : claims_of(simulation)) outcome.values.push_back(claim.read());
+  return outcome;
+}
+
+Value verdict(const char* name, const Excess& excess, const std::string& finding,
+              const char* advice) {
+  const bool passed = excess.share() <= 1;
+  const Value test =
+      Value::Map{{"name", name},
+                 {"passed", passed},
+                 {"value", std::isfinite(excess.size) ? Value(excess.size) : Value()},
+                 {"limit", excess.limit},
+                 {"finding", finding}};
+  return passed ? test : test.with("advice", advice);
+}
+
+/// The claim that changes most over some of the reruns. One that stays within what the scene
+/// expects has not changed.
+Value steadiness(const char* name, const std::vector<Standard>& standards,
+                 std::span<const Outcome> outcomes, bool nudged, double least_scale,
+                 const char* advice) {
+  Excess worst{0, tolerated_change, "nothing that the scene claims changes", ""};
+  for (std::size_t run = 1; run < outcomes.size(); ++run) {
+    if ((variations[run].nudge != 0) != nudged) continue;
+    const std::string how =
+        nudged ? "from a nudged start" : fmt::format("at refine {}", variations[run].refine);
+    if (!outcomes[run].divergence.empty()) {
+      return verdict(name, {unlimited, tolerated_change}, "it diverges " + how, advice);
+    }
+    for (std::size_t i = 0; i < standards.size(); ++i) {
+      const auto& [claim, expected, seen] = standards[i];
+      const double plain = outcomes[0].values[i];
+      const double other = outcomes[run].values[i];
+      const double scale = std::max({seen.max - seen.min, std::abs(plain) / 10, least_scale});
+      const double change = std::abs(other - plain) / scale;
+      const bool excused = change > tolerated_change && std::min(plain, other) >= expected.min &&
+                           std::max(plain, other) <= expected.max;
+      if (excused || change <= worst.size) continue;
+      worst.size = change;
+      worst.where = fmt::format("{} is {:.4g}, and {:.4g} {}", claim, plain, other, how);
+    }
+  }
+  return verdict(name, worst, worst.where, advice);
+}
+
+Value::List bookkeeping(const Accounts& a) {
+  const auto amount = [](const Excess& excess, const std::string& what, const char* otherwise) {
+    if (excess.share() < 1e-3) return std::string(otherwise);
+    return fmt::format("{:.3g} {} {} {}; {:.3g} is tolerated", excess.size, excess.unit, what,
+                       excess.where, excess.limit);
+  };
+  Excess percent = a.volume;
+  percent = {100 * percent.size, 100 * percent.limit, percent.where, "%"};
+  return {
+      verdict("energy", a.energy,
+              amount(a.energy, "came from nowhere", "no energy came from nowhere"),
+              "Something gives more energy than its actuators spend. Raise world.rate, soften what "
+              "is stiffest, and see that no two bodies start inside each other."),
+      verdict("momentum", a.momentum,
+              amount(a.momentum, "that no force explains went to", "forces explain all momentum"),
+              "A ghost force pushes against nothing. A finer step will not cure it: use a model "
+              "whose inner forces cancel."),
+      verdict("penetration", a.overlap, amount(a.overlap, "of overlap between", "nothing overlaps"),
+              "Bodies are forced into each other. Raise world.rate or world.iterations, limit the "
+              "actuators' force, or start them apart."),
+      verdict("joints", a.gap, amount(a.gap, "of give at", "every joint holds"),
+              "A joint gives way. Raise world.rate or world.iterations, or limit the actuators' "
+              "force."),
+      verdict("volume", a.volume,
+              amount(percent, "of a cell's volume is off in", "no volume is lost"),
+              "A soft body is squashed. Raise its incompressibility, or lighten its load.")};
+}
+
+}  // namespace
+
+Value audit(const Value& document, const Host& host) {
+  Simulation plain(document, host.catalogue);
+  const Simulation untouched(document, host.catalogue);
+  const std::vector<Claim> claims = claims_of(plain);
+  std::vector<Standard> standards;
+  for (const Claim& claim : claims) standards.push_back({claim.name, claim.expected});
+  const auto sample = [&] {
+    for (std::size_t i = 0; i < claims.size(); ++i) {
+      const double value = claims[i].read();
+      Range& seen = standards[i].seen;
+      if (std::isfinite(value)) seen = {std::min(seen.min, value), std::max(seen.max, value)};
+    }
+  };
+
+  Accounts accounts;
+  std::vector<Outcome> outcomes(variations.size());
+  std::atomic<int> done = 0;
+  parallel_for(variations.size(), [&](std::size_t run) {
+    try {
+      if (run > 0) {
+        outcomes[run] = rerun(untouched, variations[run]);
+      } else {
+        accounts = keep_accounts(plain, sample);
+        for (const Claim& claim : claims) outcomes[0].values.push_back(claim.read());
+      }
+    } catch (const Error& error) {
+      if (error.status() != Status::diverged) throw;
+      outcomes[run].divergence = error.what();
+    }
+    host.progress.update(++done / static_cast<double>(variations.size()), "auditing");
+  });
+
+  Value::List tests;
+  if (!outcomes[0].divergence.empty()) {
+    tests = {verdict("stability", {unlimited}, outcomes[0].divergence,
+                     "Nothing else can be judged until the scene runs to its end.")};
+  } else {
+    // A nudge alone makes a free body drift, which is no sensitivity.
+    tests = {
+        steadiness("refinement", standards, outcomes, false, 0.01,
+                   "The result depends on the step. Raise world.rate until refining no longer "
+                   "changes it, and search again there."),
+        steadiness("sensitivity", standards, outcomes, true, 0.01 + 10 * nudge_speed * plain.time(),
+                   "This run was luck. Report the spread over several starts, or search with "
+                   "several trials and noise.")};
+    for (const Value& test : bookkeeping(accounts)) tests.push_back(test);
+  }
+  const bool trusted =
+      std::ranges::all_of(tests, [](const Value& test) { return test["passed"].number() != 0; });
+  return Value::Map{
+      {"trusted", trusted},
+      {"tests", tests},
+      {"without_ledger", accounts.unbooked},
+      {"scope", "This judges the numerics, and not how like any hardware the scene is."}};
+}
+
+std::string objections_of(const Value& result) {
+  std::string text;
+  for (const Value& test : result["tests"].items()) {
+    if (test["passed"].number() == 0) text += (text.empty() ? "" : "; ") + test["finding"].text();
+  }
+  return text;
+}
+
+}  // namespace wriggle

@@ -1,0 +1,168 @@
+#include <fmt/core.h>
+
+#include "runner/jobs/determinism.h"
+#include "tests/scenes.h"
+
+namespace wriggle {
+namespace {
+
+using testing::DoubleNear;
+using testing::HasSubstr;
+
+const std::array<std::string, 3> types{"distance", "spring", "cloth"};
+
+/// A weight of 10 kg hangs from a muscle 0.2 m long.
+const std::string hanging = R"(
+duration: 2
+models:
+  weight: {type: sphere, radius: 0.01, mass: 10, position: [0, 0, -0.2]}
+  it: {type: muscle, to: weight}
+)";
+const std::string contracting =
+    "models.it.controller={type: playback, keyframes: [[0.5, 0], [1, 1]]}";
+
+const std::string floating = R"(
+duration: 2
+world: {gravity: [0, 0, 0]}
+models:
+  biped: {type: muscle_biped, boom: false, controller: {type: pulse}}
+)";
+
+TEST(Muscle, ADistanceIsHardAndIsPaidFor) {
+  const auto run = finished(hanging, {"models.it.muscle.type=distance", contracting});
+  EXPECT_THAT(run->read("it.length"), DoubleNear(0.2 * 0.955, 1e-5));
+  EXPECT_THAT(run->read("it.tension"), Close(10 * g, 1e-3));
+  EXPECT_THAT(run->read("it.work"), Close(10 * g * 0.009, 0.02));
+  const auto pushing =
+      finished(hanging, {"models.it.muscle.type=distance", "world.gravity=[0, 0, 9.81]"});
+  EXPECT_THAT(pushing->read("it.tension"), Close(-10 * g, 1e-3));
+}
+
+TEST(Muscle, ASpringSagsAndRingsAsHookeSays) {
+  const Settings spring{"models.it.muscle={type: spring, stiffness: 5000, damping: 0}"};
+  EXPECT_THAT(period_of(*started(hanging, spring), "it.length", 0.2 + 10 * g / 5000),
+              Close(2 * pi * std::sqrt(10 / 5000.0), 0.005));
+  EXPECT_THAT(finished(hanging, {contracting})->read("it.length"),
+              DoubleNear(0.2 * 0.955 + 10 * g / 5e4, 1e-5));
+}
+
+// At a constant pressure, the work of the pull is that of the pressure less what the fibres store.
+TEST(Muscle, ClothPullsAsVirtualWorkSays) {
+  const Value rig = load_document(WRIGGLE_SCENES "/muscle/rig.yaml");
+  Simulation run(rig, builtins());
+  const auto at = [&](double time) {
+    while (run.time() < time - 1e-9) run.step();
+    return std::array{run.read("sample.length"), run.read("sample.volume"),
+                      run.read("sample.elastic_energy"), run.read("sample.tension"),
+                      run.read("sample.pressure")};
+  };
+  double worst = 0;
+  for (const double time : {0.75, 1.25, 1.75, 4.75, 5.5, 6.25, 7.0}) {
+    const auto before = at(time - 0.1);
+    const auto now = at(time);
+    const auto after = at(time + 0.1);
+    const double expected =
+        (after[2] - before[2] - now[4] * (after[1] - before[1])) / (after[0] - before[0]);
+    worst = std::max(worst, std::abs(now[3] / expected - 1));
+  }
+  RecordProperty("worst", fmt::format("{}", worst));
+  EXPECT_LT(worst, 0.02);
+}
+
+TEST(Muscle, ClothHasTheVolumeOfItsProfile) {
+  const auto run = finished(
+      hanging, {"duration=0.01", "world.gravity=[0, 0, 0]",
+                "models.it.muscle={type: cloth, reference_pressure: 0, rings: 40, around: 70}"});
+  EXPECT_THAT(run->read("it.volume"), Close(pi * 0.024 * 0.024 * 0.2 / 2, 0.005));
+}
+
+TEST(Muscle, ClothLiftsALoadOfAnyMassAndSettles) {
+  for (const double mass : {0.1, 1.0, 10.0}) {
+    const auto run = finished(hanging, {"models.it.muscle={type: cloth, around: 13}", contracting,
+                                        "duration=3", fmt::format("models.weight.mass={}", mass)});
+    EXPECT_LT(run->read("it.length"), 0.198) << mass;
+    EXPECT_THAT(run->read("it.tension"), Close((mass + 0.03) * g, 0.03)) << mass;
+  }
+}
+
+TEST(Muscle, ClothPressesOnBodiesOnlyWhenAsked) {
+  const auto shove = [](const std::string& collide) {
+    const auto run =
+        finished(hanging, {"world.gravity=[0, 0, 0]", "models.weight.mass=0", contracting,
+                           "models.it.muscle={type: cloth, collide: " + collide + "}",
+                           "models.bone={type: capsule, radius: 0.02, length: 0.1, mass: 0.1, "
+                           "position: [0.0435, 0, -0.1]}"});
+    return run->read("bone.distance");
+  };
+  EXPECT_EQ(shove("false"), 0);
+  EXPECT_GT(shove("true"), 0.002);
+}
+
+TEST(Muscle, NeedsTwoPlaces) {
+  EXPECT_THAT(refusal(hanging, {"models.it.from=weight"}), HasSubstr("same body"));
+  EXPECT_THAT(refusal(hanging, {"models.weight.position=[0, 0, 0]"}), HasSubstr("same place"));
+  EXPECT_THAT(refusal(hanging, {"models.it.muscle={type: cloth, mass: 1e-6, along: 1e9}"}),
+              HasSubstr("sub-steps a second"));
+}
+
+TEST(Biped, WorksButCannotPushAgainstNothing) {
+  for (const std::string muscle : {"distance", "spring", "cloth", "cloth, collide: true"}) {
+    const auto run = finished(floating, {"models.biped.muscle={type: " + muscle + "}"});
+    EXPECT_GT(run->read("biped.work"), 0.01) << muscle;
+    EXPECT_LT(run->read("biped.distance"), 2e-4) << muscle;
+    EXPECT_LT(norm(run->cast().totals(0).momentum), 1e-4) << muscle;
+  }
+}
+
+TEST(Biped, StandsUprightOnItsBoomAtAnyHeight) {
+  for (const std::string& type : types) {
+    const auto run = finished(
+        "{duration: 1.5, models: {ground: {type: plane, position: [0, 0, 2]}, "
+        "biped: {type: muscle_biped, rest_on: ground}}}",
+        {"models.biped.muscle.type=" + type});
+    const Body& body = *run->world().find("biped.body");
+    EXPECT_LT(norm(rotation_vector(body.pose().orientation)), 0.02) << type;
+    EXPECT_THAT(run->read("biped.z"), DoubleNear(2.3, 0.06)) << type;
+    EXPECT_EQ(run->read("biped.airborne"), 0) << type;
+  }
+}
+
+TEST(Biped, RestoresExactlyAndTakesANet) {
+  for (const std::string muscle : {"distance", "spring", "cloth, collide: true", "stock_cloth"}) {
+    const Value scene =
+        yaml(floating, {"duration=0.3", "world=null", "models.ground={type: plane}",
+                        "models.biped.boom=true", "models.biped.muscle={type: " + muscle + "}",
+                        "models.biped.controller={type: recurrent_net}"});
+    EXPECT_EQ(nondeterminism(scene, builtins()), std::nullopt) << muscle;
+  }
+}
+
+TEST(Biped, NoClothGenomeExplodes) {
+  const Value document = load_document(WRIGGLE_SCENES "/muscle/_random_cloth.yaml");
+  for (int seed = 1; seed <= 12; ++seed) {
+    Simulation run(document.with("seed", seed).with("duration", 2), builtins());
+    run.run_to_end();
+    EXPECT_LT(run.read("most_tension"), 3000) << seed;
+  }
+}
+
+TEST(Pulse, IsATrapezoidThatEachJointAndLegTakesLater) {
+  const auto run = started(
+      floating, {"models.biped.controller={type: pulse, frequency: 0.5, attack: [0.2, 0.2], pause: "
+                 "[0.1, 0.1], decay: [0.4, 0.4], joint_phase: 0.25, leg_phase: 0.5}"});
+  const auto level = [](double phase) {
+    phase -= std::floor(phase);
+    return 2 * std::clamp(std::min(phase / 0.2, (0.7 - phase) / 0.4), 0.0, 1.0) - 1;
+  };
+  while (!run->finished()) {
+    const double phase = run->time() / 2;
+    run->step();
+    ASSERT_THAT(run->read("biped.muscle.left_hip"), DoubleNear(level(phase), 1e-9));
+    ASSERT_THAT(run->read("biped.muscle.left_knee"), DoubleNear(level(phase - 0.25), 1e-9));
+    ASSERT_THAT(run->read("biped.muscle.right_knee"), DoubleNear(level(phase - 0.75), 1e-9));
+  }
+  EXPECT_THAT(refusal(floating, {"models.biped.controller.pause=[0.1]"}), HasSubstr("expected 2"));
+}
+
+}  // namespace
+}  // namespace wriggle
