@@ -10,11 +10,11 @@ namespace wriggle::figure {
 using collision::block_size;
 
 PostureSpace::PostureSpace(Referee judge, std::vector<Coordinate> coordinates,
-                           std::size_t state_size, double piece)
+                           std::size_t state_size, const Pieces& pieces)
     : referee(std::move(judge)),
       coordinates_(std::move(coordinates)),
       state_size_(state_size),
-      piece_(piece),
+      pieces_(pieces),
       states_(block_size * state_size),
       along_(coordinates_.size()) {}
 
@@ -53,35 +53,34 @@ void PostureSpace::check(View batch, std::span<bool> valid) {
   }
 }
 
-// Postures cost more than collisions here, so a few spread along the edge are tried first. Balance
-// changes slowly, and those few are enough for it until the edge is proven.
+int PostureSpace::pieces_of(View from, View to, double longest) const {
+  double change = 0;
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    change = std::max(change, coordinates_[i].weight * std::abs(to[i] - from[i]));
+  }
+  return 1 + static_cast<int>(change / longest);
+}
+
+// A posture costs several times what a collision check does, so the steps between two postures are
+// left to the checker. The far end is the likeliest to fail, and comes first.
 bool PostureSpace::valid_in_steps(View from, View to, std::size_t steps) {
-  constexpr std::size_t stride = 6;
-  std::array<bool, block_size> free{};
-  for (const bool first_pass : {true, false}) {
-    for (std::size_t back = 0; back < steps;) {
-      std::size_t count = 0;
-      for (; back < steps && count < block_size; ++back) {
-        if ((back % stride == 0) != first_pass) continue;
-        interpolate(from, to, 1 - static_cast<double>(back) / static_cast<double>(steps), along_);
-        if (!feasible(along_, state(count++))) return false;
-      }
-      referee.checker.check(states_, std::span(free).first(count));
-      for (std::size_t i = 0; i < count; ++i) {
-        if (!free[i] || (first_pass && !referee.balanced(state(i)))) return false;
-      }
+  const int pieces = pieces_of(from, to, pieces_.searched);
+  if (!feasible(to, state(1))) return false;
+  for (int i = pieces - 1; i >= 0; --i) {
+    interpolate(from, to, 1.0 * i / pieces, along_);
+    if (!(i == 0 ? state_of(from, state(0)) : feasible(along_, state(0))) ||
+        !referee.checker.is_free_in_steps(state(0), state(1), (steps + pieces - 1) / pieces) ||
+        !referee.balanced(state(1))) {
+      return false;
     }
+    std::ranges::copy(state(0), state(1).begin());
   }
   return true;
 }
 
 bool PostureSpace::valid_throughout(View from, View to) {
   constexpr int limit_tests = 4;  // For each piece.
-  double change = 0;
-  for (std::size_t i = 0; i < from.size(); ++i) {
-    change = std::max(change, coordinates_[i].weight * std::abs(to[i] - from[i]));
-  }
-  const int pieces = 1 + static_cast<int>(change / piece_);
+  const int pieces = pieces_of(from, to, pieces_.proven);
   state_of(from, state(0));
   for (int i = 1; i <= pieces * limit_tests; ++i) {
     interpolate(from, to, 1.0 * i / (pieces * limit_tests), along_);

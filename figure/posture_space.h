@@ -29,11 +29,17 @@ class PostureSpace : public ConfigurationSpace {
   [[nodiscard]] std::size_t checks() const final { return referee.checker.checks() + refused_; }
 
  protected:
-  /// `piece` is the most that a weighted coordinate changes while the joints move straight.
+  /// The most that a weighted coordinate changes while the joints count as moving straight.
+  struct Pieces {
+    double proven;
+    double searched = proven;
+  };
+
   PostureSpace(Referee judge, std::vector<Coordinate> coordinates, std::size_t state_size,
-               double piece);
+               const Pieces& pieces);
 
  private:
+  [[nodiscard]] int pieces_of(View from, View to, double longest) const;
   [[nodiscard]] bool feasible(View configuration, std::span<double> state);
   [[nodiscard]] std::span<double> state(std::size_t index) {
     return std::span(states_).subspan(index * state_size_, state_size_);
@@ -41,7 +47,7 @@ class PostureSpace : public ConfigurationSpace {
 
   std::vector<Coordinate> coordinates_;
   std::size_t state_size_;
-  double piece_;
+  Pieces pieces_;
   std::vector<double> states_;
   std::vector<double> along_;
   std::size_t refused_ = 0;  ///< Checks that never got as far as the checker.

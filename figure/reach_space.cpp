@@ -60,7 +60,7 @@ std::vector<Coordinate> reach_coordinates(const Figure& figure) {
 ReachSpace::ReachSpace(const Situation& situation, const std::array<bool, 2>& active,
                        const Allowances& allowances)
     : PostureSpace({situation, feet_of(*situation.figure, situation.posture), allowances},
-                   reach_coordinates(*situation.figure), at::count, 0.08),
+                   reach_coordinates(*situation.figure), at::count, {0.08, 0.4}),
       layer_(*situation.figure, situation.posture),
       active_(active) {
   for (const auto& [name, range] : situation.style) {

@@ -27,8 +27,15 @@ Vec3 spin_of(const Vec3& v, const Vec3& rate) {
 }  // namespace
 
 Quat from_rotation_vector(const Vec3& vector) {
+  // Most turns are small, and there a series is as exact as the library's sine, and far quicker.
+  if (const double h = dot(vector, vector) / 4; h < 0.07) {
+    const double sine =
+        1 - h * (1. / 6 - h * (1. / 120 - h * (1. / 5040 - h * (1. / 362880 - h / 39916800))));
+    const Vec3 part = sine / 2 * vector;
+    return {part.x, part.y, part.z, std::sqrt(1 - dot(part, part))};
+  }
   const double angle = norm(vector);
-  return angle == 0 ? Quat{} : rotation(vector / angle, angle);
+  return rotation(vector / angle, angle);
 }
 
 Pose Frame::parent_from_frame(std::span<const double> values) const {

@@ -28,7 +28,7 @@ class DoubleSupport final : public PostureSpace {
                      {spanning("x", from.x, to.x, 0.1),
                       spanning("y", from.y, to.y, 0.1),
                       {"crouch", {0, 0.2}}},
-                     at::count, piece),
+                     at::count, {piece}),
         upper_(situation.posture),
         feet_(feet) {}
 
@@ -48,7 +48,7 @@ class SingleSupport final : public PostureSpace {
   SingleSupport(const Situation& situation, const Feet& feet, Side free, const Foot& to)
       : PostureSpace(
             {situation, {&feet[other(free)], 1}, {.planted = {free != left, free != right}}},
-            around(feet[free], to), at::count, piece),
+            around(feet[free], to), at::count, {piece}),
         upper_(situation.posture),
         feet_(feet),
         free_(free),

@@ -70,7 +70,7 @@ TimedSpace::TimedSpace(const Situation& situation, const Forecast& forecast, Sid
                        double duration, double speed, Allowances allowances)
     : PostureSpace({situation, {}, with_motion(std::move(allowances), forecast, arm)},
                    coordinates_of(situation, arm, duration), at::count + 6 * forecast.moving.size(),
-                   0.04),
+                   {0.04}),
       clip_(situation.clip),
       forecast_(forecast),
       arm_(arm),
