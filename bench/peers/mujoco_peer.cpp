@@ -36,7 +36,8 @@ int main(int count, char** words) {
   const std::clock_t began = std::clock();
   double simulated = 0;
   double spent = 0;
-  while (spent < std::atof(words[2])) {
+  mju_user_warning = [](const char* /*message*/) {};  // Divergence is reported once, below.
+  while (spent < std::atof(words[2]) && data->warning[mjWARN_BADQACC].number == 0) {
     mj_resetData(model, data);
     for (std::size_t next = 0; next < controls.size(); next += actuators) {
       mju_copy(data->ctrl, &controls[next], static_cast<int>(actuators));

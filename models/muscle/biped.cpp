@@ -216,8 +216,12 @@ std::array<Vec3, 2> Biped::upper_rod() const {
   return {torso().pose() * end, links_[1]->pose() * (end + Vec3{0, boom_radius_, 0})};
 }
 
+void Biped::act(double period) {
+  for (const Strung& s : muscles_) s.muscle->act((1 + s.sign * commands_[s.joint]) / 2, period);
+}
+
 void Biped::step(double dt) {
-  for (const Strung& s : muscles_) s.muscle->step((1 + s.sign * commands_[s.joint]) / 2, dt);
+  for (const Strung& s : muscles_) s.muscle->step(dt);
   if (!boom_) return;
   const auto [outer, inner] = upper_rod();
   const double error = norm(inner - outer) - boom_radius_;

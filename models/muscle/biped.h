@@ -11,6 +11,7 @@ class Biped final : public Model {
  public:
   void declare(Parameters& parameters) override;
   void build(Site& site) override;
+  void act(double period) override;
   void step(double dt) override;
   void state(State& state) override;
   void account(Totals& totals) const override;

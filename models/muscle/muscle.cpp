@@ -73,9 +73,13 @@ Muscle::Muscle(World& world, const Settings& settings, const Attachment& from, c
   ledger_.thickness = 2 * settings.radius;
 }
 
-void Muscle::step(double command, double dt) {
+void Muscle::act(double command, double period) {
+  rate_ = std::clamp((command - activation_) / period, -settings_.speed, settings_.speed);
+}
+
+void Muscle::step(double dt) {
   const double before = activation_;
-  activation_ += std::clamp(command - before, -settings_.speed * dt, settings_.speed * dt);
+  activation_ += rate_ * dt;
   pull(before, dt);
 }
 

@@ -62,8 +62,10 @@ class Muscle {
   Muscle& operator=(const Muscle&) = delete;
   virtual ~Muscle() = default;
 
-  /// As `Model::step`. The activation moves toward `command`, from 0 to 1, at the muscle's speed.
-  void step(double command, double dt);
+  /// As `Model::act`. The activation moves toward `command`, from 0 to 1, evenly over the period:
+  /// in jerks, a hard muscle would shake the more the finer the step.
+  void act(double command, double period);
+  void step(double dt);
 
   /// Its fields' names begin with `name`.
   virtual void state(State& state, const std::string& name);
@@ -99,6 +101,7 @@ class Muscle {
   const double natural_;  ///< m
   Ledger ledger_{.impulse = Vec3{}};
 
+  double rate_ = 0;  ///< 1/s, of the activation; set anew by each `act`.
   double activation_;
   double tension_ = 0;
   double work_ = 0;

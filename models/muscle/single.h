@@ -9,7 +9,8 @@ class Single final : public Model {
  public:
   void declare(Parameters& parameters) override;
   void build(Site& site) override;
-  void step(double dt) override { muscle_->step(command_, dt); }
+  void act(double period) override { muscle_->act(command_, period); }
+  void step(double dt) override { muscle_->step(dt); }
   void state(State& state) override { muscle_->state(state, ""); }
   void account(Totals& totals) const override { muscle_->account(totals); }
   [[nodiscard]] std::optional<Ledger> ledger() const override;

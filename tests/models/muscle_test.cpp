@@ -137,6 +137,16 @@ TEST(Biped, RestoresExactlyAndTakesANet) {
   }
 }
 
+TEST(Biped, MovesTheSameAtAFinerStep) {
+  for (const std::string& type : types) {
+    const auto work = [&](const std::string& refine) {
+      return finished(floating, {"duration=1", "models.biped.muscle.type=" + type, refine})
+          ->read("biped.work");
+    };
+    EXPECT_THAT(work("world.refine=4"), Close(work("world.refine=1"), 0.3)) << type;
+  }
+}
+
 TEST(Biped, NoClothGenomeExplodes) {
   const Value document = load_document(WRIGGLE_SCENES "/muscle/_random_cloth.yaml");
   for (int seed = 1; seed <= 12; ++seed) {
