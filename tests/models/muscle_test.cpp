@@ -139,11 +139,12 @@ TEST(Biped, RestoresExactlyAndTakesANet) {
 
 TEST(Biped, MovesTheSameAtAFinerStep) {
   for (const std::string& type : types) {
-    const auto work = [&](const std::string& refine) {
-      return finished(floating, {"duration=1", "models.biped.muscle.type=" + type, refine})
-          ->read("biped.work");
+    const auto pace = [&](const std::string& refine) {
+      return finished(floating, {"duration=1", "models.biped.muscle.type=" + type, refine,
+                                 "measures.pace={of: biped.rate.left_hip, reduce: rms}"})
+          ->read("pace");
     };
-    EXPECT_THAT(work("world.refine=4"), Close(work("world.refine=1"), 0.3)) << type;
+    EXPECT_THAT(pace("world.refine=4"), Close(pace("world.refine=1"), 0.1)) << type;
   }
 }
 

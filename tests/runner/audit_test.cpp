@@ -116,7 +116,8 @@ expect: {arm.tip_y: {min: 0}}
 TEST(Audit, PassesTheShippedScenesThatAreSound) {
   for (const char* name :
        {"snake/wave", "snake/viscous", "assembly/salamander", "assembly/swimming",
-        "shapes/platform", "shapes/water", "hydrostat/push", "muscle/rig", "muscle/elbow"}) {
+        "shapes/platform", "shapes/water", "hydrostat/push", "muscle/rig", "muscle/elbow",
+        "muscle/walk_distance", "muscle/walk_spring", "muscle/walk_cloth"}) {
     EXPECT_THAT(failures(load_document(WRIGGLE_SCENES "/" + std::string(name) + ".yaml")),
                 IsEmpty())
         << name;
