@@ -191,6 +191,11 @@ class Cloth final : public Muscle {
     f_.dt = dt;
     f_.sub_steps = static_cast<int>(std::ceil(dt * world_.refinement() / stable_step_));
     if (settings_.collide) gather_obstacles(dt);
+    int index = 0;
+    each_node([&](int ring, int node) {
+      if (const Vec3 kick = mirror_->take_kick(++index, dt); kick != Vec3{})
+        f_.set(f_.velocities, ring, node, f_.get(f_.velocities, ring, node) + kick);
+    });
     const double volume_before = f_.volume;
     advance(f_);
     if (!(f_.volume < 1e3 * std::pow(natural_ + settings_.radius, 3))) {

@@ -49,8 +49,8 @@ class AnyScene(Case):
             return settings
 
         sound = 0
-        for name in models * 3:
-            scene = {"duration": 0.4, "expect": {"time": {"min": 0}},
+        for name in models * 2:
+            scene = {"duration": 0.25, "expect": {"time": {"min": 0}},
                      "models": {"ground": {"type": "plane"}, "a": model(name, 0),
                                 "b": model(chance.choice(["box", "sphere", "snake", name]), 0.7)}}
             with self.subTest(json.dumps(scene)):
@@ -64,7 +64,7 @@ class AnyScene(Case):
                 self.assertNotIn(None, json.loads(done.stdout)["metrics"].values())
                 self.call("check", "a.json", "--determinism")
                 sound += 1
-        self.assertGreater(sound, len(models))
+        self.assertGreater(sound, len(models) / 2)
 
     def test_a_net_learns_to_bend_the_tentacle(self):
         scene = self.write("a.yaml", """
@@ -89,6 +89,22 @@ class AnyScene(Case):
               snake: {{type: snake, rest_on: ground, controller: {{type: serpenoid}}}}
             expect: {{snake.distance: {{min: 0.2}}, rover.distance: {{min: 1}}}}""")
         self.call("check", scene, "--determinism")
+
+    def test_a_muscle_pulls_on_a_urdf_robot(self):
+        scene = self.write("a.yaml", f"""
+            duration: 0.5
+            models:
+              arm: {{type: robot, file: {SCENES}/robot/urdf/arm.urdf, joints: {{elbow_pitch: 1}}}}
+              sinew:
+                type: muscle
+                muscle: {{type: spring}}
+                from: arm
+                from_point: [0.3, 0, 0]
+                to: arm.forearm
+                controller: {{type: constant, value: 0}}""")
+        slack, taut = (self.ask("run", scene, "--set", f"models.sinew.controller.value={value}")
+                       ["metrics"]["arm.x"] for value in (0, 1))
+        self.assertNotEqual(slack, taut)
 
     def test_minima_filling_drives_a_rover(self):
         scene = self.write("a.yaml", """

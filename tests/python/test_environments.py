@@ -10,7 +10,8 @@ from support import WAVE, Case
 import wriggle
 
 FAMILIES = ["snake/wave.yaml", "snake/undulation.yaml", "assembly/salamander.yaml",
-            "robot/quadruped.yaml", "hydrostat/paper.yaml", "rover/corridor.yaml"]
+            "robot/quadruped.yaml", "hydrostat/paper.yaml", "rover/corridor.yaml",
+            "muscle/walk_spring.yaml"]
 
 
 def wave(step, lags):
