@@ -90,8 +90,8 @@ TEST(Muscle, ClothPressesOnBodiesOnlyWhenAsked) {
     const auto run =
         finished(hanging, {"world.gravity=[0, 0, 0]", "models.weight.mass=0", contracting,
                            "models.it.muscle={type: cloth, collide: " + collide + "}",
-                           "models.bone={type: capsule, radius: 0.02, length: 0.1, mass: 0.1, "
-                           "position: [0.0435, 0, -0.1]}"});
+                           "models.bone={type: capsule, radius: 0.02, length: 0.1, mass: 0.1}",
+                           "models.bone.position=[0.0435, 0, -0.1]"});
     return run->read("bone.distance");
   };
   EXPECT_EQ(shove("false"), 0);
