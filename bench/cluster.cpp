@@ -7,14 +7,14 @@
 namespace wriggle::bench {
 namespace {
 
-/// What the search prints, with one thread for each rank; null if there is no MPI.
+/// What the search prints, with one thread and one CPU for each rank; null if there is no MPI.
 Value search(int ranks) {
   const ScratchFolder scratch;
-  const bool ran = call({"mpirun", "--allow-run-as-root", "--bind-to", "none", "--oversubscribe",
-                         "-n", std::to_string(ranks), program_folder() / "wriggle", "evolve",
-                         source_folder() / "scenes/snake/evolve_net.yaml", "--threads", "1",
-                         "--set", "evolve.optimizer={population: 1024, generations: 200}", "--out",
-                         scratch.path / "out", "--json", "--quiet"},
+  const bool ran = call({"mpirun", "--allow-run-as-root", "--use-hwthread-cpus", "--bind-to",
+                         "hwthread", "-n", std::to_string(ranks), program_folder() / "wriggle",
+                         "evolve", source_folder() / "scenes/snake/evolve_net.yaml", "--threads",
+                         "1", "--set", "evolve.optimizer={population: 1024, generations: 200}",
+                         "--out", scratch.path / "out", "--json", "--quiet"},
                         "/dev/null", scratch.path / "json");
   return ran ? read_yaml(scratch.path / "json") : Value();
 }

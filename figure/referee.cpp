@@ -17,6 +17,7 @@ std::vector<bool> floors_of(const Situation& situation) {
   const double ankles =
       middle_of(feet_of(figure, situation.posture)).place.z + figure.ankle_height / 2;
   std::vector<bool> floors;
+  floors.reserve(situation.things.size());
   for (const Situation::Thing& thing : situation.things) {
     floors.push_back(
         std::ranges::all_of(thing.object.parts, [&](const collision::Object::Part& part) {

@@ -32,7 +32,7 @@ const std::vector<Vec3>& feelers() {
 
 class Prober {
  public:
-  Prober(const HeightField& field, const Vec3& travel, double margin, std::vector<Touch>& found)
+  Prober(const HeightField& field, const Vec3& travel, double margin, std::vector<Footing>& found)
       : relief_(field),
         cell_(std::min(field.cell_x, field.cell_y)),
         bottom_(field.lowest - thickness),
@@ -61,7 +61,7 @@ class Prober {
 
   void point(const Vec3& at) {
     if (clearance(at) > 0) return;
-    const Touch touch = under(at);
+    const Footing touch = under(at);
     keep(touch);
     look_ahead(touch);
   }
@@ -102,9 +102,9 @@ class Prober {
     };
     const auto first = std::ssize(found_);
     trace(place, {-arc, arc}, count, 0);
-    const auto far = [within](const Touch& touch) { return touch.distance >= within; };
+    const auto far = [within](const Footing& touch) { return touch.distance >= within; };
     found_.erase(std::remove_if(found_.begin() + first, found_.end(), far), found_.end());
-    for (const Touch& touch : std::span(found_).subspan(first))
+    for (const Footing& touch : std::span(found_).subspan(first))
       within = std::min(within, touch.distance);
     return within;
   }
@@ -123,7 +123,9 @@ class Prober {
     const double reach = 1.15 * (radius + margin_);
     for (const Vec3& direction : feelers()) {
       const Vec3 end = centre + reach * direction;
-      const auto explains = [&](const Touch& touch) { return dot(touch.normal, direction) < -0.8; };
+      const auto explains = [&](const Footing& touch) {
+        return dot(touch.normal, direction) < -0.8;
+      };
       if (clearance(end) > -margin_ ||
           std::ranges::any_of(std::span(found_).subspan(first), explains) ||
           under(end).distance >= 0) {
@@ -140,23 +142,23 @@ class Prober {
   };
   struct Sample {
     double s;
-    Touch touch;
+    Footing touch;
     double opening;  ///< How fast the gap grows along the curve.
 
     [[nodiscard]] double height() const { return touch.distance / touch.normal.z; }
   };
 
-  Touch under(const Vec3& at) {
+  Footing under(const Vec3& at) {
     const std::optional<Relief::Spot> spot = relief_.at(at.x, at.y);
     if (!spot) return {at, {0, 0, 1}, unlimited};
     return {at, spot->normal, (at.z - spot->point.z) * spot->normal.z};
   }
 
-  void keep(const Touch& touch) {
+  void keep(const Footing& touch) {
     if (touch.distance <= margin_) found_.push_back(touch);
   }
 
-  void look_ahead(const Touch& now) {
+  void look_ahead(const Footing& now) {
     if (!fast_ || now.distance <= 0) return;
     const Vec3 next = now.point + travel_;
     if (under(next).distance >= 0) return;
@@ -169,7 +171,7 @@ class Prober {
   template <class Curve>
   Sample sample(const Curve& curve, double s) {
     const Place place = curve(s);
-    const Touch touch = under(place.point);
+    const Footing touch = under(place.point);
     return {s, touch, dot(touch.normal, place.tangent)};
   }
 
@@ -225,7 +227,7 @@ class Prober {
       const Vec3 way = centre - spot.point;
       const Vec3 slide = way - dot(way, spot.normal) * spot.normal;
       const double length = norm(slide);
-      if (share * length < 1e-6 * radius) break;
+      if (share * length < 1e-4 * radius) break;
       const Vec3 to = spot.point + std::min(share, radius / (2 * length)) * slide;
       const std::optional<Relief::Spot> next = relief_.at(to.x, to.y);
       const bool nearer = next && norm(centre - next->point) < norm(way);
@@ -233,7 +235,7 @@ class Prober {
       share = nearer ? std::min(1.0, 1.5 * share) : share / 3;
     }
     const Vec3 normal = normalized(centre - spot.point);
-    const auto same = [&](const Touch& touch) { return dot(touch.normal, normal) > 0.99; };
+    const auto same = [&](const Footing& touch) { return dot(touch.normal, normal) > 0.99; };
     if (std::ranges::none_of(std::span(found_).subspan(first), same)) {
       keep({centre - radius * normal, normal, norm(centre - spot.point) - radius});
     }
@@ -247,7 +249,7 @@ class Prober {
   Vec3 travel_;
   bool fast_;
   double margin_;
-  std::vector<Touch>& found_;
+  std::vector<Footing>& found_;
 };
 
 using Axes = std::array<Vec3, 3>;
@@ -331,7 +333,7 @@ void probe_mesh(const Mesh& mesh, double diameter, const Pose& pose, Prober& pro
 
 void touch_ground(const Shape& shape, const Vec3& half_extents, const Pose& field_from_shape,
                   const Vec3& travel, const HeightField& field, double margin,
-                  std::vector<Touch>& found) {
+                  std::vector<Footing>& found) {
   const auto& [centre, turn] = field_from_shape;
   const Axes axes{turn * Vec3{1, 0, 0}, turn * Vec3{0, 1, 0}, turn * Vec3{0, 0, 1}};
   const Vec3& own = half_extents;

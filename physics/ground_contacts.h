@@ -10,7 +10,7 @@
 namespace wriggle {
 
 /// In the field's frame.
-struct Touch {
+struct Footing {
   Vec3 point;  ///< On the shape.
   Vec3 normal;
   double distance;
@@ -20,6 +20,6 @@ struct Touch {
 /// one see a cliff coming.
 void touch_ground(const Shape& shape, const Vec3& half_extents, const Pose& field_from_shape,
                   const Vec3& travel, const HeightField& field, double margin,
-                  std::vector<Touch>& found);
+                  std::vector<Footing>& found);
 
 }  // namespace wriggle

@@ -203,13 +203,13 @@ void between_solids(const Collider& a, const Collider& b, double margin,
 }
 
 void on_field(const Collider& a, const Collider& b, double margin, std::vector<Contact>& found) {
-  thread_local std::vector<Touch> touches;
+  thread_local std::vector<Footing> touches;
   touches.clear();
   const Pose field_from_world = inverse(b.pose);
   touch_ground(a.shape, a.half, field_from_world * a.pose,
                field_from_world.orientation * (a.travel - b.travel), *b.shape.field, margin,
                touches);
-  for (const Touch& touch : touches) {
+  for (const Footing& touch : touches) {
     found.push_back(
         contact_at(a, b, b.pose * touch.point, b.pose.orientation * touch.normal, touch.distance));
   }

@@ -50,6 +50,7 @@ std::optional<std::size_t> Descent::choose(const Moment& current, std::span<cons
 const Moment& Descent::advance(const Moment& from, double pace) {
   std::vector<Moment> tries = search_.explore(from, norm(from.tip - target_), pace);
   std::vector<double> costs;
+  costs.reserve(tries.size());
   for (const Moment& moment : tries) costs.push_back(cost(moment));
   const std::optional<std::size_t> chosen = choose(from, tries, costs);
   const Moment* now = chosen ? &search_.keep(std::move(tries[*chosen])) : &from;

@@ -26,8 +26,9 @@ class ForwardPlanner : public Planner {
     if (reason) {
       search.budget = hopeless_budget;
       Filling(search, {}, search.goal, 100).run(search.start());
-    } else if (!(plan = solve(search, extras))) {
-      reason = failure(search);
+    } else {
+      plan = solve(search, extras);
+      if (!plan) reason = failure(search);
     }
     if (!plan) {
       const Moment& nearest = *search.nearest;

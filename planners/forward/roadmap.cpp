@@ -94,6 +94,7 @@ std::uint64_t Roadmap::fingerprint(const Search& search) {
 std::vector<int> Roadmap::neighbours_of(const Search& search, const Moment& moment,
                                         int count) const {
   std::vector<std::pair<double, int>> order;
+  order.reserve(nodes.size());
   for (int i = 0; const Moment& node : nodes) order.emplace_back(norm(node.tip - moment.tip), i++);
   // A node that is walled in is not worth a search of the whole map.
   const auto last = order.begin() + std::min<std::ptrdiff_t>(std::ssize(order), 6L * count);

@@ -102,6 +102,7 @@ Path TaskDatabase::plan(Search& search, const Query& query, double range) const 
 
   const Configuration& goal = query.goals[0];
   std::vector<std::pair<double, const Path*>> similar;
+  similar.reserve(tasks.size());
   for (const Path& task : tasks) {
     similar.emplace_back(difference(search.space, task, query.start, goal), &task);
   }

@@ -101,7 +101,7 @@ Network::Message Team::receive() {
   for (const auto began = Clock::now();;) {
     if (auto message = network_->poll()) return std::move(*message);
     std::this_thread::sleep_for(std::clamp<Clock::duration>(
-        (Clock::now() - began) / 50, std::chrono::microseconds(10), std::chrono::milliseconds(2)));
+        (Clock::now() - began) / 16, std::chrono::microseconds(40), std::chrono::milliseconds(2)));
   }
 }
 

@@ -145,6 +145,7 @@ Value audit(const Value& document, const Host& host) {
   const Simulation untouched(document, host.catalogue);
   const std::vector<Claim> claims = claims_of(plain);
   std::vector<Standard> standards;
+  standards.reserve(claims.size());
   for (const Claim& claim : claims) standards.push_back({claim.name, claim.expected});
   const auto sample = [&] {
     for (std::size_t i = 0; i < claims.size(); ++i) {

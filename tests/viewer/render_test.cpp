@@ -62,7 +62,7 @@ struct Render : testing::Test {
   }
 
   Scratch scratch;
-  Variable no_display{"DISPLAY", std::nullopt};
+  Environment no_display{"DISPLAY", std::nullopt};
   Puppet puppet;
   RenderOptions options{{width, height}, "out.png"};
 };
@@ -199,7 +199,7 @@ TEST_F(Render, KeepsTheOldFileWhenTheMotionDiverges) {
 }
 
 TEST_F(Render, SaysWhenFfmpegIsMissingOrFails) {
-  const Variable path("PATH", scratch.path());
+  const Environment path("PATH", scratch.path());
   options.out = "out.mp4";
   EXPECT_THAT(refusal_of(options), HasSubstr("ffmpeg, which is not on PATH"));
   write_file("ffmpeg", "#!/bin/sh\necho no such encoder >&2\nexit 7\n");

@@ -38,13 +38,13 @@ class Scratch {
 };
 
 /// Sets or unsets an environment variable for as long as this lives.
-class Variable {
+class Environment {
  public:
-  Variable(const char* name, const std::optional<std::string>& value) : name_(name) {
+  Environment(const char* name, const std::optional<std::string>& value) : name_(name) {
     if (const char* before = std::getenv(name)) before_ = before;
     set(value);
   }
-  ~Variable() { set(before_); }
+  ~Environment() { set(before_); }
 
  private:
   void set(const std::optional<std::string>& value) {
