@@ -69,6 +69,9 @@ class Window(Case):
 
     def answer(self, key, path):
         self.send("key", key)
+        self.choose(path)
+
+    def choose(self, path):
         self.shows("(choosing a file)")
         self.send("type", path)
         self.send("key", "Return")
@@ -170,10 +173,8 @@ class Window(Case):
         self.assertGreater(resumed["resumed_from"], 0)
 
     def test_it_opens_on_the_gallery_and_films(self):
-        self.open(until="(choosing a file)")
-        self.send("type", SCENES / "shapes/pile.yaml")
-        self.send("key", "Return")
-        self.shows("pile")
+        self.open()
+        self.choose(SCENES / "shapes/pile.yaml")
         self.do("key", "v")
         self.do("key", "v")
         self.assertTrue(self.quit()["file"].endswith("pile.yaml"))

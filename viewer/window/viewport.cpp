@@ -38,6 +38,7 @@ bool Viewport::update(const Area& area) {
       learn(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     content_ = content;
   }
+  if (std::exchange(photograph_wanted_, false)) save_picture();
   renderer_.show(pixels(area.left), pixels(io.DisplaySize.y - area.top) - content.height,
                  content.width, content.height);
   ImGui::GetBackgroundDrawList()->AddText(
@@ -111,8 +112,7 @@ void Viewport::learn(double seconds) {
   }
 }
 
-void Viewport::photograph() {
-  if (content_.stage_number != bench_.player().playhead().stage_number()) return;
+void Viewport::save_picture() {
   bench_.attempt([&] {
     draw(content_, Quality::full);
     const std::filesystem::path file = unused_name(bench_.player().motion().title(), ".png");

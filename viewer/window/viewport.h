@@ -33,7 +33,7 @@ class Viewport {
   bool update(const Area& area);
 
   // Both write files of new names in the current folder.
-  void photograph();
+  void photograph() { photograph_wanted_ = true; }
   void start_or_stop_filming();
   [[nodiscard]] bool filming() const { return video_.has_value(); }
 
@@ -57,6 +57,7 @@ class Viewport {
   void load(const Content& content);
   void draw(const Content& content, Quality quality);
   [[nodiscard]] Drawing extras(const Camera& camera) const;
+  void save_picture();
   void film(const Content& content);
   void learn(double seconds);
 
@@ -65,6 +66,7 @@ class Viewport {
   Renderer renderer_;
   Content content_;
   bool pointer_was_busy_ = false;
+  bool photograph_wanted_ = false;
   Quality drawn_ = Quality::full;
   Quality affordable_ = Quality::full;
   int slow_frames_ = 0;
