@@ -5,6 +5,7 @@
 namespace wriggle::viewer {
 namespace {
 
+constexpr std::size_t crowd = 500;
 constexpr Colour floor_colour{0.89F, 0.90F, 0.91F};
 
 /// The solid made of whatever `append` adds to `triangles`.
@@ -30,6 +31,20 @@ double floor_height(const Stage& stage, const Frame& frame) {
     if (opaque(skin)) all.add(bounds_of(skin.mesh));
   }
   return all.empty() ? 0 : all.low.z - 0.01 * all.radius();
+}
+
+/// An octahedron that is shaded as a ball.
+void add_grain(const Drawing::Ball& ball, const Vec3& origin, Triangles& out) {
+  const auto first = static_cast<std::uint32_t>(out.vertices.size());
+  const Floats4 colour = linear(ball.colour);
+  for (const Vec3& way : {Vec3{1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}})
+    out.vertices.push_back(
+        {floats(ball.centre - origin + 1.2 * ball.radius * way), floats(way), colour});
+  for (std::uint32_t i = 0; i < 4; ++i) {
+    const std::uint32_t next = (i + 1) % 4;
+    for (const std::uint32_t corner : {i, next, 4U, next, i, 5U})
+      out.indices.push_back(first + corner);
+  }
 }
 
 /// Lays out a quad as `shaders::line_vertex` reads it.
@@ -69,7 +84,7 @@ void Props::load(const Stage& stage, const Frame& first) {
   floor_height_ = planes_.empty() ? std::optional(floor_height(stage, first)) : std::nullopt;
 }
 
-void Props::arrange(const Frame& frame, const Drawing& more, const Vec3& origin) {
+void Props::arrange(const Frame& frame, const Drawing& more, const Vec3& origin, double grain) {
   const Pose shift{-origin};
   solids_.clear();
   for (const auto& [body, solid] : body_solids_) {
@@ -83,21 +98,32 @@ void Props::arrange(const Frame& frame, const Drawing& more, const Vec3& origin)
     grounds_.push_back({shift * Pose{{0, 0, *floor_height_}}, floor_colour, false});
   Drawing drawing = frame.drawing;
   drawing.add(more);
-  arrange_drawing(drawing, origin);
+  arrange_drawing(drawing, origin, drawing.balls.size() > crowd ? grain : 0);
   arrange_lines(drawing, origin);
 }
 
-void Props::arrange_drawing(const Drawing& drawing, const Vec3& origin) {
+void Props::arrange_drawing(const Drawing& drawing, const Vec3& origin, double grain) {
   Triangles triangles;
   for (const Drawing::Skin& skin : drawing.skins) {
     solids_.push_back(
         gather(drawing_, opaque(skin), triangles, [&] { tessellate(skin, -origin, triangles); }));
   }
   const Finish finish{.sides = sides_for(4 * drawing.balls.size())};
+  const auto add = [&](const Drawing::Ball& ball) {
+    tessellate({{.radius = ball.radius}, {ball.centre - origin}, ball.colour}, finish, triangles);
+  };
+  const auto tiny = [&](const Drawing::Ball& ball) {
+    return ball.radius < grain && opaque(ball.colour);
+  };
+  const Solid grains = gather(drawing_, true, triangles, [&] {
+    for (const Drawing::Ball& ball : drawing.balls) {
+      if (tiny(ball)) add_grain(ball, origin, triangles);
+    }
+  });
+  if (grains.indices > 0) solids_.push_back(grains);
   for (const Drawing::Ball& ball : drawing.balls) {
-    const Part part{{.radius = ball.radius}, {ball.centre - origin}, ball.colour};
-    solids_.push_back(gather(drawing_, opaque(ball.colour), triangles,
-                             [&] { tessellate(part, finish, triangles); }));
+    if (!tiny(ball))
+      solids_.push_back(gather(drawing_, opaque(ball.colour), triangles, [&] { add(ball); }));
   }
   drawing_.upload(triangles);
 }

@@ -30,8 +30,9 @@ class Props {
  public:
   void load(const Stage& stage, const Frame& first);
 
-  /// Poses everything, in a world whose origin is moved to `origin`.
-  void arrange(const Frame& frame, const Drawing& more, const Vec3& origin);
+  /// Poses everything, in a world whose origin is moved to `origin`. In a crowd, balls of a radius
+  /// below `grain` get only eight faces.
+  void arrange(const Frame& frame, const Drawing& more, const Vec3& origin, double grain);
 
   [[nodiscard]] const std::vector<Solid>& solids() const { return solids_; }
   [[nodiscard]] const std::vector<Ground>& grounds() const { return grounds_; }
@@ -44,7 +45,7 @@ class Props {
     Prop prop;
   };
 
-  void arrange_drawing(const Drawing& drawing, const Vec3& origin);
+  void arrange_drawing(const Drawing& drawing, const Vec3& origin, double grain);
   void arrange_lines(const Drawing& drawing, const Vec3& origin);
 
   std::vector<Attached<Solid>> body_solids_;

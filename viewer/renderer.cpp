@@ -53,7 +53,8 @@ class Renderer::Passes {
 
   void draw(const Frame& frame, const Drawing& more, const Shot& shot) {
     prepare(shot);
-    props_.arrange(frame, more, shot.camera.target);
+    props_.arrange(frame, more, shot.camera.target,
+                   shot.smooth_edges ? 0 : shot.camera.distance / 50);
     glEnable(GL_DEPTH_TEST);
     sun_.cast(props_.solids(), shot.camera);
 

@@ -13,7 +13,7 @@ struct Shot {
   Camera camera{};
   int width = 1280;
   int height = 720;
-  bool smooth_edges = true;  ///< Multisampling, which is costly in software.
+  bool smooth_edges = true;  ///< Multisampling and round grains, both costly in software.
 };
 
 /// The side in metres of the ground's squares, to suit the camera: 1, 2 or 5 times a power of ten.

@@ -3,8 +3,8 @@
 format: 1
 duration: 12
 models:
-  left: {type: box, size: [5, 0.04, 0.1], position: [1, 0.08, 0.02]}
-  right: {type: box, size: [5, 0.04, 0.1], position: [1, -0.08, 0.02]}
+  left: {type: box, size: [5, 0.04, 0.04], position: [1, 0.08, -0.005]}
+  right: {type: box, size: [5, 0.04, 0.04], position: [1, -0.08, -0.005]}
   snake:
     type: planar_snake
     links: 13

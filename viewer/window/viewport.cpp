@@ -97,11 +97,11 @@ void Viewport::draw(const Content& content, Quality quality) {
   drawn_ = quality;
 }
 
-// It changes gear only after several frames in a row, so that one hiccup changes nothing.
+// It changes gear only after a very slow frame, or several in a row.
 void Viewport::learn(double seconds) {
   constexpr double budget = 0.06;
   constexpr int patience = 3;
-  slow_frames_ = seconds > budget ? slow_frames_ + 1 : 0;
+  slow_frames_ = seconds > 4 * budget ? patience : seconds > budget ? slow_frames_ + 1 : 0;
   fast_frames_ = seconds < budget / 5 ? fast_frames_ + 1 : 0;
   if (slow_frames_ == patience) {
     affordable_ = affordable_ == Quality::full ? Quality::jagged : Quality::halved;
