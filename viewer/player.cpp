@@ -21,7 +21,7 @@ bool Player::attempt(const std::function<void()>& action) {
 // In slices, so that a slow scene leaves the window time to answer.
 void Player::catch_up() {
   using Clock = std::chrono::steady_clock;
-  const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(40);
+  const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(25);
   const double period = motion().period();
   const auto behind = [&] { return !motion().finished() && motion().time() + period / 2 < due_; };
   attempt([&] {

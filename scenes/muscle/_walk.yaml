@@ -5,7 +5,7 @@ models:
   ground: {type: plane}
   biped:
     type: muscle_biped
-    controller: {type: pulse}
+    controller: {type: pulse, joint_phase: 0.5}
 measures:
   # The paper's cut-offs: backwards, still, too fast, too high or too low.
   progress: {of: biped.travel, cutoff: {min: -0.15}}
