@@ -7,7 +7,7 @@ import subprocess
 import time
 import unittest
 
-from support import HEADLESS, PROGRAM, SCENES, SEARCH, WAVE, Case
+from support import HEADLESS, PROGRAM, ROOT, SCENES, SEARCH, WAVE, Case
 
 # Places in a window of 960 by 540.
 MIDDLE = 304, 270
@@ -163,6 +163,12 @@ class Window(Case):
         self.assertNotEqual(self.do("key", "5"), alone)
         best = self.ask("evolve", "a.yaml", "--out", "out")["best"]["scene"]
         self.assertEqual(self.quit()["state_hash"], self.ask("run", best)["state_hash"])
+
+    def test_a_plan_that_is_shown_can_be_planned_again(self):
+        self.open(ROOT / "tests/stored/plan-1")
+        self.do("key", "e")
+        self.wait((self.dir / "results/plan-1/result.json").exists, "a plan")
+        self.assertTrue(json.loads(self.read("results/plan-1/result.json"))["solved"])
 
     def test_a_search_that_is_stopped_can_be_resumed(self):
         self.open(self.write("a.yaml", SEARCH), "--set", "evolve.optimizer.generations=3000")

@@ -56,7 +56,17 @@ std::unique_ptr<Workbench::Shown> Workbench::load(const fs::path& file,
                                                   const ViewOptions& view) const {
   auto made = std::make_unique<Shown>(file, load_plugins(options_.plugins));
   const bool first = file == options_.file || file.parent_path() / "" == options_.file / "";
-  made->motion = watch(file, first ? options_.load : load_document, made->catalogue);
+  const auto read = [&](const fs::path& path) {
+    const Value document = first ? options_.load(path) : load_document(path);
+    const fs::path question = path.parent_path() / "scene.yaml";
+    if (path.filename() != "plan.yaml" || !FolderContents::fits(path.parent_path()))
+      return document;
+    // A plan's scene has no goal. It gets its own back, so that it can be dragged and planned
+    // again.
+    return document.with("plan",
+                         read_scene(load_document(question), made->catalogue)->document["plan"]);
+  };
+  made->motion = watch(file, read, made->catalogue);
   made->player.emplace(*made->motion, view);
   return made;
 }
@@ -87,6 +97,7 @@ void Workbench::enter(const fs::path& path) {
 }
 
 void Workbench::open(const fs::path& path) {
+  options_.view.distance.reset();  // It was meant for the first scene.
   attempt([&] {
     enter(path);
     return "";
