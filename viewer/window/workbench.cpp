@@ -57,7 +57,7 @@ std::unique_ptr<Workbench::Shown> Workbench::load(const fs::path& file,
   auto made = std::make_unique<Shown>(file, load_plugins(options_.plugins));
   const bool first = file == options_.file || file.parent_path() / "" == options_.file / "";
   const auto read = [&](const fs::path& path) {
-    const Value document = first ? options_.load(path) : load_document(path);
+    Value document = first ? options_.load(path) : load_document(path);
     const fs::path question = path.parent_path() / "scene.yaml";
     if (path.filename() != "plan.yaml" || !FolderContents::fits(path.parent_path()))
       return document;
