@@ -2,6 +2,7 @@
 
 #include "bench/harness.h"
 #include "models/hydrostat/settings.h"
+#include "plugins/capabilities/forward.h"
 #include "runner/error.h"
 #include "runner/files.h"
 #include "runner/jobs/plan.h"

@@ -6,7 +6,7 @@
 namespace wriggle::collision {
 
 void cover(std::span<const Object> objects, std::span<const Pose> poses,
-           std::vector<ConfigurationSpace::Ball>& balls) {
+           std::vector<Coverable::Ball>& balls) {
   for (const Object& object : objects) {
     if (object.frame < 0) continue;
     for (const auto& [solid, object_from_part] : object.parts) {
@@ -27,7 +27,7 @@ void cover(std::span<const Object> objects, std::span<const Pose> poses,
   }
 }
 
-bool occupied(std::span<const Object> objects, const ConfigurationSpace::Ball& ball) {
+bool occupied(std::span<const Object> objects, const Coverable::Ball& ball) {
   for (const Object& object : objects) {
     if (object.frame >= 0) continue;
     const Vec3 in_object = inverse(object.frame_from_object) * ball.centre;

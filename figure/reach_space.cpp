@@ -177,7 +177,7 @@ MotionProblem reach_problem(const Situation& situation, const Goal& goal, Side h
   if (const std::string fault = space->referee.fault(situation.posture); !fault.empty()) {
     throw InvalidParameter("model", "at the start, " + fault);
   }
-  MotionProblem problem{.start = space->layer().start(), .natural_speed = natural_speed};
+  MotionProblem problem{.start = space->layer().start()};
   if (!goal.joints.empty()) {
     problem.goals = {joint_goal(*space, goal)};
   } else {

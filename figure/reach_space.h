@@ -5,13 +5,14 @@
 
 #include "figure/control_layer.h"
 #include "figure/posture_space.h"
+#include "plugins/capabilities/spaces.h"
 
 namespace wriggle::figure {
 
 /// The top speed of an unhurried reach, in this space's distance.
 inline constexpr double natural_speed = 2.2;
 
-class ReachSpace final : public PostureSpace {
+class ReachSpace final : public PostureSpace, public Coverable, public Lifelike {
  public:
   /// Arms that are not `active` mostly hang. Throws InvalidParameter for a style that is not known.
   ReachSpace(const Situation& situation, const std::array<bool, 2>& active,
@@ -34,6 +35,7 @@ class ReachSpace final : public PostureSpace {
   [[nodiscard]] std::vector<Vec3> markers(View configuration) const override;
   void cover(View configuration, std::vector<Ball>& balls) const override;
   [[nodiscard]] bool occupied(const Ball& ball) const override;
+  [[nodiscard]] double top_speed() const override { return natural_speed; }
 
  private:
   using Landmarks = std::array<Vec3, 10>;

@@ -1,13 +1,13 @@
 // A muscular hydrostat in the world.
 #pragma once
 
-#include <wriggle/forward.h>
 #include <wriggle/world.h>
 
 #include <optional>
 
 #include "models/hydrostat/tissue.h"
 #include "models/soft/mirror.h"
+#include "plugins/capabilities/forward.h"
 
 namespace wriggle::hydrostat {
 

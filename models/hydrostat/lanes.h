@@ -1,10 +1,10 @@
 // Hydrostats in lanes: many bodies for `evolve`, and many futures of one for planners.
 #pragma once
 
-#include <wriggle/forward.h>
 #include <wriggle/model.h>
 
 #include "models/hydrostat/tissue.h"
+#include "plugins/capabilities/forward.h"
 
 namespace wriggle::hydrostat {
 

@@ -3,6 +3,7 @@
 #include <wriggle/configuration_space.h>
 
 #include "collision/checker.h"
+#include "plugins/capabilities/spaces.h"
 
 namespace wriggle::robot {
 
@@ -11,7 +12,7 @@ namespace wriggle::robot {
 inline constexpr double radians_per_metre = 4;
 
 /// The space of a tree's variables, in which a configuration is valid where nothing touches.
-class JointSpace final : public ConfigurationSpace {
+class JointSpace final : public ConfigurationSpace, public Coverable {
  public:
   /// Each variable wraps or has limits. The origins of the frames `tips` are the markers.
   JointSpace(kinematics::JointTree tree, collision::Checker checker, std::vector<int> tips = {});

@@ -144,8 +144,11 @@ double unlikeness(const std::vector<Vec3>& a, const std::vector<Vec3>& b) {
 
 std::unique_ptr<Simulator> Simulator::of(const Task& task, bool lanes) {
   std::unique_ptr<ForwardModel> world = task.simulate();
-  if (std::unique_ptr<Fork> fork = lanes && task.goal().link.empty() ? world->fork() : nullptr) {
-    return std::make_unique<InLanes>(std::move(world), std::move(fork));
+  const auto* forkable = world->capability<Forkable>();
+  if (lanes && forkable != nullptr && task.goal().link.empty() && world->undisturbed()) {
+    if (std::unique_ptr<Fork> fork = forkable->fork(world->period())) {
+      return std::make_unique<InLanes>(std::move(world), std::move(fork));
+    }
   }
   return std::make_unique<InBullet>(std::move(world), task.model());
 }

@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "plugins/capabilities/forward.h"
+
 namespace wriggle::forward {
 
 using Command = std::vector<double>;

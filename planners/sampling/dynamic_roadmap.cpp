@@ -7,7 +7,7 @@
 namespace wriggle::sampling {
 namespace {
 
-using Ball = ConfigurationSpace::Ball;
+using Ball = Coverable::Ball;
 using Status = Roadmap::Edge::Status;
 
 }  // namespace
@@ -16,11 +16,20 @@ using Status = Roadmap::Edge::Status;
 // The edges of an answer are checked in any case.
 Ball DynamicRoadmap::ball_of(const Vec3& centre) const { return {centre, 0.4 * settings_.cell}; }
 
-std::vector<int> DynamicRoadmap::cells_of(View configuration) {
+std::vector<Ball> DynamicRoadmap::cover(View configuration) const {
   std::vector<Ball> balls;
-  space_->cover(configuration, balls);
+  if (coverable_ != nullptr) coverable_->cover(configuration, balls);
+  return balls;
+}
+
+void DynamicRoadmap::use(const ConfigurationSpace& space) {
+  space_ = &space;
+  coverable_ = dynamic_cast<const Coverable*>(space_);
+}
+
+std::vector<int> DynamicRoadmap::cells_of(View configuration) {
   std::vector<int> found;
-  for (const auto& [centre, radius] : balls) {
+  for (const auto& [centre, radius] : cover(configuration)) {
     const auto first = [&](int axis) {
       return std::lround((centre[axis] - radius) / settings_.cell);
     };
@@ -37,7 +46,7 @@ std::vector<int> DynamicRoadmap::cells_of(View configuration) {
       }
       if (norm(middle - centre) > std::max(radius, 0.6 * settings_.cell)) continue;
       const auto [entry, is_new] = cell_numbers_.try_emplace(key, cells_.size());
-      if (is_new) cells_.push_back({middle, space_->occupied(ball_of(middle))});
+      if (is_new) cells_.push_back({middle, coverable_->occupied(ball_of(middle))});
       found.push_back(entry->second);
     }
   }
@@ -69,7 +78,7 @@ void DynamicRoadmap::map_new_edges() {
 
 void DynamicRoadmap::update_cells() {
   for (Cell& cell : cells_) {
-    if (space_->occupied(ball_of(cell.centre)) == cell.occupied) continue;
+    if (coverable_->occupied(ball_of(cell.centre)) == cell.occupied) continue;
     cell.occupied = !cell.occupied;
     for (const int edge : cell.edges) blockers_[edge] += cell.occupied ? 1 : -1;
   }
@@ -82,28 +91,23 @@ void DynamicRoadmap::update_cells() {
 
 void DynamicRoadmap::prepare(Search& search, const Query& query, std::string_view stored,
                              std::string_view file) {
-  space_ = &search.space;
-  const auto cover_of_first = [&] {
-    std::vector<Ball> balls;
-    space_->cover(roadmap_->nodes[0], balls);
-    return balls;
-  };
+  use(search.space);
   const auto alike = [&](const Ball& a, const Ball& b) {
     return norm(a.centre - b.centre) < settings_.cell / 2;
   };
   if (roadmap_ && std::ranges::equal(names_, space_->coordinates(), {}, {}, &Coordinate::name) &&
-      std::ranges::equal(first_cover_, cover_of_first(), alike)) {
+      std::ranges::equal(first_cover_, cover(roadmap_->nodes[0]), alike)) {
     roadmap_->move_to(*space_);
     return;
   }
   const bool first = !roadmap_;
   *this = DynamicRoadmap(settings_);
-  space_ = &search.space;
+  use(search.space);
   for (const Coordinate& coordinate : space_->coordinates()) names_.push_back(coordinate.name);
   roadmap_.emplace(*space_);
   if (first && !stored.empty()) roadmap_->load(stored, file);
   std::ignore = prm(search, {query.start, {query.start}}, *roadmap_, settings_.roadmap);
-  first_cover_ = cover_of_first();
+  first_cover_ = cover(roadmap_->nodes[0]);
   map_new_edges();
 }
 

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "planners/sampling/prm.h"
+#include "plugins/capabilities/spaces.h"
 
 namespace wriggle::sampling {
 
@@ -44,16 +45,19 @@ class DynamicRoadmap {
     std::vector<int> edges{};
   };
 
+  void use(const ConfigurationSpace& space);
   void map_new_edges();
   void update_cells();
+  [[nodiscard]] std::vector<Coverable::Ball> cover(View configuration) const;
   [[nodiscard]] std::vector<int> cells_of(View configuration);
-  [[nodiscard]] ConfigurationSpace::Ball ball_of(const Vec3& centre) const;
+  [[nodiscard]] Coverable::Ball ball_of(const Vec3& centre) const;
 
   Settings settings_;
   const ConfigurationSpace* space_ = nullptr;
+  const Coverable* coverable_ = nullptr;  ///< The same space. If null, there are no cells.
   std::optional<Roadmap> roadmap_;
   std::vector<std::string> names_;
-  std::vector<ConfigurationSpace::Ball> first_cover_;
+  std::vector<Coverable::Ball> first_cover_;
 
   std::vector<Cell> cells_;
   std::unordered_map<std::uint64_t, int> cell_numbers_;

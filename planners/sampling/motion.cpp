@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "planners/sampling/grace.h"
+#include "plugins/capabilities/spaces.h"
 
 namespace wriggle::sampling {
 namespace {
@@ -57,8 +58,8 @@ class Sketch {
   std::size_t stride_ = 1;
 };
 
-void draw_sweep(const MotionProblem& problem, const Path& path, Motion& motion) {
-  const std::size_t outlines = problem.natural_speed > 0 ? 8 : 24;
+void draw_sweep(const MotionProblem& problem, const Path& path, std::size_t outlines,
+                Motion& motion) {
   draw_path(*problem.space, path, motion.drawing);
   for (const Vec3& end : problem.space->markers(path.back())) {
     motion.drawing.balls.push_back({end, 0.012, path_colour});
@@ -109,14 +110,14 @@ Motion plan_motion(MotionProblem& problem, const Method& method, const MotionSet
   motion.path = path;
   motion.length = length(*problem.space, path);
   motion.waypoints = problem.waypoints(path);
-  if (problem.natural_speed > 0) {
+  if (const auto* lifelike = dynamic_cast<const Lifelike*>(problem.space.get())) {
     constexpr double frame_period = 1.0 / 60;  // s
     const Path round = round_corners(search, path);
     auto& [times, values] = motion.trajectory;
-    values = problem.waypoints(ease(*problem.space, round, problem.natural_speed, frame_period));
+    values = problem.waypoints(ease(*problem.space, round, lifelike->top_speed(), frame_period));
     while (times.size() < values.size())
       times.push_back(frame_period * static_cast<double>(times.size()));
-    draw_sweep(problem, round, motion);
+    draw_sweep(problem, round, 8, motion);
     return motion;
   }
 
@@ -126,7 +127,7 @@ Motion plan_motion(MotionProblem& problem, const Method& method, const MotionSet
     paces.push_back({joint.max_speed, joint.max_acceleration});
   }
   motion.trajectory = time_path(motion.waypoints, paces, sample_period);
-  draw_sweep(problem, path, motion);
+  draw_sweep(problem, path, 24, motion);
   return motion;
 }
 

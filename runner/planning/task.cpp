@@ -72,14 +72,12 @@ class Forward final : public ForwardModel {
     return found == simulation_.scene().models.end() ? nullptr : found->plugin.get();
   }
 
-  [[nodiscard]] std::unique_ptr<Fork> fork() const override {
+  [[nodiscard]] bool undisturbed() const override {
     const Scene& scene = simulation_.scene();
     const bool cuts_off = std::ranges::any_of(scene.measures, [](const MeasureEntry& measure) {
       return measure.cutoff.min > -unlimited || measure.cutoff.max < unlimited;
     });
-    const auto* forkable = capability<Forkable>();
-    const bool plain = scene.events.empty() && scene.imperfections.empty() && !cuts_off;
-    return forkable != nullptr && plain ? forkable->fork(period()) : nullptr;
+    return scene.events.empty() && scene.imperfections.empty() && !cuts_off;
   }
 
  private:

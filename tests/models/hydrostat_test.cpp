@@ -1,6 +1,6 @@
 #include <fmt/core.h>
-#include <wriggle/forward.h>
 
+#include "plugins/capabilities/forward.h"
 #include "runner/files.h"
 #include "runner/jobs/determinism.h"
 #include "runner/search/scorer.h"

@@ -44,15 +44,6 @@ class ConfigurationSpace {
   /// A point of the world that stands for a configuration in drawings, for each hand or tool.
   [[nodiscard]] virtual std::vector<Vec3> markers(View /*configuration*/) const { return {}; }
 
-  /// For roadmaps that follow moving obstacles: appends balls that hold the body's moving parts,
-  /// and tells whether an obstacle reaches into a ball.
-  struct Ball {
-    Vec3 centre;
-    double radius;
-  };
-  virtual void cover(View /*configuration*/, std::vector<Ball>& /*balls*/) const {}
-  [[nodiscard]] virtual bool occupied(const Ball& /*ball*/) const { return false; }
-
   /// Draws a configuration, which need not be valid.
   virtual void sample(Random& random, std::span<double> result) const {
     for (std::size_t i = 0; const Coordinate& coordinate : coordinates()) {

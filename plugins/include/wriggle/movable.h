@@ -30,9 +30,6 @@ struct MotionProblem {
   std::function<Path(const Path&)> waypoints{};
   /// Optionally, draws the body faintly at some values of `joints`.
   std::function<void(std::span<const double>, Drawing&)> outline{};
-  /// If set, the motion is to look alive: its corners are rounded, and it eases in and out with
-  /// about this top speed in the space's distance. `waypoints` must then map a path point by point.
-  double natural_speed = 0;
 };
 
 class Movable {

@@ -1,7 +1,6 @@
 // The only header that a planner needs, besides those of the capabilities that it asks for.
 #pragma once
 
-#include <wriggle/forward.h>
 #include <wriggle/goal.h>
 #include <wriggle/model.h>
 
@@ -93,13 +92,11 @@ class ForwardModel {
   [[nodiscard]] virtual const Model& model() const = 0;
 
   /// Any model of the scene; null if there is none of that name.
-  [[nodiscard]] virtual const Model* other_model(std::string_view /*name*/) const {
-    return nullptr;
-  }
+  [[nodiscard]] virtual const Model* other_model(std::string_view name) const = 0;
 
-  /// Copies of the model as it is now, in lanes. Null unless it is `Forkable` and nothing else in
-  /// the scene, such as an event, bears on it.
-  [[nodiscard]] virtual std::unique_ptr<Fork> fork() const { return nullptr; }
+  /// Whether the scene is free of events, noise, delays and cut-offs, so that a planner's own copy
+  /// of the model would move as this one does.
+  [[nodiscard]] virtual bool undisturbed() const = 0;
 
   /// Null if the model does not have it.
   template <class Capability>
@@ -123,8 +120,8 @@ class Task {
   [[nodiscard]] virtual const std::string& model() const = 0;
   [[nodiscard]] virtual const Goal& goal() const = 0;
 
-  /// Whether the model's type has a key of this name.
-  [[nodiscard]] virtual bool model_takes(std::string_view /*key*/) const { return false; }
+  /// Whether the model's type has a key of this name, for a plan that sets the model's own keys.
+  [[nodiscard]] virtual bool model_takes(std::string_view key) const = 0;
 
   /// The seconds that a plan may last, which may be unlimited.
   [[nodiscard]] virtual double time_allowed() const = 0;

@@ -1,6 +1,7 @@
 // A point that goes where it is told, and whose lanes go a fifth too far.
-#include <wriggle/forward.h>
 #include <wriggle/model.h>
+
+#include "plugins/capabilities/forward.h"
 
 namespace wriggle {
 namespace {

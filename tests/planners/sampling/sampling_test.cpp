@@ -17,7 +17,7 @@ namespace wriggle::sampling {
 namespace {
 
 /// A point in a square, with a wall across x = 0 that is open for y within `door`.
-class Wall final : public ConfigurationSpace {
+class Wall final : public ConfigurationSpace, public Coverable {
  public:
   Wall(double thickness, Range door) : half_(thickness / 2), door_(door) {}
 

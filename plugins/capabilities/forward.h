@@ -1,5 +1,5 @@
-// Optional capabilities that make planners which can only simulate forward faster. Those planners
-// work on any model without them.
+// What some built-in models offer the built-in planners that only simulate, to make them faster.
+// These are private, and the planners work on any model without them.
 #pragma once
 
 #include <wriggle/lanes.h>
@@ -57,7 +57,8 @@ class Forkable {
   virtual ~Forkable() = default;
 
   /// Copies of the model as it is now, for steps of `period` seconds. They must not outlive it.
-  /// Null if it could meet something that they would not know of.
+  /// Null if it could meet something that they would not know of. Ask only if the scene is
+  /// `ForwardModel::undisturbed`.
   [[nodiscard]] virtual std::unique_ptr<Fork> fork(double period) const = 0;
 };
 
