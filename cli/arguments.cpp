@@ -246,8 +246,7 @@ std::optional<int> parse_arguments(int count, char** words, Arguments& arguments
 
   app.footer(
       "Exit status: 0 done; 1 a check or audit failed or no plan was found; 2 bad input or usage; "
-      "3 the "
-      "simulation diverged.");
+      "3 the simulation diverged.");
   add_commands(app, arguments);
 
   std::vector<std::string> commands;

@@ -263,6 +263,5 @@ WRIGGLE_PLUGIN(registry) {
   registry.add<wriggle::PhysicalTarget>(
       "physical_target",
       "Pulls a vehicle toward targets and pushes it from obstacles, through its wheels or as a "
-      "force "
-      "from outside. It offers the channels `pull.x`, `pull.y` and `targets_reached`.");
+      "force from outside. It offers the channels `pull.x`, `pull.y` and `targets_reached`.");
 }

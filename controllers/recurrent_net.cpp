@@ -39,10 +39,8 @@ class RecurrentNet final : public KernelController<Net> {
           {.limits = {0, unlimited}, .usual = {0, 1}});
     p.add("weights", kernel_.weights,
           "Its genes, by default all 0. For each net, each hidden neuron has its inputs' weights "
-          "and a "
-          "gain; then each output neuron has weights for the hidden ones, itself and the other, "
-          "and a "
-          "gain. A gain of g stands for 3 + 0.4 g.",
+          "and a gain; then each output neuron has weights for the hidden ones, itself and the "
+          "other, and a gain. A gain of g stands for 3 + 0.4 g.",
           {.usual = {-5, 5}});
     p.add("show", show_, "How wide to draw the nets above the body; 0 hides them.",
           {.unit = "m", .limits = {0, 1e4}, .usual = {0, 3}});
@@ -143,9 +141,8 @@ void add_recurrent_net(Registry& registry) {
   registry.add<RecurrentNet>(
       "recurrent_net",
       "A small net of leaky sigmoid neurons for each actuator, after Dale (2014). Inputs feed a "
-      "hidden "
-      "layer, and that feeds two output neurons that also feed themselves and each other; their "
-      "difference drives the actuator. It ticks at 60 Hz by default.");
+      "hidden layer, and that feeds two output neurons that also feed themselves and each other; "
+      "their difference drives the actuator. It ticks at 60 Hz by default.");
 }
 
 }  // namespace wriggle

@@ -6,16 +6,17 @@ pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 wriggle_library(wriggle_runner
   SOURCES
     files.cpp host.cpp parallel.cpp
+    checking/determinism.cpp checking/expectations.cpp checking/reference.cpp
     cluster/scoring.cpp cluster/shipping.cpp cluster/team.cpp
     audit/accounts.cpp audit/claims.cpp jobs/audit.cpp
     document/document.cpp document/formula.cpp document/path.cpp document/value.cpp
     document/writers.cpp document/yaml_reader.cpp
     environment/environments.cpp environment/groups.cpp
     jobs/archive.cpp jobs/shelf.cpp
-    jobs/check.cpp jobs/determinism.cpp jobs/evolve.cpp jobs/expectations.cpp jobs/export_bvh.cpp
+    jobs/check.cpp jobs/evolve.cpp jobs/export_bvh.cpp
     jobs/inspect.cpp
     jobs/inspect_file.cpp jobs/plan.cpp
-    jobs/plugins.cpp jobs/reference.cpp jobs/run.cpp jobs/searches.cpp jobs/sweep.cpp
+    jobs/plugins.cpp jobs/run.cpp jobs/searches.cpp jobs/sweep.cpp
     jobs/sweep_report.cpp jobs/watch.cpp
     output/markup.cpp output/plot.cpp output/recording.cpp output/result_folder.cpp
     output/statistics.cpp output/stored.cpp output/trace.cpp

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +18,9 @@ class Progress {
   virtual void update(double /*fraction_done*/, std::string_view /*status*/) {}
   virtual void note(std::string_view /*line*/) {}
 };
+
+/// Reads a scene as the front end wants it read, with any settings of the user's.
+using SceneLoader = std::function<Value(const std::filesystem::path&)>;
 
 class Team;
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "runner/jobs/check.h"
+#include "runner/host.h"
 #include "runner/motion.h"
 
 namespace wriggle {

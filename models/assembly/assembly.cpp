@@ -155,10 +155,8 @@ WRIGGLE_PLUGIN(registry) {
       "A body of your own: links of any shape, joined by joints with limits, springs and drives, "
       "with sensors.",
       "{links: {post: {type: sphere}, arm: {type: sphere, position: [0.5, 0, 0], mass: 1, repeat: "
-      "{count: 2}}},"
-      " joints: {swing: {parent: post, child: arm, position: [0, 0, 0]}},"
-      " sensors: {o: {type: orientation, link: arm}, s: {type: spin, link: arm}, a: {type: "
-      "acceleration, link: arm},"
-      " p: {type: position, link: arm}, t: {type: touch, link: arm}, r: {type: range, link: arm},"
-      " b: {type: bearing, link: arm, target: it.post}}}");
+      "{count: 2}}}, joints: {swing: {parent: post, child: arm, position: [0, 0, 0]}}, sensors: "
+      "{o: {type: orientation, link: arm}, s: {type: spin, link: arm}, a: {type: acceleration, "
+      "link: arm}, p: {type: position, link: arm}, t: {type: touch, link: arm}, r: {type: range, "
+      "link: arm}, b: {type: bearing, link: arm, target: it.post}}}");
 }

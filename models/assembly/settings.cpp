@@ -75,8 +75,7 @@ void LinkSettings::declare(Parameters& p) {
 void JointSettings::declare(Parameters& p) {
   p.choice("type", kind, {"hinge", "slider", "ball", "fixed"},
            "A slider's angles are metres and its torques newtons. A ball is three joints, NAME_x, "
-           "NAME_y and NAME_z, "
-           "about the child's own axes.");
+           "NAME_y and NAME_z, about the child's own axes.");
   p.add("parent", parents,
         "A link, or one for each repeat of the child. Naming the child itself chains its repeats.");
   p.add("child", child, "A link. If that has copies, so has the joint.");

@@ -18,8 +18,7 @@ WRIGGLE_PLUGIN(registry) {
   registry.add<SolidOf<Shape::Kind::box>>(
       "box",
       "A rigid box. Like any shape without a mass, it is fixed unless it has a controller, which "
-      "then "
-      "moves it through the actuators listed here.",
+      "then moves it through the actuators listed here.",
       "{controller: {type: playback, keyframes: [[0, 0, 0, 0, 0], [5, 1, 0, 0, 0]]}}");
   registry.add<SolidOf<Shape::Kind::sphere>>("sphere", "A rigid ball.");
   registry.add<SolidOf<Shape::Kind::cylinder>>("cylinder", "A rigid cylinder along its z axis.");

@@ -6,10 +6,10 @@
 #include <atomic>
 #include <chrono>
 
+#include "runner/checking/determinism.h"
+#include "runner/checking/expectations.h"
+#include "runner/checking/reference.h"
 #include "runner/document/path.h"
-#include "runner/jobs/determinism.h"
-#include "runner/jobs/expectations.h"
-#include "runner/jobs/reference.h"
 #include "runner/output/markup.h"
 #include "runner/output/stored.h"
 #include "runner/parallel.h"

@@ -1,15 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <vector>
 
 #include "runner/host.h"
 
 namespace wriggle {
-
-/// Reads a scene as the front end wants it read, with any settings of the user's.
-using SceneLoader = std::function<Value(const std::filesystem::path&)>;
 
 struct CheckOptions {
   std::filesystem::path junit{};

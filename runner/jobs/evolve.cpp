@@ -194,11 +194,11 @@ Value evolve(const Value& document, const Destination& destination, const Host& 
   const auto [low, high] =
       std::minmax({champion.candidate.fitness, champion.bullet, champion.refined});
   if (high - low > tolerated_spread * std::abs(champion.bullet)) {
-    host.progress.note(fmt::format(
-        "Warning: the champion scores {:.4g} in the search, {:.4g} in Bullet and {:.4g} with a "
-        "step {} times as fine, "
-        "so it may be an artefact. Raise world.rate, or score several trials with noise.",
-        champion.candidate.fitness, champion.bullet, champion.refined, finer));
+    host.progress.note(
+        fmt::format("Warning: the champion scores {:.4g} in the search, {:.4g} in Bullet and "
+                    "{:.4g} with a step {} times as fine, so it may be an artefact. Raise "
+                    "world.rate, or score several trials with noise.",
+                    champion.candidate.fitness, champion.bullet, champion.refined, finer));
   }
 
   double failed = 0;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "runner/jobs/expectations.h"
+#include "runner/checking/expectations.h"
 #include "runner/parallel.h"
 #include "runner/search/evolution.h"
 #include "runner/search/lane_rollout.h"

@@ -18,11 +18,10 @@ constexpr StoredKind state_kind{"state", 1};
 void load_state(Simulation& simulation, const fs::path& file) {
   StoredReader in(file, state_kind);
   if (in.get<std::uint64_t>() != simulation.scene().identity()) {
-    throw Error(
-        file.string() +
-        ": this state is from another scene. The seed, world, variables, models, channels, "
-        "measures, "
-        "events and the files that they name must all be as they were; the duration may differ.");
+    throw Error(file.string() +
+                ": this state is from another scene. The seed, world, variables, models, channels, "
+                "measures, events and the files that they name must all be as they were; the "
+                "duration may differ.");
   }
   simulation.restore(in.get_snapshot());
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "runner/cluster/team.h"
-#include "runner/jobs/check.h"
+#include "runner/host.h"
 #include "runner/output/result_folder.h"
 
 namespace wriggle {

@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "runner/host.h"
-#include "runner/jobs/check.h"
 #include "runner/motion.h"
 
 namespace wriggle {

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "plugins/capabilities/forward.h"
+#include "runner/checking/determinism.h"
 #include "runner/files.h"
-#include "runner/jobs/determinism.h"
 #include "runner/search/scorer.h"
 #include "tests/scenes.h"
 

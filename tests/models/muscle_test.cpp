@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "runner/jobs/determinism.h"
+#include "runner/checking/determinism.h"
 #include "tests/scenes.h"
 
 namespace wriggle {

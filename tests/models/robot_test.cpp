@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "runner/checking/determinism.h"
 #include "runner/document/document.h"
-#include "runner/jobs/determinism.h"
 #include "runner/jobs/inspect_file.h"
 #include "runner/simulation/simulation.h"
 #include "tests/models/robot_scenes.h"

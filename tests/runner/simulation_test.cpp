@@ -1,5 +1,5 @@
 // Measures, events, noise, snapshots and what the viewer is given.
-#include "runner/jobs/determinism.h"
+#include "runner/checking/determinism.h"
 #include "runner/jobs/run.h"
 #include "runner/jobs/watch.h"
 #include "runner/output/recording.h"

@@ -1,4 +1,4 @@
-#include "runner/jobs/determinism.h"
+#include "runner/checking/determinism.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "runner/jobs/expectations.h"
+#include "runner/checking/expectations.h"
 
 #include <fmt/core.h>
 

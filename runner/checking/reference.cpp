@@ -1,4 +1,4 @@
-#include "runner/jobs/reference.h"
+#include "runner/checking/reference.h"
 
 #include <fmt/core.h>
 
