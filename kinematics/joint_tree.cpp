@@ -5,12 +5,6 @@
 namespace wriggle::kinematics {
 namespace {
 
-template <class Item>
-int index_of(const std::vector<Item>& items, std::string_view name) {
-  const auto found = std::ranges::find(items, name, &Item::name);
-  return found == items.end() ? -1 : static_cast<int>(found - items.begin());
-}
-
 Vec3 three_from(std::span<const double> values, int first) {
   return {values[first], values[first + 1], values[first + 2]};
 }
@@ -52,8 +46,10 @@ Pose Frame::parent_from_frame(std::span<const double> values) const {
   }
 }
 
-int JointTree::find_frame(std::string_view name) const { return index_of(frames, name); }
-int JointTree::find_variable(std::string_view name) const { return index_of(variables, name); }
+int JointTree::find_variable(std::string_view name) const {
+  const auto found = std::ranges::find(variables, name, &Variable::name);
+  return found == variables.end() ? -1 : static_cast<int>(found - variables.begin());
+}
 
 bool JointTree::descends(int frame, int ancestor) const {
   while (frame > ancestor) frame = frames[frame].parent;

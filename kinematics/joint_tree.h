@@ -48,7 +48,6 @@ struct JointTree {
   std::vector<Variable> variables{};
 
   /// An index, or -1.
-  [[nodiscard]] int find_frame(std::string_view name) const;
   [[nodiscard]] int find_variable(std::string_view name) const;
 
   /// Whether `frame` is `ancestor` or hangs from it.
