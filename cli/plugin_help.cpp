@@ -31,14 +31,16 @@ void add_rows(const Value& parameters, const std::string& prefix, TextRows& rows
     const std::string key = prefix + parameter["name"].text();
     const std::string& type = parameter["type"].text();
     std::string value = brief(parameter["default"]);
-    if (parameter["unit"]) value += (value.empty() ? "" : " ") + parameter["unit"].text();
+    std::string accepts = accepted(parameter);
+    if (parameter["unit"] && value.empty()) accepts += ", in " + parameter["unit"].text();
+    if (parameter["unit"] && !value.empty()) value += " " + parameter["unit"].text();
     std::string help = parameter["help"].text();
     if (parameter["usual"])
       help += " Usually " + brief(parameter["usual"].numbers()[0]) + " to " +
               brief(parameter["usual"].numbers()[1]) + ".";
     if (parameter["live"]) help += " Live.";
     const bool repeats = !rows.empty() && rows.back()[0] == key;
-    if (!repeats) rows.push_back({key, value, accepted(parameter), help});
+    if (!repeats) rows.push_back({key, value, accepts, help});
     // A lone controller has the same keys as one of several, which have just been listed.
     if (key == "models.NAME.controller") continue;
     add_rows(parameter["parameters"],
@@ -130,9 +132,12 @@ std::string reference_page(const Catalogue& catalogue, const std::string& topic)
   } else {
     page += "# " +
             (topic.empty() ? "Plugin" : static_cast<char>(topic[0] - 'a' + 'A') + topic.substr(1)) +
-            "s\n\n" +
-            "A live parameter can be changed in mid-run. The usual range is that of `auto` genes "
-            "and sliders.\n";
+            "s\n";
+    if (topic.empty() || topic == "model" || topic == "controller") {
+      page +=
+          "\nA live parameter can be changed in mid-run. The usual range is that of `auto` genes "
+          "and sliders.\n";
+    }
   }
   const TextRows shared = common();
   for (const Value& plugin : plugins) {
