@@ -7,6 +7,7 @@
 #include "cli/new_plugin.h"
 #include "cli/plugin_help.h"
 #include "cli/summaries.h"
+#include "formats/words.h"
 #include "runner/cluster/scoring.h"
 #include "runner/document/document.h"
 #include "runner/document/yaml.h"
@@ -25,6 +26,8 @@
 namespace wriggle {
 namespace {
 
+constexpr double exported_fps = 30;
+
 Value load(const Arguments& arguments, const std::filesystem::path& file) {
   if (is_stored(file, recording_kind))
     throw Error(file.string() +
@@ -42,7 +45,6 @@ Outcome do_run(const Arguments& arguments, const Host& host) {
   return {result, summary_of_run(result)};
 }
 
-#ifdef WRIGGLE_VIEWER
 SceneLoader loader_for_watching(const Arguments& arguments) {
   const bool changes = !arguments.settings.empty() || arguments.seed;
   if (changes && !arguments.paths.empty() && is_stored(arguments.paths[0], recording_kind))
@@ -54,43 +56,47 @@ std::unique_ptr<Motion> motion_of(const Arguments& arguments, const Host& host) 
   return watch(arguments.paths[0], loader_for_watching(arguments), host.catalogue);
 }
 
+Outcome wrote(const std::filesystem::path& out, const Rendered& rendered) {
+  return {Value::Map{{"out", out.string()}, {"frames", rendered.frames}, {"time", rendered.time}},
+          "Wrote " + out.string() + "\n"};
+}
+
+#ifdef WRIGGLE_VIEWER
 Outcome do_view(const Arguments& arguments, const Host& /*host*/) {
   return {view({arguments.render.view, arguments.paths.empty() ? "" : arguments.paths[0],
                 loader_for_watching(arguments), arguments.plugins, arguments.quit_at_end}),
           {}};
 }
 
-Outcome wrote(const std::filesystem::path& out, const Rendered& rendered) {
-  return {Value::Map{{"out", out.string()}, {"frames", rendered.frames}, {"time", rendered.time}},
-          "Wrote " + out.string() + "\n"};
-}
-
 Outcome do_render(const Arguments& arguments, const Host& host) {
   return wrote(arguments.render.out, render(*motion_of(arguments, host), arguments.render));
 }
 
-Outcome do_export(const Arguments& arguments, const Host& host) {
+Outcome do_export_gltf(const Arguments& arguments, const Host& host) {
   const RenderOptions& options = arguments.render;
-  if (options.out.extension() == ".bvh") {
-    const double fps = options.fps.value_or(30);
-    const int frames = export_bvh(*motion_of(arguments, host), options.out, fps);
-    return wrote(options.out, {frames, (frames - 1) / fps});
-  }
-  if (options.out.extension() != ".glb")
-    throw Error(options.out.string() +
-                ": cannot tell the format: the name must end in .glb or .bvh");
-  return wrote(options.out,
-               export_gltf(*motion_of(arguments, host), options.out, options.fps.value_or(30)));
+  return wrote(options.out, export_gltf(*motion_of(arguments, host), options.out,
+                                        options.fps.value_or(exported_fps)));
 }
 #else
-Outcome do_view(const Arguments& arguments, const Host& /*host*/) {
-  throw Error("this Wriggle was built without the viewer, so it has no '" + arguments.command +
-              "'. Build it with -DWRIGGLE_VIEWER=ON, or use `run --record` and watch the recording "
-              "elsewhere.");
+Outcome do_view(const Arguments& /*arguments*/, const Host& /*host*/) {
+  throw Error(
+      "this Wriggle was built without the viewer, so it has no window, pictures or glTF. Build it "
+      "with -DWRIGGLE_VIEWER=ON, or use `run --record` and watch the recording elsewhere.");
 }
 constexpr auto do_render = do_view;
-constexpr auto do_export = do_view;
+constexpr auto do_export_gltf = do_view;
 #endif
+
+Outcome do_export(const Arguments& arguments, const Host& host) {
+  const std::filesystem::path& out = arguments.render.out;
+  const std::string extension = lowered(out.extension().string());
+  if (extension == ".glb") return do_export_gltf(arguments, host);
+  if (extension != ".bvh")
+    throw Error(out.string() + ": cannot tell the format: the name must end in .glb or .bvh");
+  const double fps = arguments.render.fps.value_or(exported_fps);
+  const int frames = export_bvh(*motion_of(arguments, host), out, fps);
+  return wrote(out, {frames, (frames - 1) / fps});
+}
 
 Outcome do_evolve(const Arguments& arguments, const Host& host) {
   const Value result = evolve(scene_of(arguments), arguments.destination, host);

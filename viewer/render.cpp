@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "formats/words.h"
 #include "runner/error.h"
 #include "runner/files.h"
 #include "viewer/offscreen.h"
@@ -18,8 +19,7 @@ namespace {
 
 /// Nothing for a picture.
 std::optional<Video::Format> video_format(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string extension = lowered(path.extension().string());
   if (extension == ".png") return std::nullopt;
   if (extension == ".mp4") return Video::Format::mp4;
   if (extension == ".gif") return Video::Format::gif;

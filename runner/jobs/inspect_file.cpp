@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/words.h"
 #include "runner/document/path.h"
 #include "runner/scene/reader.h"
 
@@ -12,8 +13,7 @@ namespace {
 
 std::unique_ptr<FileReader> reader_for(const std::filesystem::path& file,
                                        const Catalogue& catalogue) {
-  std::string extension = file.extension().string();
-  for (char& letter : extension) letter = std::tolower(static_cast<unsigned char>(letter));
+  const std::string extension = lowered(file.extension().string());
   for (const LoadedType& type : catalogue.types()) {
     if (type.kind != Kind::reader) continue;
     std::unique_ptr<FileReader> reader(static_cast<FileReader*>(type.make().release()));

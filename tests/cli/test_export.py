@@ -1,4 +1,4 @@
-"""`export` to glTF, read back here and, where it is installed, by Blender."""
+"""`export` to BVH and glTF, read back here and, where it is installed, by Blender."""
 
 import json
 import os
@@ -41,6 +41,13 @@ class Glb:
             target = channel["target"]
             if (self.json["nodes"][target["node"]]["name"], target["path"]) == (name, path):
                 return self.floats(animation["samplers"][channel["sampler"]]["output"])
+
+
+class Skeleton(Case):
+    def test_it_needs_no_viewer_and_takes_either_letter_case(self):
+        for name in "a.bvh", "B.BVH":
+            self.call("export", self.write("a.yaml", WAVE), "--out", name, "--fps", 12)
+            self.assertEqual(self.ask("inspect", name)["frames"], 25)
 
 
 @unittest.skipIf(os.environ.get("WRIGGLE_VIEWER") == "OFF", "built without the viewer")
