@@ -7,23 +7,35 @@ namespace {
 
 using Node = Articulation::Node;
 
-/// Frees the node's joint in `inertia`, which becomes what the parent feels.
-void release(Node& node, SpatialMatrix& inertia) {
-  const Spatial resistance = inertia * node.motion;
+const SpatialMatrix unit_motions{{spatial({1, 0, 0}, {}), spatial({0, 1, 0}, {}),
+                                  spatial({0, 0, 1}, {}), spatial({}, {1, 0, 0}),
+                                  spatial({}, {0, 1, 0}), spatial({}, {0, 0, 1})}};
+
+/// Frees the node's joint, and adds the inertia that the parent then feels to the parent's.
+void release(Node& node, SpatialMatrix& parent) {
+  const Spatial resistance = node.inertia * node.motion;
   node.inverse_inertia = 1 / (dot(node.motion, resistance) + node.armature);
-  node.share = {};
-  node.share.add(node.inverse_inertia, resistance);
-  inertia.add_outer(-1, resistance, node.share);
+  const Spatial share = node.share = node.inverse_inertia * resistance;
+  for (std::size_t i = 0; i < 6; ++i) {
+    Spatial row = parent[i];
+    (row += node.inertia[i]).add(-resistance[i], share);
+    parent[i] = row;
+  }
 }
 
-/// Turns `mobility` from the parent's into the node's: (1 − S Wᵀ) Φ (1 − W Sᵀ) + S Sᵀ / D.
-void extend(Node& node, SpatialMatrix& mobility) {
-  node.parent_recoil = mobility * node.share;
-  node.joint_mobility = node.inverse_inertia + dot(node.share, node.parent_recoil);
-  Spatial rest = node.parent_recoil;
-  rest.add(-node.joint_mobility, node.motion);
-  mobility.add_outer(-1, node.motion, rest);
-  mobility.add_outer(-1, node.parent_recoil, node.motion);
+/// Finds the node's mobility from its parent's: (1 − S Wᵀ) Φ (1 − W Sᵀ) + S Sᵀ / D.
+void extend(Node& node, const SpatialMatrix& parent) {
+  const Spatial motion = node.motion;
+  const Spatial recoil = node.parent_recoil = parent * node.share;
+  node.joint_mobility = node.inverse_inertia + dot(node.share, recoil);
+  Spatial rest = recoil;
+  rest.add(-node.joint_mobility, motion);
+  for (std::size_t i = 0; i < 6; ++i) {
+    Spatial row = parent[i];
+    row.add(-recoil[i], motion);
+    row.add(-motion[i], rest);
+    node.mobility[i] = row;
+  }
 }
 
 }  // namespace
@@ -36,33 +48,30 @@ int Articulation::add_node(int parent) {
 }
 
 void Articulation::factor() {
-  for (std::size_t i = nodes.size() - 1; i > 0; --i) {
-    release(nodes[i], nodes[i].inertia);
-    nodes[nodes[i].parent].inertia += nodes[i].inertia;
-  }
+  for (std::size_t i = nodes.size() - 1; i > 0; --i)
+    release(nodes[i], nodes[nodes[i].parent].inertia);
   factor_root();
-  for (std::size_t i = 1; i < nodes.size(); ++i) {
-    nodes[i].mobility = nodes[nodes[i].parent].mobility;
-    extend(nodes[i], nodes[i].mobility);
-  }
+  for (std::size_t i = 1; i < nodes.size(); ++i) extend(nodes[i], nodes[nodes[i].parent].mobility);
 }
 
-// Inverts the root's inertia within its freedoms, by Gauss-Jordan sweeps. The matrix is positive
-// definite, so there is no pivoting.
+// The root's freedoms are joints to the world, released one after the other. Each is along an axis,
+// which spares the products with its motion.
 void Articulation::factor_root() {
-  SpatialMatrix& inverse = nodes[0].mobility;
-  inverse = {};
-  for (const int i : root_freedoms_) {
-    for (const int j : root_freedoms_) inverse[i][j] = nodes[0].inertia[i][j];
-  }
-  for (const int k : root_freedoms_) {
-    const double pivot = 1 / std::exchange(inverse[k][k], 1);
-    for (double& entry : inverse[k]) entry *= pivot;
-    const Spatial row = inverse[k];
-    for (const int i : root_freedoms_) {
-      if (i != k) inverse[i].add(-std::exchange(inverse[i][k], 0), row);
+  SpatialMatrix inertia = nodes[0].inertia;
+  SpatialMatrix mobility{};
+  SpatialMatrix motions = unit_motions;  // Of each freedom, with those before it left free.
+  for (std::size_t k = 0; k < 6; ++k) {
+    if (!root_freedoms_[k]) continue;
+    const double give = 1 / inertia[k][k];
+    const Spatial yield = give * motions[k];
+    for (std::size_t i = 0; i <= k; ++i) mobility[i].add(motions[k][i], yield);
+    for (std::size_t i = k + 1; i < 6; ++i) {
+      const double share = give * inertia[k][i];
+      inertia[i].add(-share, inertia[k]);
+      motions[i].add(-share, motions[k]);
     }
   }
+  nodes[0].mobility = mobility;
 }
 
 void Articulation::gather() {

@@ -2,7 +2,7 @@
 // articulated-body recursion, and from it the mobility (inverse inertia) felt at each link.
 #pragma once
 
-#include <span>
+#include <bitset>
 #include <vector>
 
 #include "physics/spatial.h"
@@ -20,6 +20,7 @@ class Articulation {
     // Given before `factor`.
     Spatial motion{};         ///< Of the links, for a unit rate of the joint.
     double armature = 0;      ///< Inertia of the joint alone, from implicit springs and drives.
+    Spatial load{};           ///< The step's impulse on this node's links, but for constraints.
     SpatialMatrix inertia{};  ///< Of this node's links; `factor` adds those beyond.
 
     // Found by `factor`.
@@ -48,12 +49,12 @@ class Articulation {
   };
 
   /// `root_freedoms` are the components of a spatial motion in which the root can move.
-  explicit Articulation(std::span<const int> root_freedoms) : root_freedoms_(root_freedoms) {}
+  explicit Articulation(std::bitset<6> root_freedoms) : root_freedoms_(root_freedoms) {}
 
   int add_node(int parent);
 
   /// Whether impulses on the node move anything.
-  [[nodiscard]] bool mobile(int node) const { return node > 0 || !root_freedoms_.empty(); }
+  [[nodiscard]] bool mobile(int node) const { return node > 0 || root_freedoms_.any(); }
 
   void factor();
 
@@ -77,7 +78,7 @@ class Articulation {
  private:
   void factor_root();
 
-  std::span<const int> root_freedoms_;
+  std::bitset<6> root_freedoms_;
 };
 
 }  // namespace wriggle

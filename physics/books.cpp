@@ -1,8 +1,5 @@
 #include "physics/books.h"
 
-#include <BulletDynamics/Featherstone/btMultiBody.h>
-#include <wriggle/bullet.h>
-
 #include <algorithm>
 
 namespace wriggle {
@@ -23,11 +20,7 @@ Vec3 Bookkeeper::book_forces(bool from_outside, std::span<const Row> rows) {
   outside_rows_.resize(rows.size(), from_outside);
   Vec3 sum;
   for (Entry& entry : entries_) {
-    const btMultiBody* body = entry.link->tree->body();
-    if (body == nullptr) continue;
-    const int index = entry.link->index - 1;
-    const Load now{from_bullet(index < 0 ? body->getBaseForce() : body->getLinkForce(index)),
-                   from_bullet(index < 0 ? body->getBaseTorque() : body->getLinkTorque(index))};
+    const Load& now = entry.link->applied;
     sum += now.force - entry.seen.force;
     if (from_outside) {
       entry.outside.force += now.force - entry.seen.force;

@@ -27,10 +27,6 @@ class Bookkeeper {
   Books books;
 
  private:
-  struct Load {
-    Vec3 force{};
-    Vec3 torque{};
-  };
   struct Entry {
     TreeLink* link;
     Load seen{};     ///< All that has been applied in this step.

@@ -15,6 +15,18 @@
 namespace wriggle {
 namespace {
 
+double radius_of(const Shape& shape) {
+  switch (shape.kind) {
+    case Shape::Kind::plane:
+      return unlimited;
+    case Shape::Kind::sphere:
+    case Shape::Kind::capsule:
+      return half_extents(shape).z;
+    default:
+      return norm(half_extents(shape));
+  }
+}
+
 std::unique_ptr<btCollisionShape> solid_of(const Shape& shape) {
   const Vec3 half = half_extents(shape);
   // Bullet rounds edges by a margin, which is 4 cm unless told otherwise.
@@ -51,18 +63,46 @@ Collider::Collider(TreeLink& owner, const Part& part, int number)
     : link(owner),
       shape(part.shape),
       index(number),
-      centre_from_part(inverse(owner.link_from_centre) * part.body_from_part),
+      centre_from_part(owner.centre_from_link * part.body_from_part),
       half(half_extents(shape)),
-      radius(shape.kind == Shape::Kind::plane ? unlimited : norm(half)),
-      solid(solid_of(shape)) {
+      radius(radius_of(shape)),
+      solid(solid_of(shape)),
+      arm_(norm(centre_from_part.position) + (shape.kind == Shape::Kind::plane ? 0 : radius)) {
   object.setCollisionShape(solid.get());
   object.setUserPointer(this);
   follow();
 }
 
-void Collider::follow() {
-  pose = current_pose();
-  object.setWorldTransform(to_bullet(pose));
+void Collider::put(const Pose& place) {
+  pose = place;
+  const auto& [x, y, z] = basis = Basis(pose.orientation);
+  object.getWorldTransform().getBasis().setValue(x.x, y.x, z.x, x.y, y.y, z.y, x.z, y.z, z.z);
+  object.getWorldTransform().setOrigin(to_bullet(pose.position));
+
+  const auto size = [](const Vec3& v) { return Vec3{std::abs(v.x), std::abs(v.y), std::abs(v.z)}; };
+  if (shape.kind == Shape::Kind::sphere || shape.kind == Shape::Kind::capsule) {
+    const Vec3 along = (half.z - shape.radius) * size(z);
+    bounds = Aabb{pose.position - along, pose.position + along}.grown(shape.radius);
+    return;
+  }
+  btVector3 low;
+  btVector3 high;
+  solid->getAabb(object.getWorldTransform(), low, high);
+  bounds = {from_bullet(low), from_bullet(high)};
+}
+
+void Collider::look_ahead(double dt, double fall) {
+  follow();
+  const Vec3 velocity = link.velocity_at(link.centre_of_mass());
+  const double beyond_centre = least_reach + (norm(link.spin()) * arm_ + fall) * dt;
+  reach = beyond_centre + norm(velocity) * dt;
+  stray = beyond_centre + norm(velocity - link.tree->links[0].motion.linear()) * dt;
+  travel = dt * link.velocity_at(pose.position);
+}
+
+Relief& Collider::relief_of(const HeightField& field) const {
+  if (!relief_ || &relief_->field() != &field) relief_ = std::make_unique<Relief>(field);
+  return *relief_;
 }
 
 }  // namespace wriggle

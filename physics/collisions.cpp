@@ -1,7 +1,6 @@
 #include "physics/collisions.h"
 
 #include <BulletCollision/CollisionDispatch/btCollisionWorld.h>
-#include <LinearMath/btAabbUtil2.h>
 #include <wriggle/bullet.h>
 
 #include <algorithm>
@@ -15,9 +14,6 @@ namespace {
 
 /// Marks our own objects among those that models add, such as soft bodies.
 constexpr int part_group = 1 << 12;
-
-/// m. Added to each part's reach, for what a step's forces may do to its speed.
-constexpr double least_reach = 1e-3;
 
 const Collider& collider_of(const btBroadphaseProxy* proxy) {
   return *static_cast<const Collider*>(
@@ -40,7 +36,7 @@ bool joined(const TreeLink& a, const TreeLink& b) {
 
 bool glides_over(const Collider& part, const Collider& ground) {
   return part.link.tree->root() == TreePlan::Root::planar && is_plane(ground) &&
-         std::abs((ground.pose.orientation * Vec3{0, 0, 1}).z) > 0.999;
+         std::abs(ground.basis.z.z) > 0.999;
 }
 
 bool can_touch(const Collider& a, const Collider& b) {
@@ -56,8 +52,7 @@ bool can_touch(const Collider& a, const Collider& b) {
 
 std::optional<Contact> gap_if_raised(Collider& part, double height, const Collider& ground,
                                      double margin) {
-  part.pose = Pose{{0, 0, height}} * part.current_pose();
-  part.object.setWorldTransform(to_bullet(part.pose));
+  part.put(Pose{{0, 0, height}} * part.current_pose());
   return closest(part, ground, margin);
 }
 
@@ -71,7 +66,7 @@ std::optional<double> drop_onto_field(Collider& part, const Collider& ground) {
           .cast(field_from_world * (centre + sky), field_from_world * (centre - sky));
   if (!below) return {};
   Range heights{(ground.pose * below->point).z - centre.z - part.radius, sky.z + part.radius};
-  while (heights.max - heights.min > 1e-9 * (1 + std::abs(heights.max))) {
+  while (heights.max - heights.min > 1e-9 + 1e-14 * std::abs(heights.max)) {
     const double middle = (heights.min + heights.max) / 2;
     (gap_if_raised(part, middle, ground, 0) ? heights.min : heights.max) = middle;
   }
@@ -85,7 +80,7 @@ std::optional<double> drop_onto(Collider& part, const Collider& ground) {
   const Pose start = part.current_pose();
   double height = is_plane(ground) ? 0
                                    : ground.pose.position.z - start.position.z + ground.radius +
-                                         part.radius + least_reach;
+                                         part.radius + Collider::least_reach;
   for (int i = 0; i < 50; ++i) {
     const std::optional<Contact> gap = gap_if_raised(part, height, ground, unlimited);
     if (!gap || gap->normal.z < 1e-6) return {};
@@ -153,6 +148,7 @@ void Collisions::add(Tree& tree) {
     for (const Part& part : link.description.parts) {
       Collider& added = colliders.emplace_back(link, part, static_cast<int>(colliders.size()));
       world_.addCollisionObject(&added.object, part_group, btBroadphaseProxy::AllFilter);
+      make_room(added);
       for (std::size_t i = 0; i < first && !possible_; ++i) {
         possible_ = can_touch(colliders[i], added);
       }
@@ -180,68 +176,75 @@ void Collisions::exempt(const Link& a, const Link& b) {
       if (&second.link == &b) exempt_.insert(std::ranges::lower_bound(exempt_, pair), pair);
     }
   }
+  stale_ = true;
 }
 
-void Collisions::place(Collider& collider) {
-  collider.follow();
-  btVector3 low;
-  btVector3 high;
-  collider.solid->getAabb(collider.object.getWorldTransform(), low, high);
-  const btVector3 reach(collider.reach, collider.reach, collider.reach);
-  world_.getBroadphase()->setAabb(collider.object.getBroadphaseHandle(), low - reach, high + reach,
+void Collisions::make_room(Collider& collider) {
+  constexpr double steps_ahead = 8;
+  const double spare = collider.is_ground() ? 0 : collider.radius / 4;
+  collider.room = collider.bounds.grown(steps_ahead * collider.reach + spare);
+  world_.getBroadphase()->setAabb(collider.object.getBroadphaseHandle(),
+                                  to_bullet(collider.room.low), to_bullet(collider.room.high),
                                   world_.getDispatcher());
+  stale_ = true;
 }
 
 void Collisions::replace(std::string_view model) {
   for (Collider& collider : colliders) {
-    if (collider.link.description.model == model) place(collider);
+    if (collider.link.description.model != model) continue;
+    collider.follow();
+    make_room(collider);
   }
 }
 
-// The broadphase keeps pairs for a while after they part. Testing their boxes again makes the list
-// depend on the present alone.
-void Collisions::list_pairs() {
+void Collisions::list_neighbours() {
   world_.getBroadphase()->calculateOverlappingPairs(world_.getDispatcher());
   const btBroadphasePairArray& candidates = world_.getPairCache()->getOverlappingPairArray();
-  pairs_.clear();
+  neighbours_.clear();
   for (int i = 0; i < candidates.size(); ++i) {
-    const btBroadphaseProxy* p = candidates[i].m_pProxy0;
-    const btBroadphaseProxy* q = candidates[i].m_pProxy1;
-    if (!TestAabbAgainstAabb2(p->m_aabbMin, p->m_aabbMax, q->m_aabbMin, q->m_aabbMax)) continue;
-    Pair pair = std::minmax(collider_of(p).index, collider_of(q).index);
-    if (std::ranges::binary_search(exempt_, pair)) continue;
+    const Collider& a = collider_of(candidates[i].m_pProxy0);
+    const Collider& b = collider_of(candidates[i].m_pProxy1);
+    Pair pair = std::minmax(a.index, b.index);
+    if (!a.room.within(0, b.room) || std::ranges::binary_search(exempt_, pair)) continue;
     if (colliders[pair.first].is_ground()) std::swap(pair.first, pair.second);
-    pairs_.push_back(pair);
+    neighbours_.push_back(pair);
   }
-  std::ranges::sort(pairs_);
+  std::ranges::sort(neighbours_);
+  stale_ = false;
 }
 
 void Collisions::find(double dt, const Vec3& gravity) {
   if (!possible_) return;
   const double fall = norm(gravity) * dt;
+  bool cramped = false;
   for (Collider& collider : colliders) {
-    const TreeLink& link = collider.link;
-    if (!link.description.moves) continue;
-    const double arm =
-        norm(collider.centre_from_part.position) + (is_plane(collider) ? 0 : collider.radius);
-    const double speed = norm(link.velocity_at(link.centre_of_mass())) + norm(link.spin()) * arm;
-    collider.reach = least_reach + (speed + fall) * dt;
-    place(collider);
-    collider.travel = dt * link.velocity_at(collider.pose.position);
+    if (!collider.link.description.moves) continue;
+    collider.look_ahead(dt, fall);
+    cramped = cramped || !collider.room.holds(collider.bounds.grown(collider.reach));
   }
-  list_pairs();
+  if (cramped) {
+    for (Collider& collider : colliders) {
+      if (collider.link.description.moves) make_room(collider);
+    }
+  }
+  if (stale_) list_neighbours();
 
   std::swap(previous_, contacts);
   contacts.clear();
   auto old = previous_.begin();
-  for (const Pair& pair : pairs_) {
+  for (const Pair& pair : neighbours_) {
+    // Who is a neighbour depends on the past. This test makes the contacts depend on the present
+    // alone.
+    const Collider& a = colliders[pair.first];
+    const Collider& b = colliders[pair.second];
+    const double margin = a.margin_to(b);
+    if (!a.bounds.within(margin, b.bounds)) continue;
+
     while (old != previous_.end() && Pair{old->a, old->b} < pair) ++old;
     const auto first_old = old;
     while (old != previous_.end() && Pair{old->a, old->b} == pair) ++old;
-    const Collider& a = colliders[pair.first];
-    const Collider& b = colliders[pair.second];
     const std::size_t first = contacts.size();
-    find_contacts(a, b, a.reach + b.reach, {first_old, old}, contacts);
+    find_contacts(a, b, margin, {first_old, old}, contacts);
     for (Contact& contact : std::span(contacts).subspan(first)) {
       contact.approach = dot(b.link.velocity_at(contact.point) - a.link.velocity_at(contact.point),
                              contact.normal);

@@ -53,13 +53,14 @@ class Collisions final : private btOverlapFilterCallback {
   using Pair = std::pair<int, int>;
 
   bool needBroadphaseCollision(btBroadphaseProxy* first, btBroadphaseProxy* second) const override;
-  void place(Collider& collider);
-  void list_pairs();
+  void make_room(Collider& collider);
+  void list_neighbours();
 
   btCollisionWorld& world_;
-  bool possible_ = false;     ///< Whether any two colliders could ever touch.
-  std::vector<Pair> exempt_;  ///< Sorted; parts that pass through each other.
-  std::vector<Pair> pairs_;
+  bool possible_ = false;         ///< Whether any two colliders could ever touch.
+  std::vector<Pair> exempt_;      ///< Sorted; parts that pass through each other.
+  std::vector<Pair> neighbours_;  ///< Sorted; parts whose rooms overlap.
+  bool stale_ = true;             ///< Whether a room has moved since they were listed.
   std::vector<Contact> previous_;
 };
 

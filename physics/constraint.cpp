@@ -25,10 +25,6 @@ double separation_speed(const Contact& contact, double restitution, double dt) {
   return std::clamp(0.2 * (-contact.distance - slop) / dt, 0.0, fastest_recovery);
 }
 
-Vec3 any_across(const Vec3& normal) {
-  return normalized(cross(normal, std::abs(normal.y) < 0.7 ? Vec3{0, 1, 0} : Vec3{1, 0, 0}));
-}
-
 }  // namespace
 
 Constraint::Constraint(Contact& contact, TreeLink& link_a, TreeLink& link_b, double dt)
@@ -38,16 +34,19 @@ Constraint::Constraint(Contact& contact, TreeLink& link_a, TreeLink& link_b, dou
   const Vec3& normal = contact.normal;
   const double plain = std::min(a.friction, b.friction);
   friction_ = {plain, plain, plain};
-  Vec3 along = any_across(normal);
+  Vec3 along;
   if (a.directional || b.directional) {
     // Forces are on `a`, so `b` slides forward when `a` slides backward over it.
     const TreeLink& owner = a.directional ? link_a : link_b;
-    const Vec3 ahead = owner.pose().orientation * Vec3{a.directional ? 1.0 : -1.0, 0, 0};
-    const Vec3 flattened = ahead - dot(ahead, normal) * normal;
+    const Vec3 ahead =
+        (a.directional ? 1 : -1) * (owner.basis * Basis(owner.centre_from_link.orientation).x);
+    along = ahead - dot(ahead, normal) * normal;
     friction_ = *owner.material.directional;
-    directional_ = norm(flattened) > 1e-3;
-    if (directional_) along = normalized(flattened);
+    directional_ = dot(along, along) > 1e-6;
   }
+  if (!directional_)
+    along = cross(normal, std::abs(normal.y) < 0.7 ? Vec3{0, 1, 0} : Vec3{1, 0, 0});
+  along = 1 / norm(along) * along;
   axes_ = {normal, along, cross(normal, along)};
   impulse = {contact.push, dot(contact.friction, axes_[1]), dot(contact.friction, axes_[2])};
   wanted_[0] = separation_speed(contact, std::max(a.restitution, b.restitution), dt);
@@ -72,7 +71,7 @@ void Constraint::attach(TreeLink* link, const Vec3& point, double sign) {
   const bool moves = link->tree->articulation.mobile(link->node);
   End& end = ends[moves ? movers++ : 1];
   const Vec3 arm = point - link->tree->origin();
-  for (int i = 0; i < size; ++i) {
+  for (int i = 0; i < size && link->description.moves; ++i) {
     const Spatial direction = push_at(arm, sign * axes_[i]);
     wanted_[i] -= dot(direction, link->motion);
     if (moves) end.directions[i] = direction;

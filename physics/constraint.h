@@ -20,7 +20,6 @@ class Constraint {
     [[nodiscard]] Articulation& articulation() const { return link->tree->articulation; }
   };
 
-  // These need the links' free velocities.
   Constraint(Contact& contact, TreeLink& link_a, TreeLink& link_b, double dt);
   Constraint(const Row& row, double dt);
 

@@ -150,7 +150,7 @@ class BulletEngine final : public Engine {
   void advance() override {
     const double dt = settings_.dt();
     if (keeper_) keeper_->before_step();
-    for (Tree& tree : trees_) tree.accelerate(dt, settings_.gravity, scratch_);
+    for (Tree& tree : trees_) tree.load_forces(dt, settings_.gravity);
 
     constraints_.clear();
     for (Contact& contact : collisions_.contacts) {
@@ -221,7 +221,6 @@ class BulletEngine final : public Engine {
   BulletWorld world_;
   Collisions collisions_{world_};
   Solver solver_;
-  Scratch scratch_;
   std::vector<Row> rows_;
   std::vector<Constraint> constraints_;
   std::optional<Bookkeeper> keeper_;

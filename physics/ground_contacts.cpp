@@ -4,6 +4,7 @@
 #include <span>
 
 #include "physics/relief.h"
+#include "physics/spatial.h"
 
 namespace wriggle {
 namespace {
@@ -32,10 +33,10 @@ const std::vector<Vec3>& feelers() {
 
 class Prober {
  public:
-  Prober(const HeightField& field, const Vec3& travel, double margin, std::vector<Footing>& found)
-      : relief_(field),
-        cell_(std::min(field.cell_x, field.cell_y)),
-        bottom_(field.lowest - thickness),
+  Prober(Relief& relief, const Vec3& travel, double margin, std::vector<Footing>& found)
+      : relief_(relief),
+        cell_(std::min(relief.field().cell_x, relief.field().cell_y)),
+        bottom_(relief.field().lowest - thickness),
         travel_(travel),
         fast_(travel.x * travel.x + travel.y * travel.y > cell_ * cell_ / 256),
         margin_(margin),
@@ -43,8 +44,9 @@ class Prober {
 
   /// Gets ready for what lies in a box along the field's axes. False if that is under the ground.
   bool enter(const Vec3& centre, const Vec3& half) {
-    const Relief::Spot cover = relief_.cover(centre, half + Vec3{margin_, margin_, 0});
+    const Relief::Cover cover = relief_.cover(centre, half + Vec3{margin_, margin_, 0});
     up_ = cover.normal;
+    curvature_ = cover.curvature;
     ceiling_ = dot(cover.point, up_) + margin_;
     return centre.z + half.z >= bottom_;
   }
@@ -92,6 +94,14 @@ class Prober {
   double circle(const Vec3& centre, const Vec3& down, const Vec3& ahead, double radius,
                 double within) {
     if (clearance(centre + radius * down) >= 0) return unlimited;
+    const auto on_rim = [&](const Vec3& normal) {
+      return centre - radius * normalized(dot(normal, down) * down + dot(normal, ahead) * ahead);
+    };
+    if (const auto touch = roll(on_rim, radius / std::max(-dot(down, up_), 1e-12))) {
+      if (touch->distance >= within || touch->distance > margin_) return within;
+      keep(*touch);
+      return touch->distance;
+    }
     const double depth = std::max(-radius * dot(down, up_), 1e-12);
     const double arc = radius * std::acos(std::clamp(clearance(centre) / depth, -1.0, 1.0));
     const int count = std::max(pieces(2 * arc, 0.5, 95), 1 + static_cast<int>(arc / radius)) | 1;
@@ -111,6 +121,10 @@ class Prober {
 
   void ball(const Vec3& centre, double radius) {
     if (clearance(centre) > radius) return;
+    if (const auto touch =
+            roll([&](const Vec3& normal) { return centre - radius * normal; }, radius)) {
+      return keep(*touch);
+    }
     const std::optional<Relief::Spot> below = relief_.at(centre.x, centre.y);
     if (below && centre.z <= below->point.z) {
       return keep(
@@ -152,6 +166,23 @@ class Prober {
     const std::optional<Relief::Spot> spot = relief_.at(at.x, at.y);
     if (!spot) return {at, {0, 0, 1}, unlimited};
     return {at, spot->normal, (at.z - spot->point.z) * spot->normal.z};
+  }
+
+  /// Ground that bends much less than a round shape meets it in one place, where their normals
+  /// agree. `foot` gives the point of the shape that faces a normal. None on rougher ground.
+  template <class Foot>
+  std::optional<Footing> roll(const Foot& foot, double radius) {
+    const double mismatch = curvature_ * (radius + margin_);
+    if (fast_ || !(mismatch < 0.8)) return {};
+    Vec3 normal = up_;
+    for (int i = 0; i < 8; ++i) {
+      const Footing touch = under(foot(normal));
+      if (!(std::abs(touch.distance) < radius)) break;
+      const Vec3 turn = touch.normal - normal;
+      if (dot(turn, turn) < 1e-6) return touch;
+      normal = touch.normal;
+    }
+    return {};
   }
 
   void keep(const Footing& touch) {
@@ -241,11 +272,12 @@ class Prober {
     }
   }
 
-  Relief relief_;
+  Relief& relief_;
   double cell_;
   double bottom_;
   Vec3 up_;
   double ceiling_ = 0;
+  double curvature_ = 0;
   Vec3 travel_;
   bool fast_;
   double margin_;
@@ -332,21 +364,23 @@ void probe_mesh(const Mesh& mesh, double diameter, const Pose& pose, Prober& pro
 }  // namespace
 
 void touch_ground(const Shape& shape, const Vec3& half_extents, const Pose& field_from_shape,
-                  const Vec3& travel, const HeightField& field, double margin,
-                  std::vector<Footing>& found) {
-  const auto& [centre, turn] = field_from_shape;
-  const Axes axes{turn * Vec3{1, 0, 0}, turn * Vec3{0, 1, 0}, turn * Vec3{0, 0, 1}};
+                  const Vec3& travel, Relief& relief, double margin, std::vector<Footing>& found) {
+  const Vec3& centre = field_from_shape.position;
+  const Basis turn(field_from_shape.orientation);
+  const Axes axes{turn.x, turn.y, turn.z};
   const Vec3& own = half_extents;
   Vec3 half;
   for (int i = 0; i < 3; ++i) {
     const double along = std::abs(axes[2][i]);
     if (shape.kind == Shape::Kind::cylinder) {
       half[i] = own.z * along + shape.radius * std::sqrt(std::max(0.0, 1 - along * along));
+    } else if (shape.kind == Shape::Kind::sphere || shape.kind == Shape::Kind::capsule) {
+      half[i] = (own.z - shape.radius) * along + shape.radius;
     } else {
       half[i] = own.x * std::abs(axes[0][i]) + own.y * std::abs(axes[1][i]) + own.z * along;
     }
   }
-  Prober prober(field, travel, margin, found);
+  Prober prober(relief, travel, margin, found);
   if (!prober.enter(centre, half)) return;
 
   switch (shape.kind) {

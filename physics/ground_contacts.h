@@ -9,6 +9,8 @@
 
 namespace wriggle {
 
+class Relief;
+
 /// In the field's frame.
 struct Footing {
   Vec3 point;  ///< On the shape.
@@ -19,7 +21,6 @@ struct Footing {
 /// Appends those within `margin`. `travel` is how far the shape is about to move, which lets a fast
 /// one see a cliff coming.
 void touch_ground(const Shape& shape, const Vec3& half_extents, const Pose& field_from_shape,
-                  const Vec3& travel, const HeightField& field, double margin,
-                  std::vector<Footing>& found);
+                  const Vec3& travel, Relief& relief, double margin, std::vector<Footing>& found);
 
 }  // namespace wriggle

@@ -19,19 +19,18 @@ class JointLaw {
     const double stride = drive.max_speed * dt;
     memory.set_point += std::clamp(drive.target - memory.set_point, -stride, stride);
 
-    const double drift = memory.free_rate - axis.rate;
     const Axis::Spring& spring = axis.spring;
     spring_ = linear(spring.stiffness * (spring.rest - axis.angle) - spring.damping * axis.rate,
-                     spring.stiffness, spring.damping, drift, dt);
+                     spring.stiffness, spring.damping, dt);
     drive_ = linear(drive.force + drive.stiffness * (memory.set_point - axis.angle) +
                         drive.damping * (drive.speed - axis.rate),
-                    drive.stiffness, drive.damping, drift, dt);
+                    drive.stiffness, drive.damping, dt);
     iterated_ = std::abs(axis.load * dt) >= near_limit * most_;
     driven_ = std::clamp(axis.load * dt, -most_, most_);
 
     // A joint may move up to a limit in one step, and comes back from beyond it in several.
     const auto change_to_cover = [&](double gap, bool beyond) {
-      return (beyond ? 0.2 : 1) * gap / dt - memory.free_rate;
+      return (beyond ? 0.2 : 1) * gap / dt - axis.rate;
     };
     changes_ = {change_to_cover(axis.limits.min - axis.angle, axis.angle < axis.limits.min),
                 change_to_cover(axis.limits.max - axis.angle, axis.angle > axis.limits.max)};
@@ -84,11 +83,11 @@ class JointLaw {
   /// Writes the axis's readings.
   void finish(double change, double dt) const {
     axis_->load = driven_ / dt;
-    axis_->work += std::max(0.0, driven_ * (axis_->rate + memory_->free_rate + change) / 2);
+    axis_->work += std::max(0.0, driven_ * (axis_->rate + change / 2));
   }
 
  private:
-  /// An impulse that falls as the rate rises above the free one.
+  /// An impulse that falls as the rate rises.
   struct Linear {
     double impulse;
     double inertia;
@@ -100,9 +99,8 @@ class JointLaw {
 
   /// Damping is backward Euler. Stiffness is Newmark's average acceleration (β = 1/4), which is as
   /// stable but adds no damping that would depend on the step.
-  static Linear linear(double force, double stiffness, double damping, double drift, double dt) {
-    const double inertia = dt * (damping + dt * stiffness / 4);
-    return {dt * force - inertia * drift, inertia};
+  static Linear linear(double force, double stiffness, double damping, double dt) {
+    return {dt * force, dt * (damping + dt * stiffness / 4)};
   }
 
   Axis* axis_;

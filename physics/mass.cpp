@@ -91,7 +91,7 @@ Bulk bulk_of(const Part& part) {
   const Quat& turn = part.body_from_part.orientation;
   if (!own) {
     return {volume_of(part.shape), part.body_from_part * bounds_of(part.shape).centre,
-            rotated(unit_moments(part.shape), turn)};
+            rotated(unit_moments(part.shape), Basis(turn))};
   }
   const auto row = [&](const Vec3& axis) { return turn * (own->tensor * (inverse(turn) * axis)); };
   return {own->volume,

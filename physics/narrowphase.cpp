@@ -29,8 +29,8 @@ Contact contact_at(const Collider& a, const Collider& b, const Vec3& on_a, const
                    double distance) {
   return {.a = a.index,
           .b = b.index,
-          .on_a = inverse(a.pose) * on_a,
-          .on_b = inverse(b.pose) * (on_a - distance * normal),
+          .on_a = a.own(on_a),
+          .on_b = b.own(on_a - distance * normal),
           .point = on_a,
           .normal = normal,
           .distance = distance};
@@ -47,26 +47,26 @@ void for_each_foot(const Collider& part, const Vec3& up, const Visit& visit) {
       visit(part.pose.position - r * up);
       break;
     case ShapeKind::capsule: {
-      const Vec3 half = part.pose.orientation * Vec3{0, 0, shape.length / 2};
+      const Vec3 half = shape.length / 2 * part.basis.z;
       for (const double end : {-1, 1}) visit(part.pose.position + end * half - r * up);
       break;
     }
     case ShapeKind::cylinder: {
-      const Vec3 own_up = inverse(part.pose.orientation) * up;
-      const double lean = std::hypot(own_up.x, own_up.y);
+      const Vec3 own_up = part.basis.back(up);
+      const double lean = std::sqrt(own_up.x * own_up.x + own_up.y * own_up.y);
       for (const double z : {-shape.length / 2, shape.length / 2}) {
-        if (lean > 1e-4) visit(part.pose * Vec3{-r * own_up.x / lean, -r * own_up.y / lean, z});
+        if (lean > 1e-4) visit(part.in_world({-r * own_up.x / lean, -r * own_up.y / lean, z}));
         if (lean > 0.3) continue;
         for (const Vec3& rim : {Vec3{r, 0, z}, Vec3{0, r, z}, Vec3{-r, 0, z}, Vec3{0, -r, z}}) {
-          visit(part.pose * rim);
+          visit(part.in_world(rim));
         }
       }
       break;
     }
     case ShapeKind::box: {
-      const Vec3 x = part.pose.orientation * Vec3{shape.size.x / 2, 0, 0};
-      const Vec3 y = part.pose.orientation * Vec3{0, shape.size.y / 2, 0};
-      const Vec3 z = part.pose.orientation * Vec3{0, 0, shape.size.z / 2};
+      const Vec3 x = part.half.x * part.basis.x;
+      const Vec3 y = part.half.y * part.basis.y;
+      const Vec3 z = part.half.z * part.basis.z;
       // Opposite corners follow each other, which lets the solver level a face sooner.
       for (const Vec3& edge : {x + y, -x - y, x - y, y - x}) {
         visit(part.pose.position + edge - z);
@@ -75,7 +75,7 @@ void for_each_foot(const Collider& part, const Vec3& up, const Visit& visit) {
       break;
     }
     case ShapeKind::mesh:
-      for (const Vec3& vertex : shape.mesh->vertices) visit(part.pose * vertex);
+      for (const Vec3& vertex : shape.mesh->vertices) visit(part.in_world(vertex));
       break;
     case ShapeKind::plane:
     case ShapeKind::height_field:
@@ -92,7 +92,7 @@ struct Face {
 
   [[nodiscard]] bool under(const Vec3& point) const {
     if (part.shape.kind == ShapeKind::plane) return true;
-    const Vec3 own = inverse(part.pose) * point;
+    const Vec3 own = part.own(point);
     if (part.shape.kind == ShapeKind::cylinder)
       return std::hypot(own.x, own.y) <= part.shape.radius;
     const auto within = [&](int i) { return std::abs(own[i % 3]) <= part.shape.size[i % 3] / 2; };
@@ -104,20 +104,18 @@ struct Face {
 std::optional<Face> face_toward(const Collider& part, const Vec3& direction) {
   const ShapeKind kind = part.shape.kind;
   if (kind != ShapeKind::box && kind != ShapeKind::cylinder) return {};
-  const Vec3 own = inverse(part.pose.orientation) * direction;
+  const Vec3 own = part.basis.back(direction);
   for (int axis = kind == ShapeKind::box ? 0 : 2; axis < 3; ++axis) {
     if (std::abs(own[axis]) < 0.999) continue;
     Vec3 outward;
     outward[axis] = std::copysign(1, own[axis]);
     const double height = (kind == ShapeKind::box ? part.shape.size[axis] : part.shape.length) / 2;
-    return Face{part, axis, part.pose.orientation * outward, part.pose * (height * outward)};
+    return Face{part, axis, part.basis * outward, part.in_world(height * outward)};
   }
   return {};
 }
 
-Face face_of_plane(const Collider& plane) {
-  return {plane, 2, plane.pose.orientation * Vec3{0, 0, 1}, plane.pose.position};
-}
+Face face_of_plane(const Collider& plane) { return {plane, 2, plane.basis.z, plane.pose.position}; }
 
 /// Adds the feet of one part of the pair that stand on `face`, a side of the other.
 void stand_on(const Face& face, const Collider& a, const Collider& b, double margin,
@@ -164,8 +162,8 @@ void keep_earlier(const Collider& a, const Collider& b, const Vec3& normal, doub
   const double apart = std::min(a.radius, b.radius) / 10;
   for (const Contact& old : previous) {
     if (found.size() - first >= 4) return;
-    const Vec3 on_a = a.pose * old.on_a;
-    const Vec3 gap = on_a - b.pose * old.on_b;
+    const Vec3 on_a = a.in_world(old.on_a);
+    const Vec3 gap = on_a - b.in_world(old.on_b);
     const double distance = dot(gap, normal);
     const auto is_near = [&](const Contact& other) { return norm(other.point - on_a) < apart; };
     if (distance > margin || norm(gap - distance * normal) > skin ||
@@ -205,13 +203,13 @@ void between_solids(const Collider& a, const Collider& b, double margin,
 void on_field(const Collider& a, const Collider& b, double margin, std::vector<Contact>& found) {
   thread_local std::vector<Footing> touches;
   touches.clear();
-  const Pose field_from_world = inverse(b.pose);
-  touch_ground(a.shape, a.half, field_from_world * a.pose,
-               field_from_world.orientation * (a.travel - b.travel), *b.shape.field, margin,
-               touches);
+  const Pose field_from_part{b.own(a.pose.position),
+                             inverse(b.pose.orientation) * a.pose.orientation};
+  touch_ground(a.shape, a.half, field_from_part, b.basis.back(a.travel - b.travel),
+               a.relief_of(*b.shape.field), margin, touches);
   for (const Footing& touch : touches) {
     found.push_back(
-        contact_at(a, b, b.pose * touch.point, b.pose.orientation * touch.normal, touch.distance));
+        contact_at(a, b, b.in_world(touch.point), b.basis * touch.normal, touch.distance));
   }
 }
 
@@ -236,6 +234,7 @@ std::optional<Contact> closest(const Collider& a, const Collider& b, double marg
     return nearest;
   }
 
+  if (norm(a.pose.position - b.pose.position) > a.radius + b.radius + margin) return {};
   btVoronoiSimplexSolver simplex;
   btGjkEpaPenetrationDepthSolver penetration;
   btGjkPairDetector detector(convex(a), convex(b), &simplex, &penetration);

@@ -18,18 +18,17 @@ double slope_at(const float* here, int index, int count, std::ptrdiff_t stride) 
   return index + 1 == count ? rise(here - stride) : limited(rise(here - stride), rise(here));
 }
 
-struct Sloped {
-  double value;
-  double slope;
-};
+using Cubic = std::array<double, 4>;
 
-inline Sloped hermite(const Sloped& a, const Sloped& b, double t) {
-  const double rise = b.value - a.value;
-  const double second = 3 * rise - 2 * a.slope - b.slope;
-  const double third = a.slope + b.slope - 2 * rise;
-  return {a.value + t * (a.slope + t * (second + t * third)),
-          a.slope + t * (2 * second + 3 * t * third)};
+/// The cubic with these values and slopes at 0 and 1.
+Cubic hermite(double start, double start_slope, double end, double end_slope) {
+  const double rise = end - start;
+  return {start, start_slope, 3 * rise - 2 * start_slope - end_slope,
+          start_slope + end_slope - 2 * rise};
 }
+
+double value_of(const Cubic& c, double t) { return c[0] + t * c[1] + t * t * (c[2] + t * c[3]); }
+double slope_of(const Cubic& c, double t) { return c[1] + t * (2 * c[2] + 3 * t * c[3]); }
 
 }  // namespace
 
@@ -37,12 +36,30 @@ Relief::Relief(const HeightField& field)
     : field_(field),
       half_(0.5 * field.size()),
       columns_per_metre_(1 / field.cell_x),
-      rows_per_metre_(1 / field.cell_y) {}
+      rows_per_metre_(1 / field.cell_y) {
+  cells_.fill(-1);
+}
 
 Relief::Corner Relief::corner(int column, int row) const {
   const float* here = &field_.heights[field_.index(column, row)];
   return {*here, slope_at(here, column, field_.columns, 1),
           slope_at(here, row, field_.rows, field_.columns)};
+}
+
+// Along x on the cell's two edges, for the height and for the slope in y; then across.
+Relief::Patch Relief::patch(int column, int row) const {
+  std::array<Cubic, 2> heights{};
+  std::array<Cubic, 2> slopes{};
+  for (int edge = 0; edge < 2; ++edge) {
+    const Corner a = corner(column, row + edge);
+    const Corner b = corner(column + 1, row + edge);
+    heights[edge] = hermite(a.height, a.along_x, b.height, b.along_x);
+    slopes[edge] = hermite(a.along_y, 0, b.along_y, 0);
+  }
+  Patch terms;
+  for (std::size_t i = 0; i < 4; ++i)
+    terms[i] = hermite(heights[0][i], slopes[0][i], heights[1][i], slopes[1][i]);
+  return terms;
 }
 
 std::optional<Relief::Spot> Relief::at(double x, double y) {
@@ -53,29 +70,23 @@ std::optional<Relief::Spot> Relief::at(double x, double y) {
   const int row = std::min(static_cast<int>(v), field_.rows - 2);
   u -= column;
   v -= row;
-  if (column != cell_[0] || row != cell_[1]) {
-    cell_ = {column, row};
-    for (int i = 0; i < 4; ++i) corners_[i] = corner(column + i % 2, row + i / 2);
+  const int slot = column % 4 + 4 * (row % 4);
+  if (const int cell = column + row * field_.columns; cells_[slot] != cell) {
+    cells_[slot] = cell;
+    patches_[slot] = patch(column, row);
   }
 
-  // Along x on the cell's two edges, for the height and for the slope in y; then across.
-  std::array<Sloped, 2> heights{};
-  std::array<Sloped, 2> slopes{};
-  for (std::size_t edge = 0; edge < 2; ++edge) {
-    const Corner& a = corners_[2 * edge];
-    const Corner& b = corners_[2 * edge + 1];
-    heights[edge] = hermite({a.height, a.along_x}, {b.height, b.along_x}, u);
-    slopes[edge] = hermite({a.along_y, 0}, {b.along_y, 0}, u);
+  Cubic height;
+  Cubic rise;
+  for (std::size_t i = 0; i < 4; ++i) {
+    height[i] = value_of(patches_[slot][i], v);
+    rise[i] = slope_of(patches_[slot][i], v);
   }
-  const Sloped z =
-      hermite({heights[0].value, slopes[0].value}, {heights[1].value, slopes[1].value}, v);
-  const double along_x =
-      hermite({heights[0].slope, slopes[0].slope}, {heights[1].slope, slopes[1].slope}, v).value;
-  const Vec3 up{-along_x * columns_per_metre_, -z.slope * rows_per_metre_, 1};
-  return Spot{{x, y, z.value}, (1 / norm(up)) * up};
+  const Vec3 up{-slope_of(height, u) * columns_per_metre_, -value_of(rise, u) * rows_per_metre_, 1};
+  return Spot{{x, y, value_of(height, u)}, (1 / norm(up)) * up};
 }
 
-Relief::Spot Relief::cover(const Vec3& centre, const Vec3& half) const {
+Relief::Cover Relief::cover(const Vec3& centre, const Vec3& half) {
   constexpr int most_scanned = 4096;
   const auto span_of = [&](int axis, double per_metre, int count) {
     const auto index = [&](double at) {
@@ -85,9 +96,21 @@ Relief::Spot Relief::cover(const Vec3& centre, const Vec3& half) const {
   };
   const auto [left, right] = span_of(0, columns_per_metre_, field_.columns);
   const auto [near, far] = span_of(1, rows_per_metre_, field_.rows);
-  if ((right - left) * (far - near) > most_scanned) return {{0, 0, field_.highest}, {0, 0, 1}};
+  if ((right - left) * (far - near) > most_scanned)
+    return {{{0, 0, field_.highest}, {0, 0, 1}}, unlimited};
+  if (const Window window{left, right, near, far}; window != window_) survey(window);
+  if (dot(cover_.point - centre, cover_.normal) > (top_ - centre.z) * cover_.normal.z) {
+    return {{{0, 0, top_}, {0, 0, 1}}, cover_.curvature};
+  }
+  return cover_;
+}
 
-  // The slopes are those between the corners. A patch can bulge by a part of the grid's bend.
+// The slopes are those between the corners. A patch can bulge by a part of the grid's bend.
+void Relief::survey(const Window& window) {
+  const int left = window[0];
+  const int right = window[1];
+  const int near = window[2];
+  const int far = window[3];
   const auto height = [&](int column, int row) {
     return field_.heights[field_.index(column, row)];
   };
@@ -102,8 +125,10 @@ Relief::Spot Relief::cover(const Vec3& centre, const Vec3& half) const {
   float highest = residual(left, near);
   float top = field_.lowest;
   float bend = 0;
+  float twist = 0;
   for (int row = near; row <= far; ++row) {
     const std::ptrdiff_t up = row > 0 && row + 1 < field_.rows ? field_.columns : 0;
+    const std::ptrdiff_t ahead = row < far ? field_.columns : 0;
     for (int column = left; column <= right; ++column) {
       const std::ptrdiff_t side = column > 0 && column + 1 < field_.columns ? 1 : 0;
       const float* here = &field_.heights[field_.index(column, row)];
@@ -111,13 +136,19 @@ Relief::Spot Relief::cover(const Vec3& centre, const Vec3& half) const {
       top = std::max(top, *here);
       bend = std::max(bend, std::abs(here[side] + here[-side] - 2 * *here) +
                                 std::abs(here[up] + here[-up] - 2 * *here));
+      if (column < right)
+        twist = std::max(twist, std::abs(here[ahead + 1] - here[ahead] - (here[1] - *here)));
     }
   }
-  const Vec3 corner{left * field_.cell_x - half_.x, near * field_.cell_y - half_.y,
-                    highest + 0.3 * bend + 1e-5};
-  const Vec3 up{-along_x * columns_per_metre_, -along_y * rows_per_metre_, 1};
-  if (dot(corner - centre, up) > top - centre.z) return {{0, 0, top}, {0, 0, 1}};
-  return {corner, normalized(up)};
+  window_ = window;
+  top_ = top;
+  cover_.point = {left * field_.cell_x - half_.x, near * field_.cell_y - half_.y,
+                  highest + 0.3 * bend + 1e-5};
+  cover_.normal = normalized(Vec3{-along_x * columns_per_metre_, -along_y * rows_per_metre_, 1});
+
+  // A limited slope is within one bend of its cell's, so a cubic's second derivative is within six.
+  const double per_metre = std::max(columns_per_metre_, rows_per_metre_);
+  cover_.curvature = (6 * bend + 3 * twist) * per_metre * per_metre;
 }
 
 std::optional<Relief::Spot> Relief::crossing(Vec3 above, Vec3 below) {

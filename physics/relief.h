@@ -11,7 +11,7 @@
 
 namespace wriggle {
 
-/// It remembers the last cell that it was asked about, so each thread needs its own.
+/// It remembers the cells that it was last asked about, so each thread needs its own.
 class __attribute__((visibility("default"))) Relief {
  public:
   struct Spot {
@@ -19,14 +19,21 @@ class __attribute__((visibility("default"))) Relief {
     Vec3 normal;
   };
 
+  /// A plane that lies close over a piece of the surface.
+  struct Cover : Spot {
+    double curvature;  ///< 1/m. The piece bends no more sharply than this, in any direction.
+  };
+
   /// The field must outlive it.
   explicit Relief(const HeightField& field);
+
+  [[nodiscard]] const HeightField& field() const { return field_; }
 
   /// The surface above or below (x, y); none beyond the field's edges.
   [[nodiscard]] std::optional<Spot> at(double x, double y);
 
-  /// A plane that lies close over the surface, within `half` of `centre` along x and y.
-  [[nodiscard]] Spot cover(const Vec3& centre, const Vec3& half) const;
+  /// Of the surface within `half` of `centre` along x and y.
+  [[nodiscard]] Cover cover(const Vec3& centre, const Vec3& half);
 
   /// Where the way from a point above the surface to one below it goes through.
   [[nodiscard]] std::optional<Spot> crossing(Vec3 above, Vec3 below);
@@ -45,14 +52,27 @@ class __attribute__((visibility("default"))) Relief {
     double along_y;
   };
 
+  /// The heights of one cell, as a cubic in x whose coefficients are cubics in y.
+  using Patch = std::array<std::array<double, 4>, 4>;
+
+  /// The first and last column, and the first and last row.
+  using Window = std::array<int, 4>;
+
   [[nodiscard]] Corner corner(int column, int row) const;
+  [[nodiscard]] Patch patch(int column, int row) const;
+  void survey(const Window& window);
 
   const HeightField& field_;
   Vec3 half_;
   double columns_per_metre_;
   double rows_per_metre_;
-  std::array<int, 2> cell_{-1, -1};
-  std::array<Corner, 4> corners_{};
+
+  // Caches: the patches of any four by four cells, and the last window's cover and highest point.
+  std::array<int, 16> cells_;
+  std::array<Patch, 16> patches_;
+  Window window_{};
+  Cover cover_{};
+  double top_ = 0;
 };
 
 }  // namespace wriggle

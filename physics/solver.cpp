@@ -40,15 +40,13 @@ void Solver::solve(std::span<Constraint> constraints, double dt) {
     }
     member.on_node.assign(tree.articulation.nodes.size(), nullptr);
     member.coupled = false;
-    member.busy = !tree.axes.empty();
-    tree.articulation.nodes[0].change = {};
   }
   couplings_.clear();
   for (Constraint& constraint : constraints) {
     if (constraint.movers == 2) couplings_.push_back(&constraint);
     for (const Constraint::End& end : std::span(constraint.ends).first(constraint.movers)) {
       Member& member = members_[end.link->tree->solver_index];
-      member.busy = true;
+
       if (constraint.movers == 2) {
         member.coupled = true;
       } else {
@@ -62,7 +60,7 @@ void Solver::solve(std::span<Constraint> constraints, double dt) {
   for (Member& member : members_) {
     if (member.coupled) {
       coupled_.push_back(&member);
-    } else if (member.busy) {
+    } else if (member.tree->body() != nullptr) {
       solve_group(std::array{&member}, {});
     }
   }
@@ -115,7 +113,7 @@ void Solver::start(std::span<Member* const> group, std::span<Constraint* const> 
     member->tree->load_inertias();
     articulation.factor();
     for (std::size_t i = 0; i < articulation.nodes.size(); ++i) {
-      Spatial& push = articulation.nodes[i].push = {};
+      Spatial& push = articulation.nodes[i].push = articulation.nodes[i].load;
       for (Constraint* own = member->on_node[i]; own != nullptr; own = own->next) {
         own->prepare();
         push += own->combined(own->ends[0], own->impulse);

@@ -32,7 +32,6 @@ class Solver {
     std::vector<Constraint*> on_node{};  ///< The first of each node's constraints with one mover.
     std::vector<int> visit{};  ///< Whether a sweep has anything to do at each node or beyond it.
     bool coupled = false;
-    bool busy = false;  ///< Whether it has joints or constraints.
   };
 
   void solve_group(std::span<Member* const> group, std::span<Constraint* const> couplings);

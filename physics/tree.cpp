@@ -25,25 +25,14 @@ Vec3 unit(int axis) {
 
 }  // namespace
 
-Vec3 TreeLink::centre_of_mass() const { return tree->origin() + offset; }
-
-Vec3 TreeLink::velocity_at(const Vec3& point) const {
-  return motion.linear() + cross(motion.angular(), point - tree->origin());
-}
-
 void TreeLink::apply_force(const Vec3& force, const Vec3& point) {
-  btMultiBody* body = tree->body();
-  if (body == nullptr) return;
-  index == 0 ? body->addBaseForce(to_bullet(force))
-             : body->addLinkForce(index - 1, to_bullet(force));
-  apply_torque(cross(point - centre_of_mass(), force));
+  if (tree->body() == nullptr) return;
+  applied.force += force;
+  applied.torque += cross(point - centre_of_mass(), force);
 }
 
 void TreeLink::apply_torque(const Vec3& torque) {
-  btMultiBody* body = tree->body();
-  if (body == nullptr) return;
-  const btVector3 amount = to_bullet(torque);
-  index == 0 ? body->addBaseTorque(amount) : body->addLinkTorque(index - 1, amount);
+  if (tree->body() != nullptr) applied.torque += torque;
 }
 
 void TreeLink::set_velocity(const Vec3& velocity, const Vec3& spin) {
@@ -85,20 +74,21 @@ void Tree::place_links() {
     links[0].orientation = inverse(from_bullet(body_->getWorldToBaseRot()));
   }
   for (TreeLink& link : links) {
-    if (link.index > 0) {
-      const TreeLink& parent = links[link.parent];
-      const btMultibodyLink& cached = body_->getLink(link.index - 1);
-      link.orientation = parent.orientation * inverse(from_bullet(cached.m_cachedRotParentToThis));
-      link.offset = parent.offset + link.orientation * from_bullet(cached.m_cachedRVector);
+    const btMultibodyLink* joint = link.index > 0 ? &body_->getLink(link.index - 1) : nullptr;
+    if (joint != nullptr) {
+      link.orientation =
+          links[link.parent].orientation * inverse(from_bullet(joint->m_cachedRotParentToThis));
     }
-    link.inertia = rotated(link.moments, link.orientation);
+    const Basis turn = link.basis = Basis(link.orientation);
+    link.inertia = rotated(link.moments, turn);
+    if (joint == nullptr) continue;
+    link.offset = links[link.parent].offset + turn * from_bullet(joint->m_cachedRVector);
 
     const int count = static_cast<int>(link.joint.size());
-    const Vec3 anchor = link.offset + link.orientation * link.hinge.anchor;
+    const Vec3 anchor = link.offset + turn * link.hinge.anchor;
     for (int k = 0; k < count; ++k) {
       const Vec3 axis =
-          link.orientation *
-          (count == 1 ? link.hinge.axis : inverse(link.link_from_centre.orientation) * unit(k));
+          turn * (count == 1 ? link.hinge.axis : link.centre_from_link.orientation * unit(k));
       articulation.nodes[link.node - count + 1 + k].motion =
           link.hinge.kind == JointPlan::Kind::slider ? spatial({}, axis)
                                                      : spatial(axis, cross(anchor, axis));
@@ -124,7 +114,7 @@ void Tree::move_links() {
     for (int k = 0; k < count; ++k) {
       const int node = link.node - count + 1 + k;
       link.motion.add(rates[k], articulation.nodes[node].motion);
-      memory[node - 1].free_rate = rates[k];
+      link.joint[k].rate = rates[k];
     }
   }
 }
@@ -138,7 +128,6 @@ void Tree::read_axes() {
                                                      rotation_vector({q[0], q[1], q[2], q[3]});
     for (int k = 0; Axis & axis : link.joint) axis.angle = angles[k++];
   }
-  for (std::size_t i = 0; i < axes.size(); ++i) axes[i].rate = memory[i].free_rate;
 }
 
 Spatial Tree::momentum() const {
@@ -158,27 +147,37 @@ Vec3 Tree::centre_offset() const {
   return moment / mass_;
 }
 
-void Tree::accelerate(double dt, const Vec3& gravity, Scratch& scratch) {
+// Newton and Euler's equations, for the accelerations that the links have while no joint's rate
+// changes. Seen from a frame that moves with the root's centre, the root itself has none.
+void Tree::load_forces(double dt, const Vec3& gravity) {
   if (!body_) return;
   if (floats()) momentum_ = momentum();
+  for (Articulation::Node& node : articulation.nodes) node.load = {};
   const Vec3 pull = felt(gravity);
-  body_->addBaseForce(to_bullet(links[0].description.mass * pull));
-  momentum_.add(dt,
-                spatial(from_bullet(body_->getBaseTorque()), from_bullet(body_->getBaseForce())));
-  for (const TreeLink& link : std::span(links).subspan(1)) {
-    btMultibodyLink& loads = body_->getLink(link.index - 1);
-    loads.m_appliedForce += to_bullet(link.description.mass * pull);
-    const Vec3 force = from_bullet(loads.m_appliedForce);
-    momentum_.add(dt,
-                  spatial(from_bullet(loads.m_appliedTorque) + cross(link.offset, force), force));
-  }
-  body_->computeAccelerationsArticulatedBodyAlgorithmMultiDof(
-      dt, scratch.numbers, scratch.vectors, scratch.matrices, false, false, false);
-  body_->clearForcesAndTorques();
-  if (root_ == Root::planar) {
-    set_root_velocity(from_bullet(body_->getBaseVel()), from_bullet(body_->getBaseOmega()));
-  } else {
-    move_links();
+  const Vec3 root_velocity = links[0].motion.linear();
+  for (TreeLink& link : links) {
+    const Vec3 spin = link.spin();
+    const Vec3 velocity = link.motion.linear() - root_velocity;
+    if (link.index > 0) {
+      const TreeLink& parent = links[link.parent];
+      const Vec3 parent_velocity = parent.motion.linear() - root_velocity;
+      link.drift = parent.drift;
+      link.drift += spatial(cross(parent.spin(), spin),
+                            cross(parent.spin(), velocity) + cross(parent_velocity, spin));
+    }
+    const Vec3 turning = link.drift.angular();
+    const Vec3 acceleration = link.drift.linear() + cross(turning, link.offset) +
+                              cross(spin, velocity + cross(spin, link.offset));
+
+    const double mass = link.description.mass;
+    const Vec3 force = link.applied.force + mass * pull;
+    const Vec3 torque = link.applied.torque;
+    momentum_.add(dt, spatial(torque + cross(link.offset, force), force));
+    const Vec3 spare_force = force - mass * acceleration;
+    const Vec3 spare_torque = torque - link.inertia * turning - cross(spin, link.inertia * spin);
+    articulation.nodes[link.node].load.add(
+        dt, spatial(spare_torque + cross(link.offset, spare_force), spare_force));
+    link.applied = {};
   }
 }
 
@@ -220,7 +219,7 @@ void Tree::integrate(double dt) {
     Vec3 more;
     for (int k = 0; k < count; ++k)
       more[k] = articulation.nodes[link.node - count + 1 + k].rate_change;
-    if (count == 3) more = inverse(link.link_from_centre.orientation) * more;
+    if (count == 3) more = link.centre_from_link.orientation * more;
     btScalar* rates = body_->getJointVelMultiDof(link.index - 1);
     for (int k = 0; k < count; ++k) rates[k] += more[k];
   }
@@ -294,7 +293,9 @@ void Tree::state(State& state) {
   Quat& turn = links[0].orientation;
   std::vector<double*> places{&origin_.x, &origin_.y, &origin_.z, &turn.x,
                               &turn.y,    &turn.z,    &turn.w};
-  for (double& part : links[0].motion) places.push_back(&part);
+  Vec3 spin = links[0].motion.angular();
+  Vec3 velocity = links[0].motion.linear();
+  places.insert(places.end(), {&spin.x, &spin.y, &spin.z, &velocity.x, &velocity.y, &velocity.z});
   for (TreeLink& link : links) {
     places.push_back(&link.normal_force);
     if (link.joint.empty()) continue;
@@ -313,11 +314,12 @@ void Tree::state(State& state) {
   state.add("tree", values);
   if (!state.loading()) return;
   for (std::size_t i = 0; i < places.size(); ++i) *places[i] = values[i];
+  links[0].motion = spatial(spin, velocity);
   if (body_) {
     body_->setBasePos(to_bullet(origin_));
     body_->setWorldToBaseRot(to_bullet(inverse(turn)));
-    body_->setBaseOmega(to_bullet(links[0].motion.angular()));
-    body_->setBaseVel(to_bullet(links[0].motion.linear()));
+    body_->setBaseOmega(to_bullet(spin));
+    body_->setBaseVel(to_bullet(velocity));
     for (int i = 0; i < body_->getNumLinks(); ++i) body_->getLink(i).updateCacheMultiDof();
   }
   refresh();

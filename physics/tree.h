@@ -1,9 +1,8 @@
-// A tree of links. Bullet's multibody holds its state, finds its free motion and integrates it; the
-// solver adds the impulses of drives, limits and contacts in between.
+// A tree of links. Bullet's multibody holds its state and integrates it. The change of velocity in
+// a step comes from the articulation, which the solver has to factor anyway: Bullet's own pass for
+// the free motion gives the same to rounding, and would factor the tree a second time.
 #pragma once
 
-#include <LinearMath/btAlignedObjectArray.h>
-#include <LinearMath/btMatrix3x3.h>
 #include <wriggle/world.h>
 
 #include <memory>
@@ -18,16 +17,22 @@ namespace wriggle {
 
 class Tree;
 
+/// About a link's centre of mass.
+struct Load {
+  Vec3 force{};   ///< N
+  Vec3 torque{};  ///< N·m
+};
+
 /// A link's "centre" frame is at its centre of mass, along its principal axes: Bullet's link frame.
 class TreeLink final : public Link {
  public:
   [[nodiscard]] const BodyInfo& info() const override { return description; }
   [[nodiscard]] const Surface& surface() const override { return material; }
-  [[nodiscard]] Pose pose() const override { return centre() * inverse(link_from_centre); }
-  [[nodiscard]] Vec3 velocity_at(const Vec3& point) const override;
+  [[nodiscard]] Pose pose() const override { return pose_of(centre_from_link); }
+  [[nodiscard]] inline Vec3 velocity_at(const Vec3& point) const override;
   [[nodiscard]] Vec3 spin() const override { return motion.angular(); }
   [[nodiscard]] std::span<Axis> axes() override { return joint; }
-  [[nodiscard]] Vec3 centre_of_mass() const override;
+  [[nodiscard]] inline Vec3 centre_of_mass() const override;
   [[nodiscard]] Inertia own_inertia() const override { return {link_from_centre, moments}; }
   [[nodiscard]] double touch() const override { return normal_force; }
   void set_surface(const Surface& surface) override { material = surface; }
@@ -35,7 +40,11 @@ class TreeLink final : public Link {
   void apply_torque(const Vec3& torque) override;
   void set_velocity(const Vec3& velocity, const Vec3& spin) override;
 
-  [[nodiscard]] Pose centre() const { return {centre_of_mass(), orientation}; }
+  /// Where a frame on the link is in the world.
+  [[nodiscard]] Pose pose_of(const Pose& centre_from_frame) const {
+    return {centre_of_mass() + basis * centre_from_frame.position,
+            orientation * centre_from_frame.orientation};
+  }
 
   Tree* tree = nullptr;
   int index = 0;
@@ -44,24 +53,21 @@ class TreeLink final : public Link {
   BodyInfo description;
   Surface material;
   Pose link_from_centre;
+  Pose centre_from_link;
   Vec3 moments;
   JointPlan hinge;  ///< With the anchor and the axis in the centre frame.
   std::span<Axis> joint;
 
   // Caches of the multibody's state. `offset` and `motion` are about the root's centre.
   Quat orientation;
+  Basis basis;
   Vec3 offset;
   Tensor inertia{};  ///< About its own centre, in the world's axes.
   Spatial motion{};
+  Spatial drift{};  ///< The acceleration at steady rates of the joints.
 
+  Load applied;  ///< For the next step.
   double normal_force = 0;
-};
-
-/// What Bullet's articulated-body pass works in; one serves all the trees of a world.
-struct Scratch {
-  btAlignedObjectArray<btScalar> numbers;
-  btAlignedObjectArray<btVector3> vectors;
-  btAlignedObjectArray<btMatrix3x3> matrices;
 };
 
 class Tree {
@@ -70,7 +76,6 @@ class Tree {
   struct Memory {
     double set_point = 0;
     double limit_impulse = 0;
-    double free_rate = 0;  ///< Set by `accelerate`.
   };
 
   Tree(const TreePlan& plan, const std::string& model);
@@ -90,8 +95,9 @@ class Tree {
   /// What the forces of the last step should have left a floating tree with.
   [[nodiscard]] Vec3 owed_momentum() const { return felt(momentum_.linear()); }
 
-  /// Gives the links the velocities that they would have after `dt` with no constraint or drive.
-  void accelerate(double dt, const Vec3& gravity, Scratch& scratch);
+  /// Puts what gravity, the applied forces and the links' own motion do in `dt` into the
+  /// articulation.
+  void load_forces(double dt, const Vec3& gravity);
 
   /// Puts the links' inertias into the articulation, ready for it to be factored.
   void load_inertias();
@@ -136,5 +142,11 @@ class Tree {
   double mass_ = 0;
   Spatial momentum_{};  ///< What a floating tree must have after this step.
 };
+
+inline Vec3 TreeLink::centre_of_mass() const { return tree->origin() + offset; }
+
+inline Vec3 TreeLink::velocity_at(const Vec3& point) const {
+  return motion.linear() + cross(motion.angular(), point - tree->origin());
+}
 
 }  // namespace wriggle

@@ -14,11 +14,9 @@ namespace {
 using Root = TreePlan::Root;
 using JointKind = JointPlan::Kind;
 
-std::span<const int> freedoms_of(Root root) {
-  static constexpr std::array all{0, 1, 2, 3, 4, 5};
-  if (root == Root::free) return all;
-  if (root == Root::planar) return std::span(all).subspan(2, 3);
-  return {};
+std::bitset<6> freedoms_of(Root root) {
+  if (root == Root::free) return 0b111111;
+  return root == Root::planar ? 0b011100 : 0;  // Turning about z, and moving along x and y.
 }
 
 std::size_t axis_count(const LinkPlan& link) {
@@ -81,6 +79,7 @@ void Tree::describe_links(const TreePlan& plan, const std::string& model) {
     link.parent = given.parent;
     link.material = given.surface;
     link.link_from_centre = inertia.link_from_centre;
+    link.centre_from_link = inverse(inertia.link_from_centre);
     link.moments = inertia.moments;
     link.hinge = {given.joint.kind, centre_from_tree * given.joint.anchor,
                   centre_from_tree.orientation * normalized(given.joint.axis), given.joint.angle,
@@ -120,11 +119,6 @@ void Tree::make_body(const TreePlan& plan) {
                                         to_bullet(links[0].moments), !floats(), false);
   body_->setBasePos(to_bullet(origin_));
   body_->setWorldToBaseRot(to_bullet(inverse(links[0].orientation)));
-  // By default Bullet damps every multibody and caps its speeds, which would hide a divergence.
-  body_->setLinearDamping(0);
-  body_->setAngularDamping(0);
-  body_->setMaxCoordinateVelocity(unlimited);
-
   const auto tree_from_centre = [&](int i) {
     return plan.links[i].tree_from_link * links[i].link_from_centre;
   };
@@ -158,8 +152,7 @@ void Tree::make_body(const TreePlan& plan) {
   for (const TreeLink& link : links) {
     if (link.joint.size() == 1) body_->setJointPos(link.index - 1, link.hinge.angle);
     if (const double angle = norm(link.hinge.turn); link.joint.size() == 3 && angle > 0) {
-      const Quat q =
-          rotation(inverse(link.link_from_centre.orientation) * link.hinge.turn / angle, angle);
+      const Quat q = rotation(link.centre_from_link.orientation * link.hinge.turn / angle, angle);
       body_->setJointPosMultiDof(link.index - 1, std::array{q.x, q.y, q.z, q.w}.data());
     }
   }

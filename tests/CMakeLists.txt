@@ -24,7 +24,8 @@ wriggle_test(sampling SOURCES planners/sampling/sampling_test.cpp LINK wriggle_s
 target_compile_definitions(sampling_tests PRIVATE WRIGGLE_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 
 wriggle_test(csv SOURCES formats/csv_test.cpp LINK wriggle_runner)
-wriggle_test(physics SOURCES physics/contact_test.cpp physics/motion_test.cpp LINK wriggle_runner)
+wriggle_test(physics SOURCES physics/contact_test.cpp physics/motion_test.cpp physics/tree_test.cpp
+  LINK wriggle_runner Wriggle::model)
 wriggle_test(models SOURCES models/assembly_test.cpp models/snake_test.cpp LINK wriggle_runner)
 wriggle_test(controllers
   SOURCES controllers/controllers_test.cpp controllers/optimizers_test.cpp

@@ -66,6 +66,38 @@ TEST(Relief, ItsCoverIsNeverUnderTheSurface) {
   }
 }
 
+TEST(Relief, ItBendsNoMoreSharplyThanItsCoverSays) {
+  Random random;
+  constexpr double step = 1e-4;
+  for (const double noise : {0.0, 1e-2, 1.0}) {
+    const HeightField field = field_of(21, 0.25, [&](double x, double y) {
+      return std::sin(x) + x * y / 3 + noise * random.uniform();
+    });
+    Relief relief(field);
+    for (int i = 0; i < 5000; ++i) {
+      const Vec3 centre{random.uniform(-2.4, 2.4), random.uniform(-4.9, 4.9), 0};
+      const double heading = random.uniform(-pi, pi);
+      const Relief::Spot here = *relief.at(centre.x, centre.y);
+      const Relief::Spot there =
+          *relief.at(centre.x + step * std::cos(heading), centre.y + step * std::sin(heading));
+      ASSERT_LE(norm(there.normal - here.normal) / norm(there.point - here.point),
+                relief.cover(centre, {step, step, 0}).curvature)
+          << noise;
+    }
+  }
+}
+
+TEST(Relief, ItsAnswersDoNotDependOnEarlierQuestions) {
+  Random random;
+  const HeightField field = field_of(21, 0.25, [&](double, double) { return random.uniform(); });
+  Relief used(field);
+  for (int i = 0; i < 2000; ++i) {
+    const Vec3 at{random.uniform(-2.5, 2.5), random.uniform(-1, 1), random.uniform(0, 2)};
+    ASSERT_EQ(used.at(at.x, at.y)->normal, Relief(field).at(at.x, at.y)->normal);
+    ASSERT_EQ(used.cover(at, {0.1, 0.1, 0}).point, Relief(field).cover(at, {0.1, 0.1, 0}).point);
+  }
+}
+
 TEST(Relief, ACliffDoesNotOvershoot) {
   const HeightField field = field_of(9, 0.5, [](double x, double) { return x > 0 ? 3 : 0; });
   for (const Vec3& vertex : Relief(field).mesh().vertices) {
@@ -158,6 +190,32 @@ TEST(Terrain, TheSceneFindsItsHeightAndNormal) {
   EXPECT_NEAR(hit.normal.y, -std::sin(0.3), 1e-5);
   EXPECT_FALSE(scene->world().ground(9, 0));
   EXPECT_THAT(refusal(level, {"models.it.position=[20, 0, 0]"}), testing::HasSubstr("is above"));
+}
+
+// Gentle hills take a shortcut to the one place of contact, and sharp ones do not.
+TEST(Terrain, ARollingBallNeitherSinksNorHovers) {
+  for (const std::string hills :
+       {"{height: 0.3, wavelength: 8}", "{height: 0.04, wavelength: 0.8}"}) {
+    const auto simulation =
+        started(level, {"models.ground.cell=0.1", "models.ground.hills=" + hills,
+                        "models.it.radius=0.1", "models.it.velocity=[0.4, 0.2, 0]"});
+    const Body& ground = *simulation->world().find("ground");
+    Relief relief(*ground.info().parts[0].shape.field);
+    const Pose field_from_world = inverse(ground.pose() * ground.info().parts[0].body_from_part);
+    for (int step = 1; !simulation->finished(); ++step) {
+      simulation->step();
+      if (step % 60 != 0) continue;
+      const Vec3 centre = field_from_world * simulation->world().find("it")->pose().position;
+      double nearest = unlimited;
+      for (int i = -30; i <= 30; ++i) {
+        for (int j = -30; j <= 30; ++j) {
+          nearest = std::min(
+              nearest, norm(relief.at(centre.x + 0.002 * i, centre.y + 0.002 * j)->point - centre));
+        }
+      }
+      EXPECT_NEAR(nearest, 0.1, 3e-4) << hills << " at step " << step;
+    }
+  }
 }
 
 }  // namespace
