@@ -83,7 +83,7 @@ HWY_INLINE void advance(Slice<T> s, Net<T>& net, std::span<const T> sensors,
 
   // Layer by layer across all nets, so that the CPU has independent work at hand.
   for (std::size_t i = 0; i < count; ++i) {
-    const T* weight = &net.weights[i * layout.stride];
+    const T* weight = &net.weights[layout.starts[i]];
     const std::size_t* sources = layout.sources.data() + i * layout.inputs;
     for (std::size_t h = 0; h < layout.hidden; ++h) {
       V sum = s.all(0);
@@ -94,7 +94,7 @@ HWY_INLINE void advance(Slice<T> s, Net<T>& net, std::span<const T> sensors,
     }
   }
   for (std::size_t i = 0; i < count; ++i) {
-    const T* weight = &net.weights[i * layout.stride + layout.hidden * (layout.inputs + 1)];
+    const T* weight = &net.weights[layout.starts[i] + layout.hidden * (layout.inputs + 1)];
     const auto output = [&](std::size_t side, V own, V other) HWY_ATTR {
       V sum = s.all(0);
       for (std::size_t h = 0; h < layout.hidden; ++h)

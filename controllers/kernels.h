@@ -32,7 +32,7 @@ struct Wave {
 struct NetLayout {
   std::size_t inputs = 0;  ///< For each actuator's net.
   std::size_t hidden = 0;
-  std::size_t stride = 0;  ///< From one actuator's weights to the next one's; 0 if they are shared.
+  std::vector<std::size_t> starts;  ///< Of each net's weights, which it may share with others.
   /// For each input of each net, its place in: a zero, the sensors, then the nets' last outputs.
   std::vector<std::size_t> sources;
   std::vector<double> middles;  ///< Of the actuators' ranges.

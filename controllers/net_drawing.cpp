@@ -29,7 +29,7 @@ void draw_net(const Net<double>& net, const Vec3& body, double width, Drawing& d
     const auto connect = [&](const Vec3& from, const Vec3& to, double weight) {
       drawing.lines.push_back({from, to, tint(weight / strong_weight)});
     };
-    const double* weight = &net.weights[n * layout.stride];
+    const double* weight = &net.weights[layout.starts[n]];
     const double* potential = &net.potentials[n * (layout.hidden + 2)];
 
     for (std::size_t i = 0; i < layout.inputs; ++i)

@@ -9,11 +9,30 @@ namespace {
 
 constexpr std::size_t most_weights = 1'000'000;
 
+enum class From { nothing, sensor, output };
+
 /// An input of one net.
 struct Source {
-  enum class From { nothing, sensor, output } from = From::nothing;
+  From from = From::nothing;
   std::size_t index = 0;
 };
+
+/// The actuators of each quantity, in order: a hydrostat's `left.*` are one row, and its `right.*`
+/// another.
+std::vector<std::vector<std::size_t>> rows_of(std::span<const Channel> actuators) {
+  std::vector<std::string> quantities;
+  std::vector<std::vector<std::size_t>> rows;
+  for (std::size_t i = 0; i < actuators.size(); ++i) {
+    const std::string quantity = actuators[i].name.substr(0, actuators[i].name.find('.'));
+    const auto row = std::ranges::find(quantities, quantity) - quantities.begin();
+    if (row == std::ssize(rows)) {
+      quantities.push_back(quantity);
+      rows.emplace_back();
+    }
+    rows[row].push_back(i);
+  }
+  return rows;
+}
 
 class RecurrentNet final : public KernelController<Net> {
  public:
@@ -30,7 +49,9 @@ class RecurrentNet final : public KernelController<Net> {
     p.add("reach", reach_, "How many `neighbours` to each side.",
           {.limits = {0, 100}, .usual = {0, 3}});
     p.add("hidden", hidden_, "Hidden neurons in each net.", {.limits = {1, 256}, .usual = {1, 6}});
-    p.add("shared", shared_, "All joints use the same weights.");
+    p.add("shared", shared_,
+          "Actuators of one quantity, such as `target.*`, use the same weights. Those that also "
+          "see the same inputs then act alike.");
     p.add("leak", kernel_.leak,
           "How far a neuron moves toward its input in one tick; 1 leaves it no memory.",
           {.limits = {0, 1}});
@@ -54,14 +75,20 @@ class RecurrentNet final : public KernelController<Net> {
     NetLayout& layout = kernel_.layout;
     connect(wiring, layout);
     layout.hidden = hidden_;
-    layout.stride = shared_ ? 0 : layout.weights_per_net();
+    layout.starts.resize(count);
+    std::size_t needed = 0;
+    for (const std::vector<std::size_t>& row : rows_of(actuators)) {
+      for (const std::size_t net : row) {
+        layout.starts[net] = needed;
+        if (!shared_ || net == row.back()) needed += layout.weights_per_net();
+      }
+    }
     for (const Channel& actuator : actuators) {
       const Range range = actuator.range.bounded() ? actuator.range : Range{-1, 1};
       layout.middles.push_back((range.min + range.max) / 2);
       layout.spans.push_back((range.max - range.min) / 2);
     }
 
-    const std::size_t needed = layout.weights_per_net() * (shared_ ? 1 : count);
     if (needed > most_weights)
       throw InvalidParameter("inputs", "these nets would have over a million weights");
     if (kernel_.weights.empty()) kernel_.weights.resize(needed);
@@ -88,34 +115,62 @@ class RecurrentNet final : public KernelController<Net> {
   static std::vector<std::size_t> angles_of(Wiring& wiring) {
     std::vector<std::size_t> angles;
     for (const Channel& actuator : wiring.actuators()) {
-      angles.push_back(
-          wiring.sense("angle." + actuator.name.substr(actuator.name.find('.') + 1), "inputs")[0]);
+      const std::string name = "angle." + actuator.name.substr(actuator.name.find('.') + 1);
+      try {
+        angles.push_back(wiring.sense(name, "inputs")[0]);
+      } catch (const InvalidParameter& error) {
+        throw InvalidParameter("inputs",
+                               "`neighbours` and `angles` need an angle for each actuator, so name "
+                               "other sensors here: " +
+                                   std::string(error.what()));
+      }
     }
     return angles;
   }
 
+  void add_neighbours(Wiring& wiring, std::vector<std::vector<Source>>& nets) const {
+    const std::vector<std::size_t> angles = angles_of(wiring);
+    for (const std::vector<std::size_t>& row : rows_of(wiring.actuators())) {
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        // Past either end of the body the index wraps to a huge one, and the input is zero.
+        for (std::size_t j = i - reach_; j != i + reach_ + 1; ++j) {
+          nets[row[i]].push_back(j < row.size() ? Source{From::sensor, angles[row[j]]} : Source{});
+        }
+      }
+    }
+  }
+
+  /// What every net sees of an input.
+  static std::vector<Source> common_sources(Wiring& wiring, const std::string& input) {
+    std::vector<Source> sources;
+    if (input == "outputs") {
+      for (std::size_t i = 0; i < wiring.actuators().size(); ++i)
+        sources.push_back({From::output, i});
+      return sources;
+    }
+    for (const std::size_t place :
+         input == "angles" ? angles_of(wiring) : wiring.sense(input, "inputs")) {
+      if (std::ranges::count(sources, place, &Source::index) == 0)
+        sources.push_back({From::sensor, place});
+    }
+    return sources;
+  }
+
   void connect(Wiring& wiring, NetLayout& layout) const {
-    using From = Source::From;
     const std::size_t count = wiring.actuators().size();
     std::vector<std::vector<Source>> nets(count);
-    std::size_t sensors = 0;
     for (const std::string& input : inputs_) {
-      const bool joints = input == "angles" || input == "neighbours";
-      const std::vector<std::size_t> places = joints               ? angles_of(wiring)
-                                              : input == "outputs" ? std::vector<std::size_t>{}
-                                                                   : wiring.sense(input, "inputs");
-      for (const std::size_t place : places) sensors = std::max(sensors, place + 1);
-      for (std::size_t i = 0; i < count; ++i) {
-        if (input == "neighbours") {
-          // Past either end of the body the index wraps to a huge one, and the input is zero.
-          for (std::size_t j = i - reach_; j != i + reach_ + 1; ++j) {
-            nets[i].push_back(j < count ? Source{From::sensor, places[j]} : Source{});
-          }
-        } else if (input == "outputs") {
-          for (std::size_t j = 0; j < count; ++j) nets[i].push_back({From::output, j});
-        } else {
-          for (const std::size_t place : places) nets[i].push_back({From::sensor, place});
-        }
+      if (input == "neighbours") {
+        add_neighbours(wiring, nets);
+        continue;
+      }
+      const std::vector<Source> common = common_sources(wiring, input);
+      for (std::vector<Source>& net : nets) net.insert(net.end(), common.begin(), common.end());
+    }
+    std::size_t sensors = 0;
+    for (const std::vector<Source>& net : nets) {
+      for (const auto& [from, index] : net) {
+        if (from == From::sensor) sensors = std::max(sensors, index + 1);
       }
     }
     layout.inputs = nets[0].size();

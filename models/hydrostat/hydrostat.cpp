@@ -60,6 +60,7 @@ void Hydrostat::build(Site& site) {
   tissue_->fill(0, settings_, {}, 1, 1);
   tissue_->restore(starting_state(settings_, site.placement()));
   survey(*tissue_);
+  if (site.placement().rests) lay_down();
   surroundings_.emplace(*world_, world_from_model_);
   add_mirror();
   add_channels(site);
@@ -82,6 +83,20 @@ void Hydrostat::mount(Site& site) {
   for (int node = 0; node < settings_.lattice().ring; ++node) {
     anchors_.push_back(mount_from_model * settings_.place(0, node));
   }
+}
+
+void Hydrostat::lay_down() {
+  if (mount_ != nullptr) throw InvalidParameter("rest_on", "give either 'rest_on' or 'rides_on'");
+  double lift = -unlimited;
+  for (int ring = 0; ring <= settings_.segments; ++ring) {
+    const Vec3 centre = world_from_model_ * tissue_->mean(tissue_->lattice.position, ring);
+    if (const std::optional<RayHit> below = world_->ground(centre.x, centre.y)) {
+      lift = std::max(lift, below->point.z +
+                                settings_.radius(ring) / std::max(below->normal.z, 0.5) - centre.z);
+    }
+  }
+  if (lift == -unlimited) throw InvalidParameter("rest_on", "no part of it is above any scenery");
+  world_from_model_.position.z += lift;
 }
 
 void Hydrostat::add_mirror() {
@@ -109,21 +124,9 @@ void Hydrostat::add_channels(Site& site) {
                   command);
     ++i;
   }
-  const auto axis_of = [&t](int ring) {
-    const Vec3 left = t.vector(t.lattice.position, ring, 0) - t.mean(t.lattice.position, ring);
-    return t.lattice.dimensions == 2 ? Vec3{left.y, -left.x, 0}
-                                     : cross(left, t.vector(t.lattice.position, ring, 1) -
-                                                       t.vector(t.lattice.position, ring, 3));
-  };
   for (int cell = 0; cell < t.cells; ++cell) {
     site.sensor({"angle." + std::to_string(cell), "rad", "How far the segment bends to the left."},
-                [&t, axis_of, cell] {
-                  const Vec3 left =
-                      t.vector(t.lattice.position, cell, 0) - t.mean(t.lattice.position, cell);
-                  const Vec3 next = axis_of(cell + 1);
-                  return std::atan2(dot(next, normalized(left)),
-                                    dot(next, normalized(axis_of(cell))));
-                });
+                [&t, cell] { return bend_of(t, cell); });
   }
   for (int axis = 0; axis < 3; ++axis) {
     site.metric({std::string("tip_") + "xyz"[axis], "m", "The centre of the last ring."},

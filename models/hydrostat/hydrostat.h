@@ -33,6 +33,7 @@ class Hydrostat final : public Model, public Supple, public Forkable {
   void mount(Site& site);
   void add_channels(Site& site);
   void add_mirror();
+  void lay_down();
   void gather_surroundings(double dt);
   void take_kicks(double dt);
   void move_mirror();

@@ -88,6 +88,17 @@ class Bodies final : public ModelLanes {
       if (name == letter) return [this, axis](int lane) { return centre(lane)[axis]; };
       if (name == "tip_" + letter) return [this, axis](int lane) { return tip(lane)[axis]; };
     }
+    for (int cell = 0; cell < t_.cells; ++cell) {
+      if (name == fmt::format("angle.{}", cell))
+        return [this, cell](int lane) { return bend_of(t_, cell, lane); };
+    }
+    if (name == "advance") {
+      return [this](int lane) {
+        const Vec3 ahead = poses_[lane].orientation * Vec3{1, 0, 0};
+        const double heading = std::atan2(ahead.y, ahead.x);
+        return dot(centre(lane) - starts_[lane], {std::cos(heading), std::sin(heading), 0});
+      };
+    }
     if (name == "distance") {
       return [this](int lane) {
         const Vec3 moved = centre(lane) - starts_[lane];

@@ -28,6 +28,22 @@ std::vector<Vec3> outline_of(const Tissue<T>& tissue, const Pose& world_from_mod
   return points;
 }
 
+/// rad; how far a segment bends to the left.
+template <class T>
+double bend_of(const Tissue<T>& t, int cell, int body = 0) {
+  const auto node = [&](int ring, int i) { return t.vector(t.lattice.position, ring, i, body); };
+  const auto left_of = [&](int ring) {
+    return node(ring, 0) - t.mean(t.lattice.position, ring, body);
+  };
+  const auto axis_of = [&](int ring) {
+    const Vec3 left = left_of(ring);
+    return t.lattice.dimensions == 2 ? Vec3{left.y, -left.x, 0}
+                                     : cross(left, node(ring, 1) - node(ring, 3));
+  };
+  const Vec3 next = axis_of(cell + 1);
+  return std::atan2(dot(next, normalized(left_of(cell))), dot(next, normalized(axis_of(cell))));
+}
+
 /// The actuator of one muscle of one segment.
 std::string actuator_name(const Lattice& lattice, int cell, int muscle);
 

@@ -15,6 +15,7 @@ void Single::declare(Parameters& p) {
 }
 
 void Single::build(Site& site) {
+  if (site.placement().rests) throw InvalidParameter("rest_on", "a muscle is placed by its ends");
   World& world = site.world();
   const auto link_of = [&](const std::string& name, const char* key) {
     if (name.empty()) {

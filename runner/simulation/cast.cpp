@@ -94,14 +94,16 @@ void Cast::build(int model, Channels& channels) {
     world_.begin_model(entry.name);
     entry.plugin->build(site);
     world_.check_contents();
-    if (!entry.rest_on.empty() && !world_.rest(entry.name, entry.rest_on)) {
-      throw InvalidParameter("rest_on",
-                             "no part of '" + entry.name + "' is above '" + entry.rest_on + "'");
-    }
 
     const auto bodies = world_.bodies().subspan(first);
     Totals own;
     entry.plugin->account(own);
+    const bool places_itself = bodies.empty() && own.mass > 0;
+    if (!entry.rest_on.empty() && !places_itself && !world_.rest(entry.name, entry.rest_on)) {
+      throw InvalidParameter("rest_on",
+                             "no part of '" + entry.name + "' is above '" + entry.rest_on + "'");
+    }
+
     member.first_body = bodies.empty() ? nullptr : bodies[0];
     member.moves = own.mass > 0 || channels.size() > first_channel ||
                    std::ranges::any_of(bodies, [](const Body* body) { return body->info().moves; });

@@ -23,6 +23,7 @@ Connection::Connection(const Scene& scene, const SceneView& world, const Channel
   }
   steps_per_tick_ = scene.world.rate / rate;
 
+  if (entry.actuators.empty()) throw InvalidParameter("actuators", "expected at least one pattern");
   for (const std::string& pattern : entry.actuators) {
     const std::vector<std::size_t> found = channels.matching(prefix_ + pattern, Role::actuator);
     if (found.empty()) {

@@ -103,6 +103,13 @@ TEST(RecurrentNet, HasAWeightForEachConnection) {
               testing::HasSubstr("weights, not 2"));
 }
 
+TEST(RecurrentNet, RefusesToDriveNothingOrToSeeAnglesThatAreNotThere) {
+  EXPECT_THAT(error_of([] { driven("{type: recurrent_net, actuators: []}"); }),
+              testing::HasSubstr("at least one"));
+  EXPECT_THAT(refusal("models: {rover: {type: rover, controller: {type: recurrent_net}}}"),
+              testing::HasSubstr("name other sensors"));
+}
+
 TEST(Playback, InterpolatesHoldsAndLoops) {
   const std::string keys =
       "{type: playback, actuators: target.0, keyframes: [[0, 0], [1, 1], [2, 0]]";

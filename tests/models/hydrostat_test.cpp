@@ -275,6 +275,35 @@ TEST(Hydrostat, EvolvesInLanesAsInBulletWhateverItsNeighbours) {
             lanes[0].fitness);
 }
 
+TEST(Hydrostat, ASharedNetBendsItAlikeInLanesAndInBullet) {
+  const Value document =
+      yaml(floating, {"models.arm.controller={type: recurrent_net}", "duration=0.5",
+                      "evolve={genes: {models.arm.controller.weights: [-1, 1]}, "
+                      "fitness: arm.tip_y + arm.advance}"});
+  Scorer scorer(document, builtins());
+  ASSERT_EQ(scorer.objection(), std::nullopt);
+  std::vector<Candidate> batch{{scorer.genes().start()}};
+  ASSERT_EQ(batch[0].genes.size(), 3 * 22U);
+  for (Random random; double& gene : batch[0].genes) gene = random.uniform(-1, 1);
+  Simulation simulation(scorer.genes().applied(document, batch[0].genes), builtins());
+  simulation.run_to_end();
+  EXPECT_GT(std::abs(simulation.read("arm.tip_y")), 0.02);
+  EXPECT_NEAR(scorer.score(batch, Scorer::In::lanes)[0].fitness, scorer.fitness().of(simulation),
+              2e-3);
+}
+
+TEST(Hydrostat, RestsOnTheGround) {
+  const Settings laid{solid,
+                      "world=null",
+                      "duration=0.3",
+                      "models.arm.fixed=false",
+                      "models.arm.width=0.1",
+                      "models.arm.rest_on=floor",
+                      "models.floor={type: plane, position: [0, 0, 2]}"};
+  EXPECT_NEAR(started(floating, laid)->read("arm.z"), 2.05, 1e-9);
+  EXPECT_NEAR(finished(floating, laid)->read("arm.z"), 2.05, 2e-3);
+}
+
 TEST(Hydrostat, RefusesWhatItCannotBe) {
   EXPECT_THAT(refusal(floating, {"models.arm.posture.lift=1"}),
               testing::HasSubstr("dimensions: 3"));
