@@ -78,18 +78,30 @@ void write_extras(const std::vector<Plan>& plans, bool numbered, const ResultFol
   }
 }
 
-/// Each planned model is expected to end where it did, so that `check` can guard the plan.
+/// Each planned model, its tip and whatever else has moved are expected to end where they did, so
+/// that `check` and `audit` can guard the plan.
 Value expectations_of(const Itinerary& itinerary, const Value& metrics) {
   Value expect = Value::Map{};
-  for (const Leg& leg : itinerary.legs()) {
-    for (const char* axis : {".x", ".y", ".z"}) {
-      const std::string name = leg.entry->model + axis;
+  const auto expect_place = [&](const std::string& prefix, double tolerance) {
+    for (const char axis : {'x', 'y', 'z'}) {
+      const Value& place = metrics[prefix + axis];
+      if (!place) continue;
       const auto bound = [&](double side) {
-        return Value::plain(
-            fmt::format("{:.6f}", metrics[name].number() + side * leg.entry->goal.tolerance));
+        return Value::plain(fmt::format("{:.6f}", place.number() + side * tolerance));
       };
-      expect = expect.with(name, Value::Map{{"min", bound(-1)}, {"max", bound(1)}});
+      expect = expect.with(prefix + axis, Value::Map{{"min", bound(-1)}, {"max", bound(1)}});
     }
+  };
+  double widest = 0;
+  for (const Leg& leg : itinerary.legs()) {
+    const double tolerance = leg.entry->goal.tolerance;
+    expect_place(leg.entry->model + ".", tolerance);
+    expect_place(leg.entry->model + ".tip_", tolerance);
+    widest = std::max(widest, tolerance);
+  }
+  for (const ModelEntry& model : itinerary.scene().models) {
+    if (!expect[model.name + ".x"] && metrics[model.name + ".distance"].number() > widest)
+      expect_place(model.name + ".", widest);
   }
   return expect;
 }

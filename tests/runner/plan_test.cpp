@@ -120,6 +120,15 @@ TEST_F(Planning, TheResultIsAPlainSceneThatArrivesAndShowsTheSketch) {
             simulation.stage().sketch.lines.size());
 }
 
+TEST_F(Planning, TheResultExpectsWhatWasPushedToEndWhereItDid) {
+  const Value result =
+      planned({"world.gravity=[0, 0, 0]",
+               "models.ball={type: sphere, radius: 0.05, mass: 0.1, position: [0.4, 0, 0]}"});
+  const Value expect = load_document(result["folder"].text())["expect"];
+  EXPECT_NEAR(expect["ball.x"]["min"].number(), result["metrics"]["ball.x"].number() - 0.01, 1e-6);
+  EXPECT_FALSE(expect["other.x"]);
+}
+
 TEST_F(Planning, APlannersWordIsNotTaken) {
   const Value result = planned({"plan.planner.overshoot=0.05"});
   EXPECT_EQ(result["solved"].number(), 0);
