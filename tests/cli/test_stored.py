@@ -7,7 +7,7 @@ import os
 import shutil
 import unittest
 
-from support import ROOT, Case, library
+from support import ROOT, SCENES, Case, library
 
 
 class Stored(Case):
@@ -54,4 +54,7 @@ class Stored(Case):
         self.assertAlmostEqual(self.ask("run", scene, *plugin)["metrics"]["puck.x"], 1, places=3)
         self.assertGreater(self.ask("evolve", scene, *plugin)["best"]["fitness"], 1.8)
         self.assertTrue(self.ask("plan", scene, *plugin)["solved"])
+        arm = "plan", SCENES / "robot/pillar.yaml", "--set", "plan.planner={type: straight}"
+        self.assertEqual(self.ask(*arm, *plugin, status=1)["reason"], "blocked")
+        self.assertTrue(self.ask(*arm, *plugin, "--set", "models.pillar=null")["solved"])
         self.assertEqual(self.ask("inspect", self.write("a.size", "abc"), *plugin)["bytes"], 3)

@@ -2,6 +2,7 @@
 // it is.
 #include <wriggle/controller.h>
 #include <wriggle/file_reader.h>
+#include <wriggle/movable.h>
 #include <wriggle/optimizer.h>
 #include <wriggle/planner.h>
 #include <wriggle/world.h>
@@ -73,6 +74,25 @@ class Shove : public Planner {
   }
 };
 
+/// Goes straight through any model's configuration space, if nothing is in the way.
+class Straight : public Planner {
+ public:
+  Plan plan(const Task& task) override {
+    const auto model = task.simulate();
+    const MotionProblem problem =
+        model->capability<Movable>()->motion_problem(task.goal(), 0.005, task.random());
+    if (problem.goals.empty()) return {.failure = problem.reason};
+    if (!problem.space->valid_throughout(problem.start, problem.goals[0]))
+      return {.failure = "blocked"};
+    Plan plan{.duration = 3, .keyframes = problem.waypoints({problem.start, problem.goals[0]})};
+    for (const MotionProblem::Joint& joint : problem.joints)
+      plan.actuators.push_back(joint.actuator);
+    plan.keyframes[0].insert(plan.keyframes[0].begin(), 0);
+    plan.keyframes[1].insert(plan.keyframes[1].begin(), plan.duration);
+    return plan;
+  }
+};
+
 class Sizer : public FileReader {
  public:
   [[nodiscard]] std::vector<std::string> extensions() const override { return {".size"}; }
@@ -88,5 +108,6 @@ WRIGGLE_PLUGIN(registry) {
   registry.add<Homing>("homing", "Goes home.");
   registry.add<Blind>("blind", "Tries at random.");
   registry.add<Shove>("shove", "Pushes once.");
+  registry.add<Straight>("straight", "Goes straight.");
   registry.add<Sizer>("sizer", "Counts bytes.");
 }
