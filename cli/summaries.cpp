@@ -68,9 +68,14 @@ std::string summary_of_run(const Value& result) {
                   exact_text(result["steps"].number()),
                   result["cut_off"] ? ", until cut off by '" + result["cut_off"].text() + "'" : "",
                   result["state_hash"].text());
-  return text + settings_table(result["fitness"]
-                                   ? result["metrics"].with("fitness", result["fitness"])
-                                   : result["metrics"]);
+  const std::vector<std::string> scenery = texts_of(result["scenery"]);
+  Value::Map shown = result["metrics"].entries();
+  std::erase_if(shown, [&](const Value::Entry& metric) {
+    const std::size_t dot = metric.key.find('.');
+    return dot != std::string::npos && std::ranges::count(scenery, metric.key.substr(0, dot)) > 0;
+  });
+  if (result["fitness"]) shown.push_back({"fitness", result["fitness"]});
+  return text + settings_table(shown);
 }
 
 std::string summary_of_shelf(const Value& result) {

@@ -143,6 +143,11 @@ Value::List bookkeeping(const Accounts& a) {
 Value audit(const Value& document, const Host& host) {
   Simulation plain(document, host.catalogue);
   const Simulation untouched(document, host.catalogue);
+  if (plain.scene().plan.planner) {
+    host.progress.note(
+        "This audits the scene as written, not its plan. For that, audit the folder that `wriggle "
+        "plan` writes.");
+  }
   const std::vector<Claim> claims = claims_of(plain);
   std::vector<Standard> standards;
   standards.reserve(claims.size());

@@ -36,6 +36,14 @@ void check_not_input(const Scene& scene, const fs::path& output) {
   }
 }
 
+std::vector<std::string> scenery_of(const Simulation& simulation) {
+  std::vector<std::string> names;
+  for (int i = 0; const ModelEntry& model : simulation.scene().models) {
+    if (!simulation.cast().moves(i++)) names.push_back(model.name);
+  }
+  return names;
+}
+
 /// All that is written while a simulation runs.
 class Outputs {
  public:
@@ -134,7 +142,8 @@ Value run(const Value& document, const RunOptions& options, const Host& host) {
   Value::Map result{{"time", simulation.time()},
                     {"steps", simulation.steps()},
                     {"state_hash", simulation.state_hash()},
-                    {"metrics", simulation.metrics()}};
+                    {"metrics", simulation.metrics()},
+                    {"scenery", scenery_of(simulation)}};
   if (const auto measure = simulation.cut_off()) result.push_back({"cut_off", *measure});
   if (fitness) result.push_back({"fitness", fitness->of(simulation)});
   if (state) {

@@ -20,6 +20,17 @@ class Usage(Case):
         self.assertTrue(said.startswith("a.yaml:4:5:"), said)
         self.assertIn("links", said)
 
+    def test_the_summary_leaves_out_the_scenery_and_the_json_keeps_it(self):
+        scene = self.write("a.yaml", "models: {floor: {type: plane}, ball: {type: box, mass: 1}}")
+        said = self.call("run", scene).stdout
+        self.assertIn("ball.z", said)
+        self.assertNotIn("floor", said)
+        self.assertIn("floor.z", self.ask("run", scene)["metrics"])
+
+    def test_an_audit_says_that_it_does_not_follow_a_plan(self):
+        done = self.call("audit", SCENES / "robot/pillar.yaml", "--set", "duration=0.1")
+        self.assertIn("not its plan", done.stderr)
+
     def test_the_locale_changes_nothing(self):
         scene = self.write("a.yaml", WAVE)
         self.assertEqual(self.ask("run", scene, env={"LC_ALL": "de_DE.UTF-8"}),
