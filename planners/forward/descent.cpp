@@ -14,6 +14,11 @@ constexpr double fill_radius = 0.6;
 /// A fill within twice the radius of another is in the same basin, and is this much wider.
 constexpr double fill_growth = 1.5;
 
+/// Where so many fills have not helped, they may well lie on a slope that is only slow to climb, as
+/// when every muscle has to be at its limit. They are then lifted, and the patience doubles.
+constexpr std::size_t fills_per_round = 200;
+constexpr std::size_t most_doublings = 5;
+
 }  // namespace
 
 void DescentSettings::declare(Parameters& p) {
@@ -59,7 +64,7 @@ const Moment& Descent::advance(const Moment& from, double pace) {
   if (chosen && costs[*chosen] < (1 - settings_.gain) * mark_) {
     mark_ = costs[*chosen];
     stalls_ = 0;
-  } else if (++stalls_ >= settings_.patience) {
+  } else if (++stalls_ >= patience()) {
     mark_ = unlimited;
     stalls_ = 0;
     stuck_ = !escape(*now);
@@ -81,7 +86,7 @@ const Moment* Descent::run(const Moment& from) {
 double Filling::cost(const Moment& moment) const {
   const bool scaled = std::isnan(settings_.fill);
   double sum = 0;
-  for (const Fill& fill : fills_) {
+  for (const Fill& fill : active()) {
     const double apart = scaled ? unlikeness(moment.outline, fill.moment->outline) / fill.radius
                                 : norm(moment.tip - fill.moment->tip);
     const double at_goal = scaled ? 0 : repulsion(norm(target_ - fill.moment->tip));
@@ -94,14 +99,23 @@ double Filling::cost(const Moment& moment) const {
 bool Filling::escape(const Moment& stuck) {
   const double away = norm(stuck.tip - target_);
   if (away < search_.tolerance || fills_.size() >= most_) return false;
+  round_ = fills_.size() / fills_per_round;
   double radius = fill_radius * away;
-  for (const Fill& fill : fills_) {
+  for (const Fill& fill : active()) {
     if (unlikeness(stuck.outline, fill.moment->outline) < 2 * fill.radius) {
       radius = std::max(radius, fill_growth * fill.radius);
     }
   }
   fills_.push_back({&stuck, std::min(radius, search_.size)});
   return true;
+}
+
+std::span<const Filling::Fill> Filling::active() const {
+  return std::span(fills_).subspan(round_ * fills_per_round);
+}
+
+std::size_t Filling::patience() const {
+  return Descent::patience() << std::min(round_, most_doublings);
 }
 
 // The first try only holds still, so it comes last.

@@ -49,13 +49,16 @@ class Descent {
   /// It has gained too little for too long. Returns whether to go on.
   virtual bool escape(const Moment& /*stuck*/) { return false; }
 
+  /// How many batches without a gain are too many.
+  [[nodiscard]] virtual std::size_t patience() const { return settings_.patience; }
+
   Search& search_;
   DescentSettings settings_;
   Vec3 target_;
 
  private:
   double mark_ = unlimited;  ///< The cost when it last gained enough.
-  int stalls_ = 0;
+  std::size_t stalls_ = 0;
   bool stuck_ = false;
 };
 
@@ -75,8 +78,11 @@ class Filling final : public Descent {
  private:
   [[nodiscard]] double cost(const Moment& moment) const override;
   bool escape(const Moment& stuck) override;
+  [[nodiscard]] std::size_t patience() const override;
+  [[nodiscard]] std::span<const Fill> active() const;
 
   std::size_t most_;
+  std::size_t round_ = 0;
   std::vector<Fill> fills_;
 };
 

@@ -69,6 +69,17 @@ TEST_F(Forward, FillingLeavesAMinimumThatHoldsClimbing) {
   EXPECT_LT(miss(result, {0.9, 0.75, 0}), 0.03);
 }
 
+// At full stretch each batch gains so little that an impatient search fills its own way to the
+// goal.
+TEST_F(Forward, FillsThatBlockASlowSlopeAreLiftedAgain) {
+  const Value result =
+      planned({"plan.goal.point=[1.25, 0, 0]",
+               "plan.planner={type: minima_filling, steps: independent, move: 0.1, batch: 8, "
+               "patience: 1, gain: 0.2, weights: {fill: 0.0002}, fills: 1400, budget: 50000}"});
+  ASSERT_TRUE(solved(result));
+  EXPECT_GT(result["fills"].number(), 200);
+}
+
 // Where no shortcut is found, the plan keeps its wandering. That happens for about one seed in six.
 TEST_F(Forward, WanderingIsSmoothedOutForMostSeeds) {
   int smoothed = 0;
