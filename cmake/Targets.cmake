@@ -23,6 +23,21 @@ function(wriggle_builtin name)
 endfunction()
 add_custom_target(wriggle_builtins)
 
+# Those who only use Wriggle build it once, and that takes half as long with the sources of each
+# folder compiled together. Names that a file keeps to itself must then differ within its folder.
+function(wriggle_compile_by_folder target)
+  if(WRIGGLE_TESTS)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  target_compile_options(${target} PRIVATE -Wno-shadow)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP in_${folder})
+  endforeach()
+endfunction()
+
 # Highway, for kernels. They keep vectors in structs, which SVE's and RISC-V's cannot be, and SSSE3
 # would only add to the build.
 find_package(hwy CONFIG REQUIRED)

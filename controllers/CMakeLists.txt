@@ -7,4 +7,6 @@ wriggle_builtin(controllers
           optimizers/cma_es.cpp optimizers/ga.cpp optimizers/map_elites.cpp
   LINK wriggle_controller_kernels wriggle_text Eigen3::Eigen)
 
+wriggle_compile_by_folder(controllers)
+
 wriggle_builtin(physical_target SOURCES physical_target.cpp LINK wriggle_envelope wriggle_text)

@@ -10,6 +10,7 @@ wriggle_builtin(snake
           snake/pegs.cpp snake/planar_snake.cpp snake/plugin.cpp snake/settings.cpp
           snake/simplified.cpp snake/snake.cpp snake/snake_lanes.cpp
   LINK wriggle_elevation wriggle_model_parts wriggle_snake_chain)
+wriggle_compile_by_folder(snake)
 set_source_files_properties(snake/simplified.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
 
 wriggle_builtin(assembly

@@ -32,6 +32,7 @@ wriggle_library(wriggle_runner
     watching/search_process.cpp watching/timeline.cpp
   PUBLIC wriggle_catalogue wriggle_physics wriggle_text fmt::fmt
   PRIVATE wriggle_bvh yaml-cpp nlohmann_json::nlohmann_json TBB::tbb PkgConfig::muparser ${CMAKE_DL_LIBS})
+wriggle_compile_by_folder(wriggle_runner)
 set_source_files_properties(simulation/control_loop.cpp simulation/measures.cpp
   PROPERTIES COMPILE_OPTIONS -O3)
 

@@ -24,3 +24,6 @@ wriggle_library(wriggle_window
     window/workbench.cpp
   PUBLIC wriggle_viewer
   PRIVATE PkgConfig::Graphics PkgConfig::ImGui glfw)
+
+wriggle_compile_by_folder(wriggle_viewer)
+wriggle_compile_by_folder(wriggle_window)

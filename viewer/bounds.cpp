@@ -7,7 +7,7 @@ namespace {
 
 Bounds around_origin(const Vec3& half) { return {-half, half}; }
 
-Bounds bounds_of(const Shape& shape) {
+Bounds shape_bounds(const Shape& shape) {
   const double r = shape.radius;
   switch (shape.kind) {
     case Shape::Kind::box:
@@ -19,7 +19,7 @@ Bounds bounds_of(const Shape& shape) {
     case Shape::Kind::capsule:
       return around_origin({r, r, shape.length / 2 + r});
     case Shape::Kind::mesh:
-      return shape.mesh ? viewer::bounds_of(*shape.mesh) : Bounds{};
+      return shape.mesh ? bounds_of(*shape.mesh) : Bounds{};
     case Shape::Kind::height_field: {
       const Vec3 half = shape.field->size() / 2;
       return {{-half.x, -half.y, shape.field->lowest}, {half.x, half.y, shape.field->highest}};
@@ -60,7 +60,7 @@ bool opaque(const Drawing::Skin& skin) {
 
 Bounds bounds_of(const BodyInfo& body) {
   Bounds bounds;
-  for (const Part& part : body.parts) bounds.add(bounds_of(part.shape), part.body_from_part);
+  for (const Part& part : body.parts) bounds.add(shape_bounds(part.shape), part.body_from_part);
   return bounds;
 }
 
