@@ -59,7 +59,7 @@ void contact_snake() {
   const Value hills = scene("snake/hills.yaml", {"measures=null"});
   const ScratchFolder scratch;
   write_file(scratch.path / "hills.xml", on_hills(hills));
-  report_ratio("The same on hills", rollout_speed(hills),
+  report_ratio("The 3D snake on hills, against the same peer", rollout_speed(hills),
                mujoco(scratch.path / "hills.xml", controls_of(hills)));
 
   const Value longer = scene("snake/undulation.yaml", {"models.snake.links=80"});

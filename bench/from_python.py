@@ -1,4 +1,4 @@
-"""Prints the benchmarks of the Python module, as rows of a Markdown table. Each is on one core."""
+"""Prints the benchmarks of the Python module, as a Markdown table. Each is on one core."""
 
 import os
 import statistics
@@ -46,6 +46,7 @@ def steps_a_second(environment: Any, copies: int) -> float:
 def main() -> None:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     ratio = statistics.median(batch_against_command() for _ in range(3))
+    print("| what | measured |\n|---|---|")
     print(f"| `Batch.score` against the command's search | {ratio:.2f}× |")
     try:
         import gymnasium

@@ -135,9 +135,9 @@ void roadmap_queries() {
       measure(trials, {fmt::format("plan.planner={{type: forward_prm, roadmap: '{}'}}",
                                    (scratch.path / "map/roadmap.txt").string())});
   report("A query of a stored roadmap, against `minima_filling` afresh",
-         fmt::format("{:.2g}×", measure(trials, {}) / query));
+         fmt::format("**{:.2g}×**", measure(trials, {}) / query));
   report("The same, against the paper's method afresh",
-         fmt::format("{:.2g}×", measure("hydrostat/paper.yaml", {}) / query));
+         fmt::format("**{:.2g}×**", measure("hydrostat/paper.yaml", {}) / query));
 }
 
 }  // namespace

@@ -157,7 +157,8 @@ void compare_reaches(const Host& host, int seed) {
   fmt::print(
       "| planner | solved | checks: mean | median | ms: mean | median "
       "|\n|---|---|---|---|---|---|\n");
-  tally_of(reaches, sampling::rrt_connect, [](auto&&...) {}).print("`rrt_connect`");
+  const Tally ours = tally_of(reaches, sampling::rrt_connect, [](auto&&...) {});
+  ours.print("`rrt_connect`");
 
   sampling::TaskDatabase database;
   tally_of(reaches, std::bind_front(&sampling::TaskDatabase::plan, &database),
@@ -180,8 +181,17 @@ void compare_reaches(const Host& host, int seed) {
     roadmap.learn(path);
   }).print(name);
 #ifdef WRIGGLE_HAVE_OMPL
-  with_ompl(reaches, 0).print("OMPL's RRTConnect, its own range");
-  with_ompl(reaches, sampling::usual_range(building)).print("OMPL's RRTConnect, our range");
+  const Tally own_range = with_ompl(reaches, 0);
+  own_range.print("OMPL's RRTConnect, its own range");
+  const Tally our_range = with_ompl(reaches, sampling::usual_range(building));
+  our_range.print("OMPL's RRTConnect, our range");
+  const auto lead = [&](const auto& typical) {
+    return std::min(typical(own_range.times), typical(our_range.times)) / typical(ours.times);
+  };
+  fmt::print("\n| what | measured |\n|---|---|\n");
+  fmt::print("| `rrt_connect` against OMPL's better: the mean search | **{:.3g}×** |\n",
+             lead(Tally::mean));
+  fmt::print("| The same, for the median search | **{:.3g}×** |\n", lead(Tally::median));
 #else
   fmt::print(stderr, "OMPL was not found when this was built, so there is no peer.\n");
 #endif

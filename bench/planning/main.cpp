@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdio>
 #include <functional>
-#include <numeric>
 
 #include "bench/planning/bullet_checker.h"
 #include "bench/planning/ompl_planner.h"
@@ -62,11 +61,13 @@ bool compare_checks(const RobotFile& robot, Problems problems) {
     }
   }
   const auto count = static_cast<double>(each * problems.size());
-  fmt::print("Checks of {:.0f} random states, {} of them in collision\n", count, colliding);
-  fmt::print("  btCollisionWorld {:.0f}/s, wriggle {:.0f}/s: {:.1f} times as fast\n",
-             count / theirs, count / ours, theirs / ours);
-  fmt::print("  deepest collision missed {:.4f} mm; {} states refused that Bullet finds free\n\n",
-             1e3 * deepest_miss, false_alarms);
+  fmt::print("| what | measured |\n|---|---|\n");
+  fmt::print(
+      "| Checks of {:.0f} random states, against `btCollisionWorld` | **{:.3g}×** ({:.0f} against "
+      "{:.0f} a second) |\n",
+      count, theirs / ours, count / ours, count / theirs);
+  fmt::print("| Of those, in collision; free but refused | {}; {} |\n", colliding, false_alarms);
+  fmt::print("| Deepest collision that is missed | {:.4f} mm |\n\n", 1e3 * deepest_miss);
   return deepest_miss <= 1e-4;
 }
 
@@ -82,19 +83,19 @@ double report(std::string_view name, Problems problems,
     total.push_back(1e3 * attempt.total_seconds);
     if (attempt.solved) lengths.push_back(attempt.length);
   }
-  fmt::print("  {:<32}{:>7}{:>10.3f}{:>10.2f}{:>10.2f}{:>10.2f}{:>9.2f}{:>8.2f}\n", name,
-             lengths.size(), percentile(search, 0.5), percentile(search, 0.95),
-             percentile(total, 0.5), percentile(total, 0.95), percentile(lengths, 0.5),
-             std::reduce(lengths.begin(), lengths.end()) / static_cast<double>(lengths.size()));
+  fmt::print("| {} | {} | {:.3g} | {:.3g} | {:.3g} | {:.3g} | {:.2f} |\n", name, lengths.size(),
+             percentile(search, 0.5), percentile(search, 0.95), percentile(total, 0.5),
+             percentile(total, 0.95), percentile(lengths, 0.5));
   std::fflush(stdout);
   return percentile(search, 0.5);
 }
 
 void print_heading(std::string_view title) {
-  fmt::print("{:<34}{:>7}{:>20}{:>20}{:>17}\n", title, "", "search, ms", "with smoothing, ms",
-             "smoothed length");
-  fmt::print("{0:<34}{1:>7}{2:>10}{3:>10}{2:>10}{3:>10}{2:>9}{4:>8}\n", "", "solved", "median",
-             "95%", "mean");
+  fmt::print(
+      "| {} | solved | search, ms: median | 95% | with smoothing, ms: median | 95% | median "
+      "length, rad |\n"
+      "|---|---|---|---|---|---|---|\n",
+      title);
 }
 
 using Method = std::function<Path(sampling::Search&, const sampling::Query&)>;
@@ -141,37 +142,39 @@ bool referee(const RobotFile& robot, Problems problems, std::span<const Path> pa
     }
     colliding += free ? 0 : 1;
   }
-  fmt::print("  Bullet, at {} states {} apart, finds {} of the proven paths in collision\n\n",
-             states, step, colliding);
+  fmt::print("| Proven paths that Bullet finds in collision, at {} states | {} |\n\n", states,
+             colliding);
   return colliding == 0;
 }
 
 bool compare_planning(const RobotFile& robot, Problems problems) {
-  const double step = sampling::Rules{}.step;
-  print_heading(fmt::format("{} problems, step {}", problems.size(), step));
+  print_heading(fmt::format("planner, on {} problems", problems.size()));
   std::vector<Path> paths;
-  [[maybe_unused]] const double in_steps =
-      report_ours("rrt_connect, edges in steps", robot, problems,
-                  {.edges = sampling::EdgeCheck::steps}, rrt_connect, paths);
-  [[maybe_unused]] const double proven =
-      report_ours("rrt_connect, path proven", robot, problems, {}, rrt_connect, paths);
+  const double in_steps = report_ours("`rrt_connect`, edges in steps", robot, problems,
+                                      {.edges = sampling::EdgeCheck::steps}, rrt_connect, paths);
+  const double proven =
+      report_ours("`rrt_connect`, path proven", robot, problems, {}, rrt_connect, paths);
+  double peer = unlimited;
 #ifdef WRIGGLE_HAVE_OMPL
   // OMPL gets its own default range and ours, and the better of the two counts.
-  double peer = unlimited;
   for (const bool our_range : {false, true}) {
     const auto plan = [&](const Problem& problem) {
       robot::JointSpace space = space_of(robot, problem);
       BulletChecker bullet(robot, problem);
       const double range = our_range ? sampling::usual_range({space, {}, {}}) : 0;
       return plan_with_ompl(space, std::bind_front(&BulletChecker::is_free, &bullet), problem.query,
-                            step, range, true);
+                            sampling::Rules{}.step, range, true);
     };
-    const char* name = our_range ? "OMPL RRTConnect, our range" : "OMPL RRTConnect, its own range";
+    const char* name =
+        our_range ? "OMPL's RRTConnect, our range" : "OMPL's RRTConnect, its own range";
     peer = std::min(peer, report(name, problems, plan));
   }
-  fmt::print("  median search: {:.0f} times as fast as OMPL's best, {:.0f} times with the proof\n",
-             peer / in_steps, peer / proven);
 #endif
+  fmt::print("\n| what | measured |\n|---|---|\n");
+  if (peer < unlimited) {
+    fmt::print("| Median search, against OMPL's better | **{:.3g}×** |\n", peer / in_steps);
+    fmt::print("| The same, with our path proven free throughout | **{:.3g}×** |\n", peer / proven);
+  }
   return referee(robot, problems, paths) && std::ranges::none_of(paths, &Path::empty);
 }
 
@@ -185,7 +188,7 @@ bool compare_planners(const RobotFile& robot, Problems problems) {
   const auto rrt = [](sampling::Search& search, const sampling::Query& query) {
     return sampling::rrt(search, query, sampling::usual_range(search), sampling::usual_goal_bias);
   };
-  print_heading("Path proven, 2 million checks");
+  print_heading("planner, with proof and 2 million checks");
   std::vector<Path> paths;
   for (const auto& [name, method] : {std::pair<const char*, Method>("prm", roadmap(false)),
                                      {"lazy_prm", roadmap(true)},
@@ -227,11 +230,12 @@ bool measure_ik(const RobotFile& robot, Problems problems) {
     const Pose error = inverse(poses[tip]) * tree.poses(posture)[tip];
     worst = std::max({worst, norm(error.position), norm(rotation_vector(error.orientation))});
   }
-  fmt::print("Inverse kinematics for {} reachable poses of {}\n", count, robot.links[tip].name);
-  fmt::print("  Jacobian: {} solved to 1e-6, {:.0f} µs each\n", solved, 1e6 * seconds[0] / count);
+  fmt::print(
+      "| inverse kinematics of {} poses of {} | solved | µs each | error |\n|---|---|---|---|\n",
+      count, robot.links[tip].name);
+  fmt::print("| Jacobian | {} | {:.0f} | within 1e-6 |\n", solved, 1e6 * seconds[0] / count);
   if (limb) {
-    fmt::print("  analytical: {} solved within the limits, worst error {:.1e}, {:.1f} µs each\n",
-               exact, worst, 1e6 * seconds[1] / count);
+    fmt::print("| analytical | {} | {:.1f} | {:.1e} |\n", exact, 1e6 * seconds[1] / count, worst);
   }
   return true;
 }
