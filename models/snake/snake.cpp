@@ -105,7 +105,6 @@ void Snake::add_friction(std::size_t index, const Vec3& slope) {
     Row row{.a = &link,
             .point_a = centre,
             .direction = direction,
-
             .result = &friction_[2 * index + axis]};
     if (s.law == SnakeSettings::Law::coulomb) {
       const double rise = dot(slope, direction);
