@@ -57,7 +57,7 @@ void ContactSnake::build(Site& site) {
                   pitches_[i]->drive.target);
   }
   for (const Link* link : links_) {
-    site.sensor({"contact." + link->info().name, "N", "The normal force on a link."},
+    site.sensor({"touch." + link->info().name, "N", "The normal force on a link."},
                 [link] { return link->touch(); });
   }
 }

@@ -272,12 +272,12 @@ TEST(ContactSnake, SlidesDownASlopeByTheFrictionOfItsOwnAxes) {
 
 TEST(ContactSnake, DrapesOverALogAndFeelsItsWeight) {
   const Settings still = in_contact + "models.snake.controller=null" + "duration=3" +
-                         "measures.load={of: snake.contact.*, reduce: mean, from: 2.5}";
+                         "measures.load={of: snake.touch.*, reduce: mean, from: 2.5}";
   EXPECT_THAT(in_bullet(still, "load"), Close(0.5 * g, 0.01));
   const auto draped = finished(
       wave, still + "models.log={type: box, size: [0.1, 1, 0.1]}" + "models.snake.rest_on=log");
-  EXPECT_GT(draped->read("snake.contact.0"), 1);
-  EXPECT_GT(draped->read("snake.contact.7"), 1);
+  EXPECT_GT(draped->read("snake.touch.0"), 1);
+  EXPECT_GT(draped->read("snake.touch.7"), 1);
 }
 
 TEST(ContactSnake, CannotCurlThroughItself) {
