@@ -60,6 +60,30 @@ std::string channel_table(const Value& channels) {
   return columns(rows);
 }
 
+std::string short_number(const Value& value) {
+  return value && std::isfinite(value.number()) ? fmt::format("{:.4g}", value.number()) : "";
+}
+
+/// Single runs have no statistics, and are listed as they are.
+std::string comparison_table(const Value& table) {
+  const Value::List& groups = table["groups"].items();
+  TextRows rows;
+  if (std::ranges::all_of(groups, [](const Value& group) { return group["n"].number() <= 1; })) {
+    for (const Value& group : groups)
+      rows.push_back({group["name"].text(), short_number(group["mean"])});
+    return columns(rows);
+  }
+  rows = {{"", "n", table["rate"].number() != 0 ? "rate" : "mean", "95% interval", "median",
+           "p against the first"}};
+  for (const Value& group : groups) {
+    const std::string low = short_number(group["low"]);
+    rows.push_back({group["name"].text(), brief(group["n"]), short_number(group["mean"]),
+                    low.empty() ? "" : low + " to " + short_number(group["high"]),
+                    short_number(group["median"]), short_number(group["p"])});
+  }
+  return columns(rows);
+}
+
 }  // namespace
 
 std::string summary_of_run(const Value& result) {
@@ -149,21 +173,9 @@ std::string summary_of_audit(const Value& result) {
 }
 
 std::string summary_of_sweep(const Value& result) {
-  const auto short_number = [](const Value& value) {
-    return value && std::isfinite(value.number()) ? fmt::format("{:.4g}", value.number()) : "";
-  };
   std::string text;
-  for (const Value& table : result["tables"].items()) {
-    TextRows rows{{"", "n", table["rate"].number() != 0 ? "rate" : "mean", "95% interval", "median",
-                   "p against the first"}};
-    for (const Value& row : table["groups"].items()) {
-      const std::string low = short_number(row["low"]);
-      rows.push_back({row["name"].text(), brief(row["n"]), short_number(row["mean"]),
-                      low.empty() ? "" : low + " to " + short_number(row["high"]),
-                      short_number(row["median"]), short_number(row["p"])});
-    }
-    text += table["metric"].text() + "\n" + columns(rows) + "\n";
-  }
+  for (const Value& table : result["tables"].items())
+    text += table["metric"].text() + "\n" + comparison_table(table) + "\n";
   if (result["failed"].number() > 0) {
     text += fmt::format("{} of {} runs failed and are left out of the tables; rows.csv says why.\n",
                         brief(result["failed"]), result["rows"].items().size());

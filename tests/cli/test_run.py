@@ -27,6 +27,13 @@ class Usage(Case):
         self.assertNotIn("floor", said)
         self.assertIn("floor.z", self.ask("run", scene)["metrics"])
 
+    def test_a_sweep_of_single_runs_claims_no_statistics(self):
+        words = "sweep", self.write("a.yaml", WAVE), "--vary", "models.snake.links=4,5"
+        said = self.call(*words).stdout
+        self.assertRegex(said, r"links=5 +[0-9.]+\n")
+        self.assertNotIn("interval", said)
+        self.assertIn("interval", self.call(*words, "--seeds", 2).stdout)
+
     def test_an_audit_says_that_it_does_not_follow_a_plan(self):
         done = self.call("audit", SCENES / "robot/pillar.yaml", "--set", "duration=0.1")
         self.assertIn("not its plan", done.stderr)
