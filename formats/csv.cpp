@@ -4,18 +4,20 @@
 #include <array>
 #include <cmath>
 #include <filesystem>
-#include <fstream>
 #include <map>
 #include <mutex>
-#include <span>
-#include <stdexcept>
+#include <utility>
 
+#include "formats/bytes.h"
 #include "formats/plain_text.h"
+#include "formats/words.h"
 
 namespace wriggle {
 namespace {
 
 constexpr std::size_t largest_file = 64U << 20U;
+constexpr std::size_t most_columns = 50'000;
+constexpr std::size_t most_title_rows = 100;
 
 struct Cell {
   std::string text;
@@ -28,9 +30,13 @@ struct Line {
 };
 
 void replace_all(std::string& text, std::string_view old, std::string_view fresh) {
-  for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += fresh.size()) {
-    text.replace(at, old.size(), fresh);
+  std::string changed;
+  std::size_t done = 0;
+  for (std::size_t at = 0; (at = text.find(old, done)) != std::string::npos;) {
+    changed.append(text, done, at - done).append(fresh);
+    done = at + old.size();
   }
+  text.replace(0, done, changed);
 }
 
 std::string trimmed(std::string text) {
@@ -39,45 +45,60 @@ std::string trimmed(std::string text) {
   return text.erase(0, text.find_first_not_of(" \t\n"));
 }
 
-std::string lowered(std::string text) {
-  for (char& letter : text)
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 32) : letter;
-  return text;
-}
-
 /// A cell whose formula failed must not pass for a comment, or its row would be lost in silence.
 bool is_spreadsheet_error(std::string_view text) {
   constexpr std::array errors{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
   return std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
 }
 
-/// At most `most` lines that hold anything, without the empty cells at their ends.
-std::vector<Line> split(std::string_view text, char separator, std::size_t most) {
-  std::vector<Line> lines;
-  for (std::size_t at = 0, number = 1; at < text.size() && lines.size() < most; ++at, ++number) {
+/// Walks the lines that hold anything. A copy goes on from the same place.
+struct Lines {
+  std::string_view text;
+  char separator;
+  std::size_t at = 0;
+  std::size_t number = 1;
+  std::optional<Line> unclosed{};  ///< The line and cell of a quote that runs to the end.
+
+  /// Without the empty cells at its end, and cut off just past `most_columns`.
+  std::optional<Line> next() {
+    while (at < text.size()) {
+      Line line = split();
+      ++at;
+      ++number;
+      for (Cell& cell : line.cells) cell.text = trimmed(std::move(cell.text));
+      while (!line.cells.empty() && line.cells.back().text.empty()) line.cells.pop_back();
+      if (!line.cells.empty()) return line;
+    }
+    return {};
+  }
+
+  Line split() {
     const std::size_t start = at;
     Line line{number, {{}}};
-    const bool comment = text[at] == '#' && !is_spreadsheet_error(text.substr(at));
-    for (bool quoted = false; at < text.size() && (quoted || text[at] != '\n'); ++at) {
+    if (text[at] == '#' && !is_spreadsheet_error(text.substr(at))) {
+      at = std::min(text.find('\n', at), text.size());
+      return line;
+    }
+    bool quoted = false;
+    for (bool blank = true; at < text.size() && (quoted || text[at] != '\n'); ++at) {
       std::string& cell = line.cells.back().text;
-      if (comment) continue;
-      if (text[at] == '"' && (quoted || cell.find_first_not_of(' ') == std::string::npos)) {
+      if (text[at] == '"' && (quoted || blank)) {
         const bool doubled = quoted && text.substr(at, 2) == "\"\"";
         if (doubled) cell += text[at++];
         quoted = doubled || !quoted;
       } else if (text[at] == separator && !quoted) {
-        line.cells.push_back({{}, at - start + 2});
+        if (line.cells.size() <= most_columns) line.cells.push_back({{}, at - start + 2});
+        blank = true;
       } else {
         number += text[at] == '\n' ? 1 : 0;
+        blank = blank && text[at] == ' ';
         cell += text[at];
       }
     }
-    for (Cell& cell : line.cells) cell.text = trimmed(std::move(cell.text));
-    while (!line.cells.empty() && line.cells.back().text.empty()) line.cells.pop_back();
-    if (!line.cells.empty()) lines.push_back(std::move(line));
+    if (quoted) unclosed = {line.number, {{{}, line.cells.back().column}}};
+    return line;
   }
-  return lines;
-}
+};
 
 std::optional<double> number_in(std::string text) {
   replace_all(text, "\u2212", "-");
@@ -125,36 +146,98 @@ bool is_units(const Line& line) {
                               [](const Cell& cell) { return heading_of(cell.text).is_time(); });
 }
 
-/// The row of names: the last one before the first row of numbers, not counting a row of units.
-std::optional<std::size_t> header_of(const std::vector<Line>& lines) {
-  std::optional<std::size_t> header;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    if (is_names(lines[i])) {
-      if (!header || !is_units(lines[i])) header = i;
-    } else if (header && std::ranges::count_if(lines[i].cells, holds_number) > 1) {
-      return header;
+/// What stands above the numbers.
+struct Head {
+  Line names;
+  std::optional<Line> units;
+  Lines rows;  ///< Those below it.
+};
+
+/// The row of names is the last one before the first row of numbers, not counting a row of units.
+std::optional<Head> head_of(Lines& lines) {
+  std::optional<Head> head;
+  bool just_named = false;
+  for (std::size_t i = 0; i < most_title_rows || head; ++i) {
+    std::optional<Line> line = lines.next();
+    if (!line) break;
+    const bool follows_names = std::exchange(just_named, false);
+    if (!is_names(*line)) {
+      if (head && std::ranges::count_if(line->cells, holds_number) > 1) return head;
+    } else if (!head || !is_units(*line)) {
+      head = {std::move(*line), {}, lines};
+      just_named = true;
+    } else if (follows_names) {
+      head = {std::move(head->names), std::move(line), lines};
     }
   }
   return {};
 }
 
-/// Decimal commas can pass for separators, but no other separator for a part of a number: so the
-/// comma is the last to be tried.
-char separator_of(std::string_view text) {
-  for (const char separator : {';', '\t', '|'}) {
-    if (header_of(split(text, separator, 100))) return separator;
-  }
-  return ',';
+std::string fault(const std::string& file, const Line& line, std::size_t cell,
+                  const std::string& cause) {
+  const std::size_t column = cell < line.cells.size() ? line.cells[cell].column : 1;
+  return file + ":" + std::to_string(line.number) + ":" + std::to_string(column) + ": " + cause;
 }
 
-/// The first cell with a decimal point, or none.
-const Cell* first_point(std::span<const Line> rows) {
-  for (const Line& row : rows) {
-    for (const Cell& cell : row.cells) {
-      if (cell.text.find('.') != std::string::npos && holds_number(cell)) return &cell;
+void check_closed(const std::string& file, const Lines& lines) {
+  if (lines.unclosed)
+    throw FormatError(fault(file, *lines.unclosed, 0, "this quote is never closed"));
+}
+
+/// Decimal commas can pass for separators, but no other separator for a part of a number: so the
+/// comma is the last to be tried.
+Head find_head(const std::string& file, std::string_view text) {
+  for (const char separator : {';', '\t', '|', ','}) {
+    Lines lines{text, separator};
+    if (std::optional<Head> head = head_of(lines)) return std::move(*head);
+    if (separator == ',') check_closed(file, lines);
+  }
+  throw FormatError(file +
+                    ":1:1: expected a row of column names, such as 'time,angle', then rows of "
+                    "numbers, divided by commas, semicolons or tabs");
+}
+
+std::vector<Heading> headings_of(const Head& head) {
+  std::vector<Heading> headings;
+  headings.reserve(head.names.cells.size());
+  for (const Cell& cell : head.names.cells) {
+    Heading& heading = headings.emplace_back(heading_of(cell.text));
+    if (head.units && headings.size() <= head.units->cells.size())
+      heading.unit = unit_in(head.units->cells[headings.size() - 1]);
+  }
+  return headings;
+}
+
+std::size_t time_column(const std::vector<Heading>& headings) {
+  auto clock = std::ranges::find_if(headings, &Heading::is_time);
+  if (clock == headings.end())
+    clock = std::ranges::find_if(headings, [](auto& h) { return !(h.name + h.unit).empty(); });
+  return clock == headings.end() ? 0 : static_cast<std::size_t>(clock - headings.begin());
+}
+
+/// As 1,200 is, and 0,125 and 1,25 are not.
+bool may_be_thousands(std::string_view number) {
+  number.remove_prefix(std::min(number.find_first_of("0123456789"), number.size()));
+  const std::size_t comma = number.find(',');
+  return comma <= 3 && number.size() == comma + 4 && number[0] != '0';
+}
+
+/// Why the commas in the numbers of these rows cannot be trusted as decimal marks, if so.
+std::string doubt_about_commas(Lines rows) {
+  bool sure = rows.separator == ';';
+  while (const std::optional<Line> row = rows.next()) {
+    for (const Cell& cell : row->cells) {
+      if (!holds_number(cell)) continue;
+      if (cell.text.find('.') != std::string::npos) {
+        return " and '" + cell.text.substr(0, 40) +
+               "' a point, so one of them may mark thousands; use one decimal mark alone";
+      }
+      sure = sure || (cell.text.find(',') != std::string::npos && !may_be_thousands(cell.text));
     }
   }
-  return nullptr;
+  return sure ? ""
+              : ", which may mark decimals or thousands; use a decimal point, or semicolons "
+                "between the fields";
 }
 
 }  // namespace
@@ -169,90 +252,77 @@ double Series::at(double time) const {
 }
 
 Table::Table(std::string file, std::string_view bytes) : file_(std::move(file)) {
-  const auto fault = [&](std::size_t line, std::size_t column, const std::string& cause) {
-    return file_ + ":" + std::to_string(line) + ":" + std::to_string(column) + ": " + cause;
-  };
   const std::string text = decode_text(bytes);
-  const std::vector<Line> lines = split(text, separator_of(text), text.size());
-  const std::optional<std::size_t> found = header_of(lines);
-  if (!found) {
-    throw std::runtime_error(fault(1, 1,
-                                   "expected a row of column names, such as 'time,angle', then "
-                                   "rows of numbers, divided by commas, semicolons or tabs"));
-  }
-  const Line& header = lines[*found];
-  const Line* units = is_units(lines[*found + 1]) ? &lines[*found + 1] : nullptr;
-  const std::span rows = std::span(lines).subspan(*found + (units != nullptr ? 2 : 1));
+  const Head head = find_head(file_, text);
+  const Line& header = head.names;
   header_line_ = header.number;
-
-  std::vector<Heading> headings;
-  headings.reserve(header.cells.size());
-  for (const Cell& cell : header.cells) headings.push_back(heading_of(cell.text));
-  for (std::size_t i = 0; units != nullptr && i < std::min(headings.size(), units->cells.size());
-       ++i) {
-    headings[i].unit = unit_in(units->cells[i]);
-  }
-  auto clock = std::ranges::find_if(headings, &Heading::is_time);
-  if (clock == headings.end())
-    clock = std::ranges::find_if(headings, [](auto& h) { return !(h.name + h.unit).empty(); });
-  if (clock == headings.end()) clock = headings.begin();
-  const auto time_index = static_cast<std::size_t>(clock - headings.begin());
-  if (!clock->unit.empty() && !clock->unit.starts_with('s') && clock->unit != "-") {
-    throw std::runtime_error(fault(header.number, header.cells[time_index].column,
-                                   "time must be in seconds, not '" + clock->unit + "'"));
+  if (header.cells.size() > most_columns)
+    throw FormatError(
+        fault(file_, header, most_columns, "a table may have 50,000 columns at most"));
+  const std::vector<Heading> headings = headings_of(head);
+  const std::size_t time_index = time_column(headings);
+  if (const std::string& unit = headings[time_index].unit;
+      !unit.empty() && !unit.starts_with('s') && unit != "-") {
+    throw FormatError(
+        fault(file_, header, time_index, "time must be in seconds, not '" + unit + "'"));
   }
 
   // A cell's number, or else why it has none.
-  const Cell* point = first_point(rows);
+  std::optional<std::string> doubt;
   const auto read = [&](const Line& row, std::size_t index, std::string& why) {
-    const Cell cell = index < row.cells.size() ? row.cells[index] : Cell{};
-    std::optional<double> number = number_in(cell.text);
-    if (!number) why = fault(row.number, cell.column, "'" + cell.text + "' is not a number");
-    if (number && point != nullptr && cell.text.find(',') != std::string::npos) {
-      number.reset();
-      why = fault(row.number, cell.column,
-                  "'" + cell.text + "' has a comma and '" + point->text +
-                      "' a point, so one of them may mark thousands; use one decimal mark alone");
+    const std::string cell = index < row.cells.size() ? row.cells[index].text : "";
+    const std::optional<double> number = number_in(cell);
+    if (!number) {
+      const bool grouped =
+          cell.size() > 4 && cell.find_first_not_of("-0123456789,. '") == std::string::npos;
+      why = fault(file_, row, index,
+                  "'" + cell.substr(0, 40) + "' is not a number" +
+                      (grouped ? "; leave out any marks for thousands" : ""));
     }
-    return number;
+    if (!number || cell.find(',') == std::string::npos) return number;
+    if (!doubt) doubt = doubt_about_commas(head.rows);
+    if (doubt->empty()) return number;
+    why = fault(file_, row, index, "'" + cell + "' has a comma" + *doubt);
+    return std::optional<double>();
   };
 
   columns_.resize(headings.size());
-  double latest = 0;
-  for (const Line& row : rows) {
-    if (row.cells.size() > headings.size()) {
-      throw std::runtime_error(fault(
-          row.number, row.cells[headings.size()].column,
+  std::optional<double> latest;
+  for (Lines rows = head.rows; const std::optional<Line> row = rows.next();) {
+    check_closed(file_, rows);
+    if (row->cells.size() > headings.size()) {
+      throw FormatError(fault(
+          file_, *row, headings.size(),
           "more fields than column names; with decimal commas, divide the fields by semicolons"));
     }
     std::string why;
-    const std::optional<double> time = read(row, time_index, why);
-    if (!time) throw std::runtime_error(why + "; each row needs a time in seconds");
-    if (&row != rows.data() && *time <= latest) {
-      throw std::runtime_error(
-          fault(row.number, row.cells[time_index].column,
-                "time must increase, but " + exact_text(*time) + " follows " + exact_text(latest)));
+    const std::optional<double> time = read(*row, time_index, why);
+    if (!time) throw FormatError(why + "; each row needs a time in seconds");
+    if (latest && *time <= *latest) {
+      throw FormatError(fault(
+          file_, *row, time_index,
+          "time must increase, but " + exact_text(*time) + " follows " + exact_text(*latest)));
     }
-    latest = *time;
-    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    latest = time;
+    for (std::size_t i = 0; i < row->cells.size(); ++i) {
       Column& column = columns_[i];
-      if (row.cells[i].text.empty() || !column.fault.empty()) continue;
-      if (const std::optional<double> value = read(row, i, column.fault)) {
+      if (row->cells[i].text.empty() || !column.fault.empty()) continue;
+      if (const std::optional<double> value = read(*row, i, column.fault)) {
         column.series.times.push_back(*time);
         column.series.values.push_back(*value);
       }
     }
   }
 
+  std::map<std::string_view, int> uses;
+  for (const Heading& heading : headings) ++uses[heading.name];
   for (std::size_t i = 0; i < headings.size(); ++i) {
     const auto& [name, unit] = headings[i];
     const auto refuse = [&](const std::string& cause) {
-      if (columns_[i].fault.empty())
-        columns_[i].fault = fault(header.number, header.cells[i].column, cause);
+      if (columns_[i].fault.empty()) columns_[i].fault = fault(file_, header, i, cause);
     };
     columns_[i].name = i == time_index ? "" : name;
-    if (std::ranges::count(headings, name, &Heading::name) > 1)
-      refuse("two columns are named '" + name + "'");
+    if (uses[name] > 1) refuse("two columns are named '" + name + "'");
     if (columns_[i].series.times.empty()) refuse("column '" + name + "' holds no numbers");
     if (unit.starts_with("deg") || unit.starts_with("°") || unit == "mm" || unit == "cm") {
       refuse("column '" + name + "' is in " + unit + "; values must be in SI units and radians");
@@ -273,19 +343,12 @@ std::shared_ptr<const Table> Table::open(const std::string& file) {
   static std::map<fs::path, Entry> cache;
 
   const std::size_t size = fs::file_size(file);
-  if (size > largest_file)
-    throw std::runtime_error(file + ":1:1: a CSV file may have 64 MB at most");
   const fs::file_time_type written = fs::last_write_time(file);
   const std::scoped_lock lock(mutex);
   if (cache.size() > 64) cache.clear();
   Entry& entry = cache[fs::absolute(file)];
   if (!entry.table || entry.written != written || entry.size != size) {
-    std::string bytes(size, '\0');
-    if (!std::ifstream(file, std::ios::binary)
-             .read(bytes.data(), static_cast<std::streamsize>(size))) {
-      throw std::runtime_error(file + ": cannot read it");
-    }
-    entry = {written, size, std::make_shared<const Table>(file, bytes)};
+    entry = {written, size, std::make_shared<const Table>(file, read_bytes(file, largest_file))};
   }
   return entry.table;
 }
@@ -300,7 +363,7 @@ std::vector<std::string> Table::names() const {
 const Table::Column* Table::find(std::string_view name) const {
   auto found = std::ranges::find(columns_, name, &Column::name);
   if (found == columns_.end()) {
-    found = std::ranges::find(columns_, lowered(std::string(name)),
+    found = std::ranges::find(columns_, lowered(name),
                               [](const Column& column) { return lowered(column.name); });
   }
   return found == columns_.end() ? nullptr : &*found;
@@ -309,10 +372,10 @@ const Table::Column* Table::find(std::string_view name) const {
 const Series& Table::series(std::string_view name) const {
   const Column* column = find(name);
   if (column == nullptr) {
-    throw std::runtime_error(file_ + ":" + std::to_string(header_line_) + ":1: no column '" +
-                             std::string(name) + "'. " + suggestion(name, names()));
+    throw FormatError(file_ + ":" + std::to_string(header_line_) + ":1: no column '" +
+                      std::string(name) + "'. " + suggestion(name, names()));
   }
-  if (!column->fault.empty()) throw std::runtime_error(column->fault);
+  if (!column->fault.empty()) throw FormatError(column->fault);
   return column->series;
 }
 

@@ -39,6 +39,10 @@ TEST(Csv, SaysWhyItCannotBeRead) {
     EXPECT_THAT(fault("time,knee\n" + error + ",1\n1,1\n"), Says("log.csv:2:1:", error));
   }
   EXPECT_THAT(fault("time;knee\n0.5;1,234\n"), Says("log.csv:2:5:", "thousands"));
+  EXPECT_THAT(fault("time,knee\n0,\"1,200\"\n1,900\n"), Says("log.csv:2:3:", "thousands"));
+  EXPECT_THAT(fault("time,knee\n0,1\n1,\"1,200.5\"\n"), Says("log.csv:3:3:", "thousands"));
+  EXPECT_THAT(fault("time,knee,note\n0,1,a\n1,2,\"b\n2,3,c\n"),
+              Says("log.csv:3:5:", "never closed"));
   EXPECT_THAT(fault("time,knee\n1,1\n1,2\n"), Says("log.csv:3:1:", "time must increase"));
   EXPECT_THAT(fault("time (ms),knee\n1,1\n"), Says("log.csv:1:1:", "seconds"));
   EXPECT_THAT(fault("time,knee\nms,rad\n1,1\n"), Says("log.csv:1:1:", "seconds"));
