@@ -8,6 +8,7 @@
 #include <set>
 
 #include "formats/urdf_link.h"
+#include "formats/words.h"
 
 namespace wriggle::urdf {
 namespace {
@@ -15,6 +16,20 @@ namespace {
 using Element = XmlFile::Element;
 
 constexpr std::size_t most_links = 2000;
+
+/// What a file need not have would be passed over in silence if it were written in another case.
+void check_case(const XmlFile& file, const Element& element, std::string_view name) {
+  static const std::set<std::string> optional{
+      "axis",     "collision", "damping", "disable_collisions",
+      "dynamics", "effort",    "inertia", "inertial",
+      "ixx",      "ixy",       "ixz",     "iyy",
+      "iyz",      "izz",       "joint",   "limit",
+      "link",     "lower",     "mimic",   "multiplier",
+      "offset",   "origin",    "rpy",     "scale",
+      "upper",    "velocity",  "visual",  "xyz"};
+  if (const std::string small = lowered(name); small != name && optional.contains(small))
+    file.fail(element, fmt::format("'{}' must be written '{}'", name, small));
+}
 
 /// Replaces `$(optenv NAME DEFAULT)` by its default and `$(find PACKAGE)` by `package://PACKAGE`,
 /// and refuses all other xacro. The environment is not read: a file means the same everywhere.
@@ -26,9 +41,11 @@ void resolve_left_overs(XmlFile& file, Element& element, std::vector<std::string
   const std::string_view tag = element.Name();
   if (tag.starts_with("xacro:")) refuse(tag);
   if (tag == "gazebo" || tag == "transmission" || tag == "ros2_control") return;  // Never read.
+  check_case(file, element, tag);
 
   for (const auto* attribute = element.FirstAttribute(); attribute != nullptr;
        attribute = attribute->Next()) {
+    check_case(file, element, attribute->Name());
     std::string value = attribute->Value();
     if (value.find("${") != std::string::npos) refuse(value);
     for (std::size_t open = 0; (open = value.find("$(", open)) != std::string::npos;) {
@@ -76,6 +93,11 @@ class Reader {
     int index = -1;  ///< In the result.
   };
 
+  void check_count(std::size_t links, const Element& last) const {
+    if (links > most_links)
+      file_.fail(last, fmt::format("a robot may have {} links at most", most_links));
+  }
+
   void index_links() {
     for (Element* link : XmlFile::children(file_.root(), "link")) {
       const auto [node, is_new] = nodes_.try_emplace(file_.text(*link, "name"), Node{link});
@@ -84,9 +106,7 @@ class Reader {
                                       node->second.link->GetLineNum()));
       }
       in_order_.push_back(&node->second);
-    }
-    if (nodes_.size() > most_links) {
-      file_.fail(file_.root(), fmt::format("a robot may have {} links at most", most_links));
+      check_count(nodes_.size(), *link);
     }
     if (nodes_.empty()) file_.fail(file_.root(), "the robot has no <link>");
   }
@@ -158,6 +178,7 @@ class Reader {
       }
       node.index = static_cast<int>(robot_.links.size());
       robot_.links.push_back(std::move(link));
+      check_count(robot_.links.size(), *node.link);
       waiting.insert(waiting.end(), node.children.rbegin(), node.children.rend());
     }
   }
@@ -182,6 +203,10 @@ class Reader {
     }
     if (limit != nullptr && type != "continuous") {
       joint.limits = {file_.number(limit, "lower", 0), file_.number(limit, "upper", 0)};
+      if (std::min(joint.limits.min, joint.limits.max) > largest ||
+          std::max(joint.limits.min, joint.limits.max) < -largest) {
+        file_.fail(*limit, "both limits are too far from 0");
+      }
     }
     if (type == "floating") return split(joint, {1, 0, 0}, {0, 1, 0}, true);
 
@@ -250,6 +275,8 @@ class Reader {
         mimic.leader = found->second.first;
         mimic.offset += mimic.multiplier * file_.number(step, "offset", 0);
         mimic.multiplier *= file_.number(step, "multiplier", 1);
+        if (std::max(std::abs(mimic.offset), std::abs(mimic.multiplier)) > largest)
+          file_.fail(*step, "the multiplier or the offset is too large");
         if (joint.type == Joint::Type::spherical ||
             robot_.links[mimic.leader].joint.type == Joint::Type::spherical) {
           file_.fail(*step, "a spherical joint can neither mimic nor be mimicked");
@@ -295,9 +322,12 @@ std::vector<std::pair<int, int>> read_allowed_contacts(const std::filesystem::pa
     return std::minmax({link_in(entry, "link1"), link_in(entry, "link2")});
   };
 
-  std::set<std::pair<int, int>> allowed;
+  std::set<int> free;
   for (const Element* entry : XmlFile::children(file.root(), "disable_default_collisions")) {
-    const int link = link_in(*entry, "link");
+    free.insert(link_in(*entry, "link"));
+  }
+  std::set<std::pair<int, int>> allowed;
+  for (const int link : free) {
     for (int other = 0; other < std::ssize(robot.links); ++other) {
       allowed.insert(std::minmax({link, other}));
     }

@@ -14,7 +14,8 @@ namespace wriggle::urdf {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr double largest = 1e6;  // m; the collision checker works in single precision.
+constexpr std::size_t most_shapes = 20'000;
+constexpr std::size_t most_triangles = 20'000'000;
 
 /// The places where a mesh's `filename` may point, likeliest first.
 std::vector<fs::path> places(std::string name, const fs::path& urdf) {
@@ -114,23 +115,36 @@ Link LinkReader::read(Element& element) {
       warnings_.push_back(fmt::format("{}; drawing its collision shapes", error.what()));
       looks_whole = false;
     }
+    count(*visual, link.visual.empty() ? Shape{} : link.visual.back().shape);
   }
   if (!looks_whole) link.visual.clear();
   for (Element* collision : XmlFile::children(element, "collision")) {
     link.collision.push_back(part(*collision));
     link.collision.back().colour = first_colour;
+    count(*collision, link.collision.back().shape);
   }
   return link;
+}
+
+void LinkReader::count(const Element& element, const Shape& shape) {
+  if (shape.mesh) triangles_ += shape.mesh->triangles.size();
+  if (++shapes_ > most_shapes || triangles_ > most_triangles)
+    file_.fail(element, "a robot may have 20,000 shapes and 20 million triangles at most");
 }
 
 Inertial LinkReader::inertial(Element& element) const {
   const Element& mass = file_.child(element, "mass");
   Inertial result{file_.number(mass, "value"), read_origin(file_, element)};
   if (result.mass < 0) file_.fail(mass, fmt::format("the mass {} is negative", result.mass));
+  if (result.mass > 1e12) file_.fail(mass, "the mass is too large");
   const Element* inertia = element.FirstChildElement("inertia");
   if (inertia == nullptr || result.mass == 0) return result;
 
-  const auto entry = [&](const char* name) { return file_.number(inertia, name, 0); };
+  const auto entry = [&](const char* name) {
+    const double value = file_.number(inertia, name, 0);
+    if (std::abs(value) > 1e24) file_.fail(*inertia, fmt::format("{} is too large", name));
+    return value;
+  };
   btMatrix3x3 tensor(entry("ixx"), entry("ixy"), entry("ixz"),  //
                      entry("ixy"), entry("iyy"), entry("iyz"),  //
                      entry("ixz"), entry("iyz"), entry("izz"));
@@ -211,6 +225,7 @@ std::shared_ptr<const Mesh> LinkReader::mesh(const Element& element) {
   const Vec3 scale = given.size() == 1 ? Vec3{given[0], given[0], given[0]}
                                        : read_vector(file_, &element, "scale", {});
   if (scale.x * scale.y * scale.z == 0) file_.fail(element, "a scale cannot be 0");
+  if (std::abs(scale.x) > largest) file_.fail(element, "scale is too large");
   return std::make_shared<Mesh>(scaled(*plain, scale));
 }
 

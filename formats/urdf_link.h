@@ -8,6 +8,9 @@
 
 namespace wriggle::urdf {
 
+/// Of lengths and angles; the collision checker works in single precision.
+inline constexpr double largest = 1e6;
+
 /// Three numbers, or `otherwise` if the element or the attribute is absent.
 Vec3 read_vector(const XmlFile& file, const XmlFile::Element* element, const char* attribute,
                  const Vec3& otherwise);
@@ -30,6 +33,7 @@ class LinkReader {
   [[nodiscard]] Colour colour(Element& material) const;
   [[nodiscard]] Inertial inertial(Element& element) const;
   [[nodiscard]] double positive(const Element& element, const char* attribute) const;
+  void count(const Element& element, const Shape& shape);
   Part part(Element& element);
   std::shared_ptr<const Mesh> mesh(const Element& element);
 
@@ -37,6 +41,8 @@ class LinkReader {
   std::vector<std::string>& warnings_;
   std::map<std::string, Colour> materials_;
   std::map<std::filesystem::path, std::shared_ptr<const Mesh>> meshes_;
+  std::size_t shapes_ = 0;
+  std::size_t triangles_ = 0;
 };
 
 }  // namespace wriggle::urdf

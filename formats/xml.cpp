@@ -13,6 +13,7 @@ namespace wriggle {
 namespace {
 
 constexpr std::size_t size_limit = 64U << 20U;
+constexpr std::ptrdiff_t most_tags = 1'000'000;
 
 std::string_view explain(tinyxml2::XMLError error) {
   switch (error) {
@@ -45,9 +46,13 @@ XmlFile::XmlFile(std::filesystem::path path, std::string_view root)
   if (text_.find('<', parsed.size()) != std::string::npos) {
     refuse(1 + static_cast<int>(std::ranges::count(parsed, '\n')), "a NUL byte breaks the text");
   }
+  if (std::ranges::count(parsed, '<') > most_tags)
+    refuse(1, "a file may have a million tags at most");
   if (document_.Parse(text_.c_str()) != tinyxml2::XML_SUCCESS) {
     refuse(document_.ErrorLineNum(), explain(document_.ErrorID()));
   }
+  for (std::size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;)
+    line_starts_.push_back(++at);
   const Element* top = document_.RootElement();
   if (top == nullptr) refuse(1, fmt::format("there is no <{}>", root));
   if (top->Name() != root) fail(*top, fmt::format("expected <{}>, found <{}>", root, top->Name()));
@@ -58,16 +63,16 @@ XmlFile::XmlFile(std::filesystem::path path, std::string_view root)
 
 std::string XmlFile::message(const Element& element, std::string_view cause) const {
   // tinyxml2 keeps lines but no columns, so look for the tag in its line.
-  std::size_t start = 0;
-  for (int line = 1; line < element.GetLineNum(); ++line) start = text_.find('\n', start) + 1;
-  const std::size_t tag = text_.find(fmt::format("<{}", element.Name()), start);
-  const std::size_t column = tag < text_.find('\n', start) ? tag - start + 1 : 1;
+  const std::string_view line =
+      std::string_view(text_).substr(line_starts_[element.GetLineNum() - 1], 1000);
+  const std::size_t tag = line.find(fmt::format("<{}", element.Name()));
+  const std::size_t column = tag < line.find('\n') ? tag + 1 : 1;
 
   std::string owner;
   for (const Element* at = &element; at != nullptr; at = at->Parent()->ToElement()) {
     const std::string_view kind = at->Name();
     if ((kind == "link" || kind == "joint") && at->Attribute("name") != nullptr) {
-      owner = fmt::format("{} '{}': ", kind, at->Attribute("name"));
+      owner = fmt::format("{} '{:.200}': ", kind, at->Attribute("name"));
     }
   }
   return fmt::format("{}:{}:{}: {}{}", path_.string(), element.GetLineNum(), column, owner, cause);
@@ -107,7 +112,12 @@ std::vector<double> XmlFile::numbers(const Element& element, const char* attribu
   std::istringstream words(all);
   for (std::string word; words >> word;) {
     const std::optional<double> value = parse_number(word);
-    if (!value) fail(element, fmt::format("{}=\"{}\": '{}' is not a number", attribute, all, word));
+    if (!value) {
+      const bool comma = word.find(',') != std::string::npos;
+      fail(element,
+           fmt::format("{}=\"{}\": '{}' is not a number{}", attribute, all, word,
+                       comma ? "; decimals need a point, and numbers a space between them" : ""));
+    }
     values.push_back(*value);
   }
   if (count != 0 && values.size() != count) {

@@ -3,6 +3,7 @@
 
 #include <tinyxml2.h>
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -43,6 +44,7 @@ class XmlFile {
  private:
   std::filesystem::path path_;
   std::string text_;
+  std::vector<std::uint32_t> line_starts_{0};
   tinyxml2::XMLDocument document_;
 };
 

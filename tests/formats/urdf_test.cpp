@@ -219,6 +219,27 @@ TEST_F(Urdf, BadJointsAreRefused) {
   expect_refusal(with("fixed", "<origin rpy='0 0'/>"), "expected 3 numbers, found 2");
 }
 
+TEST_F(Urdf, NamesInAnotherCaseAreNotPassedOver) {
+  expect_refusal("<link name='a'>\n<Collision/></link>",
+                 ":3:1: link 'a': 'Collision' must be written 'collision'");
+  expect_refusal(three_links + joint("j", "a", "b", "fixed", "<origin XYZ='1 0 0'/>"),
+                 "'XYZ' must be written 'xyz'");
+}
+
+TEST_F(Urdf, NumbersThatWouldOverflowAreRefused) {
+  const auto inertial = [](const std::string& inside) {
+    return "<link name='a'><inertial>" + inside + "</inertial></link>";
+  };
+  const std::string links = three_links + joint("k", "a", "c");
+  expect_refusal(inertial("<mass value='1e308'/>"), "too large");
+  expect_refusal(inertial("<mass value='1'/><inertia ixy='1e308'/>"), "ixy is too large");
+  expect_refusal(inertial("<mass value='0,5'/>"), "decimals need a point");
+  expect_refusal(links + joint("j", "a", "b", "prismatic", "<limit lower='1e300' upper='1e300'/>"),
+                 "too far from 0");
+  expect_refusal(links + joint("j", "a", "b", "continuous", "<mimic joint='k' offset='1e300'/>"),
+                 "too large");
+}
+
 TEST_F(Urdf, EveryCutOffFileIsRefused) {
   const std::string text = "<robot>" + three_links + joint("i", "a", "b") + "</robot>";
   for (std::size_t size = 0; size < text.size(); size += 3) {
