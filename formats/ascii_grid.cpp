@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <limits>
 #include <map>
 
@@ -16,16 +15,29 @@ namespace {
 
 using Header = std::map<std::string, double>;
 
-bool is_nan(std::string_view word) { return lowered(word) == "nan" || lowered(word) == "-nan"; }
+bool is_nan(std::string_view word) {
+  if (word.starts_with('-')) word.remove_prefix(1);
+  return word.size() == 3 && word[0] > '9' && lowered(word) == "nan";
+}
+
+bool is_key(std::string_view word) {
+  return !word.empty() && (word[0] | 0x20) >= 'a' && (word[0] | 0x20) <= 'z' && !is_nan(word);
+}
+
+constexpr double highest = 1e8;  // m
+
+/// A mark near the most negative float is often written with other digits than in the header.
+bool is_blank(double value, double mark) {
+  return value == mark || (std::abs(mark) > highest && std::abs(value / mark - 1) < 1e-4);
+}
 
 Header read_header(Words& words) {
   static const std::vector<std::string> known{"ncols",     "nrows",       "xllcorner", "yllcorner",
                                               "xllcenter", "yllcenter",   "cellsize",  "dx",
                                               "dy",        "nodata_value"};
   Header header;
-  while (!words.peek().empty() && std::isalpha(static_cast<unsigned char>(words.peek()[0])) != 0 &&
-         !is_nan(words.peek())) {
-    const std::string key = lowered(words.next());
+  while (is_key(words.peek())) {
+    const std::string key = lowered(words.next().substr(0, 40));
     if (std::ranges::count(known, key) == 0) {
       words.fail(fmt::format("'{}' is no key of an ESRI grid. {}", key, suggestion(key, known)));
     }
@@ -39,8 +51,8 @@ Header read_header(Words& words) {
       if (value < 1 || value > 1e9 || value != std::floor(value)) {
         words.fail("expected a whole number of cells");
       }
-    } else if ((key == "cellsize" || key[0] == 'd') && value <= 0) {
-      words.fail("a cell's size must be above 0");
+    } else if ((key == "cellsize" || key[0] == 'd') && (value <= 0 || value > 1e8)) {
+      words.fail("a cell's size must be above 0, and at most 1e8");
     }
   }
   if (header.contains("cellsize")) header["dx"] = header["dy"] = header["cellsize"];
@@ -69,11 +81,11 @@ Elevation parse_ascii_grid(const std::string& text, const std::string& file, con
   for (int row = 0; row < rows; ++row) {
     for (int column = 0; column < columns; ++column) {
       auto height = std::numeric_limits<float>::quiet_NaN();
-      if (words.peek().size() <= 4 && is_nan(words.peek())) {
+      if (is_nan(words.peek())) {
         words.next();
       } else if (const double value = words.number(expected);
-                 blank == header.end() || value != blank->second) {
-        if (std::abs(value) > 1e8) words.fail("this is no height; is 'NODATA_value' missing?");
+                 blank == header.end() || !is_blank(value, blank->second)) {
+        if (std::abs(value) > highest) words.fail("this is no height; is 'NODATA_value' missing?");
         height = static_cast<float>(value);
       }
       if (row >= part.row && row < part.row + part.rows && column >= part.column &&

@@ -11,9 +11,17 @@ namespace {
 
 constexpr std::size_t size_limit = 256U << 20U;
 constexpr std::size_t most_joints = 2000;
+constexpr double most_frames = 1e6;
 
 void expect(Words& words, std::string_view word) {
   if (lowered(words.next()) != lowered(word)) words.refuse(fmt::format("'{}'", word));
+}
+
+/// So that no sum of them overflows.
+double read_value(Words& words, std::string_view expected) {
+  const double value = words.number(expected);
+  if (std::abs(value) > 1e12) words.refuse("a number of a sensible size");
+  return value;
 }
 
 void read_channels(Words& words, Joint& joint) {
@@ -39,7 +47,7 @@ Joint read_joint(Words& words, int parent, bool named) {
   if (named && joint.name.empty()) words.fail("a joint needs a name");
   expect(words, "{");
   expect(words, "OFFSET");
-  for (int axis = 0; axis < 3; ++axis) joint.offset[axis] = words.number("three numbers");
+  for (int axis = 0; axis < 3; ++axis) joint.offset[axis] = read_value(words, "three numbers");
   if (named && lowered(words.peek()) == "channels") {
     words.next();
     read_channels(words, joint);
@@ -70,13 +78,12 @@ std::vector<Joint> read_hierarchy(Words& words) {
 
 /// The number after a word and a colon, however those are spaced.
 double read_labelled(Words& words, std::string_view label, std::string_view expected) {
-  std::string text = lowered(words.next());
-  if (text == label && words.peek().starts_with(':')) text += words.next();
+  std::string_view last = words.next();
+  std::string text = lowered(last);
+  if (text == label && words.peek().starts_with(':')) text += last = words.next();
   if (!text.starts_with(std::string(label) + ":")) words.refuse(expected);
   if (text.size() == label.size() + 1) return words.number(expected);
-  const std::optional<double> number = parse_number(text.substr(label.size() + 1));
-  if (!number) words.refuse(expected);
-  return *number;
+  return words.number_in(last.substr(last.find(':') + 1), expected);
 }
 
 }  // namespace
@@ -108,7 +115,8 @@ Motion read(const std::filesystem::path& file) {
   if (channels == 0) words.fail("no joint has a channel");
 
   const double frames = read_labelled(words, "frames", "'Frames:' and their number");
-  if (frames < 1 || frames > 1e9 || frames != std::floor(frames)) words.refuse("1 frame or more");
+  if (frames < 1 || frames > most_frames || frames != std::floor(frames))
+    words.refuse("from 1 to a million frames");
   motion.frames = static_cast<std::size_t>(frames);
   expect(words, "Frame");
   motion.frame_time = read_labelled(words, "time", "'Frame Time:' and the seconds");
@@ -118,8 +126,7 @@ Motion read(const std::filesystem::path& file) {
     const std::string expected =
         fmt::format("{} numbers in frame {} of {}", channels, frame, motion.frames);
     for (std::size_t i = 1; i <= channels; ++i) {
-      motion.values.push_back(words.number(expected));
-      if (std::abs(motion.values.back()) > 1e12) words.refuse("a number of a sensible size");
+      motion.values.push_back(read_value(words, expected));
       if (words.at_line_end() == (i == channels) || words.peek().empty()) continue;
       words.fail(fmt::format("expected {}, but its line has {}", expected,
                              i == channels ? "more" : std::to_string(i)));

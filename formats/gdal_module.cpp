@@ -37,11 +37,19 @@ Dataset open_alone(const std::string& file) {
 }
 
 std::vector<float> read_band(GDALRasterBandH band, const Window& part) {
-  std::vector<float> values(static_cast<std::size_t>(part.columns) * part.rows);
-  if (GDALRasterIO(band, GF_Read, part.column, part.row, part.columns, part.rows, values.data(),
-                   part.columns, part.rows, GDT_Float32, 0, 0) != CE_None) {
-    throw std::invalid_argument(std::string("the file is damaged or cut off: ") +
-                                CPLGetLastErrorMsg());
+  // By strips, so that a file that is cut off takes no memory for what it only claims to hold.
+  constexpr int strip = 512;
+  const auto width = static_cast<std::size_t>(part.columns);
+  std::vector<float> values;
+  values.reserve(width * part.rows);
+  for (int row = 0; row < part.rows; row += strip) {
+    const int rows = std::min(strip, part.rows - row);
+    values.resize(width * (row + rows));
+    if (GDALRasterIO(band, GF_Read, part.column, part.row + row, part.columns, rows,
+                     &values[width * row], part.columns, rows, GDT_Float32, 0, 0) != CE_None) {
+      throw std::invalid_argument(std::string("the file is damaged or cut off: ") +
+                                  CPLGetLastErrorMsg());
+    }
   }
   return values;
 }

@@ -9,6 +9,8 @@
 namespace wriggle {
 namespace {
 
+constexpr std::size_t longest_shown = 40;
+
 bool is_space(char letter) { return static_cast<unsigned char>(letter) <= ' '; }
 
 }  // namespace
@@ -33,9 +35,23 @@ bool Words::at_line_end() const {
   return ahead_.empty() || std::find(last_.end(), ahead_.begin(), '\n') != ahead_.begin();
 }
 
-double Words::number(std::string_view expected) {
-  const std::optional<double> value = parse_number(next());
+double Words::number(std::string_view expected) { return number_in(next(), expected); }
+
+double Words::number_in(std::string_view part, std::string_view expected) {
+  const auto has = [](std::string_view text, char mark) {
+    return text.find(mark) != std::string_view::npos;
+  };
+  std::optional<double> value = parse_number(part);
+  const bool comma = !value && has(part, ',') && !part.ends_with(',');
+  if (comma) value = parse_number(std::string(part).replace(part.find(','), 1, "."));
   if (!value) refuse(expected);
+  if (!comma && !has(part, '.')) return *value;
+  if (marked_.empty()) marked_ = part;
+  if (comma != has(marked_, ',')) {
+    fail("'" + std::string(part.substr(0, longest_shown)) + "' and the earlier '" +
+         std::string(marked_.substr(0, longest_shown)) +
+         "' have different decimal marks; use one alone");
+  }
   return *value;
 }
 
@@ -47,7 +63,8 @@ void Words::fail(std::string_view cause) const {
 }
 
 void Words::refuse(std::string_view expected) const {
-  constexpr std::size_t longest_shown = 40;
+  if (last_.find("\u00A0") != std::string_view::npos)
+    fail("this has a no-break space; use plain spaces");
   fail("expected " + std::string(expected) + ", but " +
        (last_.empty() ? "the file is cut off"
                       : "found '" + std::string(last_.substr(0, longest_shown)) + "'"));

@@ -19,8 +19,12 @@ class Words {
   /// Whether the word to come is the first on its line, or there is none.
   [[nodiscard]] bool at_line_end() const;
 
-  /// Takes a finite number, or fails with what was `expected`.
+  /// Takes a finite number, or fails with what was `expected`. Programs that follow the locale
+  /// write decimal commas, which are read too unless the file also has decimal points.
   double number(std::string_view expected);
+
+  /// The same for a part of the last word taken.
+  double number_in(std::string_view part, std::string_view expected);
 
   /// Throws FormatError at the last word taken.
   [[noreturn]] void fail(std::string_view cause) const;
@@ -38,6 +42,7 @@ class Words {
   std::string file_;
   std::string_view last_;
   std::string_view ahead_;
+  std::string_view marked_;  ///< The first number with a decimal mark.
 };
 
 /// With ASCII letters in lower case.

@@ -100,8 +100,8 @@ class Terrain(Case):
         self.assertIn("not a sound GeoTIFF", self.damage("b.tif", virtual))
 
     def test_damage_is_named(self):
-        self.assertIn("a.asc:7:3: expected 2 rows of 3 heights, but found '2,5'",
-                      self.damage("a.asc", GRID.replace("1 2", "1 2,5")))
+        self.assertIn("a.asc:7:3: expected 2 rows of 3 heights, but found '2;5'",
+                      self.damage("a.asc", GRID.replace("1 2", "1 2;5")))
         self.assertIn("a.asc:8:5: expected 2 rows of 3 heights, but the file is cut off",
                       self.damage("a.asc", GRID[:-3]))
         self.assertIn("a.asc:9:1: there are more", self.damage("a.asc", GRID + "7\n"))

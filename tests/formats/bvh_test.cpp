@@ -43,7 +43,8 @@ class Bvh : public testing::Test {
 TEST_F(Bvh, ChannelsApplyInTheirOrderHoweverTheFileIsSpelt) {
   for (const std::string& text :
        {arm, "\xEF\xBB\xBF" + arm + "\r\n\n", with("arm\n{", "arm {"),
-        with("Frames: 2", "frames:2"), with("Time: ", "Time : "), bvh::to_text(read(arm))}) {
+        with("Frames: 2", "frames:2"), with("Time: ", "Time : "), with(" .5", " 0,5"),
+        with(" .5", "0,5"), bvh::to_text(read(arm))}) {
     const bvh::Motion motion = read(text);
     EXPECT_EQ(motion.joints[0].name, "upper arm");
     EXPECT_EQ(motion.frame_time, 0.5);
@@ -68,7 +69,10 @@ TEST_F(Bvh, DamageIsNamedByItsLine) {
         {"0 0 0 0 0 0", "0 0 0 0 0 0 0",
          ":19:11: expected 6 numbers in frame 1 of 2, but its line has more"},
         {"30 90", "nan 90", ":20:13: expected 6 numbers in frame 2 of 2, but found 'nan'"},
-        {"Frames: 2", "Frames: 999999999", "in frame 3 of 999999999, but the file is cut off"},
+        {"Frames: 2", "Frames: 999999", "in frame 3 of 999999, but the file is cut off"},
+        {"Frames: 2", "Frames: 1000001", ":17:9: expected from 1 to a million frames"},
+        {"0 2 0", "0 2e300 0", ":8:14: expected a number of a sensible size"},
+        {"30 90", "30 9,000", ":20:16: '9,000' and the earlier '.5' have different decimal marks"},
         {"Frames: 2", "Frames: 1", ":20:1: there are more than 1 frames"},
         {".5", "0", ":18:13: expected a time"}}) {
     EXPECT_THAT(error_of([&] { read(with(old, fresh)); }), testing::HasSubstr(message));
