@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "runner/document/path.h"
 #include "runner/document/yaml.h"
@@ -14,21 +15,31 @@ namespace {
 using Type = Value::Type;
 
 constexpr int most_includes = 256;
+constexpr std::uintmax_t most_included_bytes = 16U << 20U;
+
+/// What has been included so far.
+struct Included {
+  int files = 0;
+  std::uintmax_t bytes = 0;
+};
 
 /// Maps merge key by key, unless they name different types of plugin. Null removes a key.
 Value merged(const Value& base, const Value& over) {
   if (!base.is(Type::map) || !over.is(Type::map)) return over;
   if (base["type"] && over["type"] && base["type"].text() != over["type"].text()) return over;
-  Value::Map entries = base.entries();
-  for (const Value::Entry& entry : over.entries()) {
-    const auto found = std::ranges::find(entries, entry.key, &Value::Entry::key);
-    if (found == entries.end()) {
-      entries.push_back(entry);
-    } else if (entry.value) {
-      *found = {entry.key, merged(found->value, entry.value), entry.place};
-    } else {
-      entries.erase(found);
+  std::unordered_map<std::string_view, const Value::Entry*> unused;
+  for (const Value::Entry& entry : over.entries()) unused[entry.key] = &entry;
+  Value::Map entries;
+  for (const Value::Entry& old : base.entries()) {
+    const auto found = unused.extract(old.key);
+    if (!found) {
+      entries.push_back(old);
+    } else if (const Value::Entry& entry = *found.mapped(); entry.value) {
+      entries.push_back({entry.key, merged(old.value, entry.value), entry.place});
     }
+  }
+  for (const Value::Entry& entry : over.entries()) {
+    if (unused.contains(entry.key)) entries.push_back(entry);
   }
   return Value(std::move(entries)).placed(over.place());
 }
@@ -45,7 +56,7 @@ void check_format(const Value& document) {
                   format.number() > scene_format ? "; the scene needs a newer one" : ""));
 }
 
-Value resolved(const Value& own, const std::vector<fs::path>& including, int& budget) {
+Value resolved(const Value& own, const std::vector<fs::path>& including, Included& so_far) {
   if (!own.is(Type::map)) {
     throw error_at(own, "", "a scene is a map of keys, with at least 'models'");
   }
@@ -64,12 +75,15 @@ Value resolved(const Value& own, const std::vector<fs::path>& including, int& bu
     if (std::ranges::count(including, fs::canonical(other)) > 0) {
       throw refuse("'" + name.text() + "' includes itself");
     }
-    if (--budget < 0) throw refuse(fmt::format("more than {} files in all", most_includes));
+    if (++so_far.files > most_includes)
+      throw refuse(fmt::format("more than {} files in all", most_includes));
+    if ((so_far.bytes += fs::file_size(other)) > most_included_bytes)
+      throw refuse(fmt::format("more than {} MB in all", most_included_bytes >> 20U));
     // What another scene expects is no claim about this one.
     std::vector<fs::path> chain = including;
     chain.push_back(fs::canonical(other));
     base = merged(base,
-                  resolved(read_yaml(other), chain, budget).without("expect").without("reference"));
+                  resolved(read_yaml(other), chain, so_far).without("expect").without("reference"));
   }
   if (includes && !includes.is(Type::text) && !includes.is(Type::list)) {
     throw error_at(own, "include", "expected a list of files");
@@ -82,8 +96,8 @@ Value resolved(const Value& own, const std::vector<fs::path>& including, int& bu
 Value load_document(const fs::path& file) {
   std::error_code ignored;
   if (!fs::is_directory(file, ignored)) {
-    int budget = most_includes;
-    return resolved(read_yaml(file), {fs::canonical(file, ignored)}, budget);
+    Included so_far;
+    return resolved(read_yaml(file), {fs::canonical(file, ignored)}, so_far);
   }
   for (const char* name : {"best.yaml", "plan.yaml"}) {
     if (fs::is_regular_file(file / name, ignored)) return load_document(file / name);
@@ -92,8 +106,8 @@ Value load_document(const fs::path& file) {
 }
 
 Value with_includes(const Value& document) {
-  int budget = most_includes;
-  return resolved(document, {}, budget);
+  Included so_far;
+  return resolved(document, {}, so_far);
 }
 
 Value with_setting(const Value& document, const std::string& assignment) {

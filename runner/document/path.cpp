@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <optional>
 
@@ -9,6 +10,8 @@ namespace wriggle {
 namespace {
 
 using Type = Value::Type;
+
+constexpr std::ptrdiff_t longest_path = 64;
 
 std::string_view after(std::string_view path, std::string_view key) {
   return path.substr(std::min(path.size(), key.size() + 1));
@@ -96,7 +99,10 @@ Value lookup(const Value& root, std::string_view path) {
 }
 
 Value patched(const Value& root, std::string_view path, const Value& value, const Place& origin) {
-  return patch(root, {path, value, origin.file != nullptr ? origin : value.place()}, path, {});
+  const Place& place = origin.file != nullptr ? origin : value.place();
+  if (std::ranges::count(path, '.') >= longest_path)
+    throw Error(fmt::format("{}a path may have {} parts at most", place.prefix(), longest_path));
+  return patch(root, {path, value, place}, path, {});
 }
 
 Place place_of(const Value& root, std::string_view path) {

@@ -22,6 +22,7 @@ namespace {
 constexpr std::size_t largest_file = 16U << 20U;
 constexpr std::size_t deepest = 64;
 constexpr std::size_t most_values = 2'000'000;
+constexpr std::size_t most_keys = 20'000;
 
 class Builder final : public YAML::EventHandler {
  public:
@@ -142,6 +143,8 @@ class Builder final : public YAML::EventHandler {
         fail(mark, fmt::format("'{}' is given twice; it is also on line {}", first->first,
                                first->second));
       }
+      if (parent.lines.size() > most_keys)
+        fail(mark, fmt::format("a map may have {} keys at most", most_keys));
       parent.key = sized.value;
     } else {
       add_entry(parent, *std::exchange(parent.key, {}), sized.value);
@@ -177,11 +180,46 @@ std::optional<YAML::Mark> bad_indent(const std::string& text) {
   return {};
 }
 
+/// The first line that begins as a comment of C or JavaScript does, or as a fence of Markdown.
+std::optional<YAML::Mark> foreign_line(const std::string& text) {
+  YAML::Mark mark;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line); ++mark.line) {
+    mark.column = static_cast<int>(std::min(line.find_first_not_of(" \t"), line.size()));
+    line.erase(0, mark.column);
+    if (line.starts_with("//") || line.starts_with("/*") || line.starts_with("```")) return mark;
+  }
+  return {};
+}
+
+/// yaml-cpp scans all that is between two brackets, at some hundred bytes for each value, before it
+/// reports any of it. So what is far past the limits has to be refused before it sees the text.
+void check_size(const std::string& text, const Builder& builder) {
+  constexpr std::size_t most_open = 10'000;  // A comment or a text may hold one that never closes.
+  YAML::Mark mark;
+  std::size_t open = 0;
+  std::size_t opened = 0;
+  std::size_t commas = 0;
+  for (const char letter : text) {
+    const std::size_t opens = letter == '[' || letter == '{' ? 1 : 0;
+    open += opens;
+    opened += opens;
+    open -= open > 0 && (letter == ']' || letter == '}') ? 1 : 0;
+    commas += letter == ',' ? 1 : 0;
+    if (open > most_open) builder.fail(mark, fmt::format("nested more than {} deep", deepest));
+    if (std::max(commas, opened) > most_values)
+      builder.fail(mark, fmt::format("this has more than {} values", most_values));
+    mark.line += letter == '\n' ? 1 : 0;
+    mark.column = letter == '\n' ? 0 : mark.column + 1;
+  }
+}
+
 }  // namespace
 
 Value parse_yaml(const std::string& text, const std::string& origin, bool lines) {
   Builder builder(text, Place::intern(origin), lines);
   if (text.find('\0') != std::string::npos) builder.fail({}, "this is not a text file");
+  check_size(text, builder);
   // JSON may be indented with tabs.
   const std::size_t first = text.find_first_not_of(" \t\n");
   if (const auto mark = bad_indent(text); mark && text[first] != '{') {
@@ -206,6 +244,8 @@ Value parse_yaml(const std::string& text, const std::string& origin, bool lines)
       mark.column = static_cast<int>(at - text.rfind('\n', at));
       builder.fail(mark, "a no-break space follows this colon; YAML needs a plain space");
     }
+    if (const auto mark = foreign_line(text))
+      builder.fail(*mark, "this line is not YAML; a comment begins with '#'");
     builder.fail(error.mark,
                  fmt::format("this is not YAML: {}{}", error.msg,
                              pattern ? ". Text that begins with '*' needs quotes." : ""));

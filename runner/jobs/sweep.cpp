@@ -32,9 +32,8 @@ struct Group {
   Value document;
 };
 
-/// Each group once for each value of one `PATH=A,B`. The values are a YAML list without its
-/// brackets.
-std::vector<Group> varied(const std::vector<Group>& groups, const std::string& vary) {
+/// One `PATH=A,B`, whose values are a YAML list without its brackets.
+Value::Entry variation(const std::string& vary) {
   const std::size_t equals = vary.find('=');
   const std::string path = vary.substr(0, equals);
   const Value values = equals == std::string::npos ? Value()
@@ -44,8 +43,12 @@ std::vector<Group> varied(const std::vector<Group>& groups, const std::string& v
     throw Error("--vary " + vary + ": expected PATH=A,B, such as models.snake.links=6,12");
   if (path == "seed")
     throw Error("--vary " + vary + ": use --seeds and --seed, which pair the seeds across groups");
-  if (groups.size() * values.items().size() > most_runs)
-    throw Error("--vary " + vary + ": too many combinations");
+  return {path, values};
+}
+
+/// Each group once for each value.
+std::vector<Group> varied(const std::vector<Group>& groups, const std::string& path,
+                          const Value& values) {
   std::vector<Group> all;
   for (const Group& group : groups) {
     for (const Value& value : values.items()) {
@@ -68,9 +71,12 @@ std::vector<Group> make_groups(const std::vector<fs::path>& scenes, const SceneL
                               : scene.stem().string(),
                       scene.string(), Value::Map{}, load(scene)});
   }
-  for (const std::string& vary : options.vary) groups = varied(groups, vary);
-  if (groups.size() * options.seeds > most_runs)
-    throw Error(fmt::format("a sweep can have {} runs at most", most_runs));
+  Value::Map variations;
+  double runs = static_cast<double>(groups.size()) * options.seeds;
+  for (const std::string& vary : options.vary)
+    runs *= static_cast<double>(variations.emplace_back(variation(vary)).value.items().size());
+  if (runs > most_runs) throw Error(fmt::format("a sweep can have {} runs at most", most_runs));
+  for (const Value::Entry& one : variations) groups = varied(groups, one.key, one.value);
   return groups;
 }
 

@@ -15,6 +15,8 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr double most_steps = 1e12;
+constexpr std::size_t most_models = 5000;
+constexpr std::size_t most_events = 2000;
 constexpr std::size_t largest_input = std::size_t{2} << 30U;
 
 void check_name(const Scene& scene, const std::string& section, const std::string& name) {
@@ -44,6 +46,10 @@ void check_goals(const Scene& scene) {
 void check(const Scene& scene) {
   const Value& document = scene.document;
   if (scene.models.empty()) throw error_at(document, "models", "a scene needs at least one model");
+  if (scene.models.size() > most_models)
+    throw error_at(document, "models", fmt::format("a scene may have {} at most", most_models));
+  if (scene.events.size() > most_events)
+    throw error_at(document, "events", fmt::format("a scene may have {} at most", most_events));
   if (scene.duration * scene.world.rate * scene.world.refine > most_steps) {
     throw error_at(document, "duration",
                    fmt::format("this would take over {:g} steps", most_steps));

@@ -10,6 +10,8 @@
 namespace wriggle {
 namespace {
 
+constexpr std::size_t most_links = 20'000;
+
 class ModelSite final : public Site {
  public:
   ModelSite(const Scene& scene, int model, World& world, Channels& channels)
@@ -93,6 +95,8 @@ void Cast::build(int model, Channels& channels) {
     ModelSite site(scene_, model, world_, channels);
     world_.begin_model(entry.name);
     entry.plugin->build(site);
+    if (world_.bodies().size() > most_links)
+      throw InvalidParameter("", "with this the scene has over 20,000 links, which are the most");
     world_.check_contents();
 
     const auto bodies = world_.bodies().subspan(first);

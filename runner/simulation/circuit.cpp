@@ -92,12 +92,18 @@ Circuit::Circuit(const Scene& scene, const SceneView& world, Channels& channels)
     ++m;
   }
 
+  constexpr long most_delayed = 2'000'000;
+  long delayed = 0;
   for (const ImperfectionEntry& entry : scene.imperfections) {
     const std::vector<std::size_t> found = channels.matching(entry.name);
     if (found.empty())
       throw error_at(scene.document, "channels." + entry.name, channels.no_match(entry.name));
     for (const std::size_t channel : found) {
       if (!used[channel]) continue;
+      if ((delayed += scene.steps_in(entry.delay)) > most_delayed) {
+        throw error_at(scene.document, "channels." + entry.name + ".delay",
+                       "the delays of all channels may add up to 2 million steps at most");
+      }
       // Of two patterns that match one channel, the later holds.
       std::erase_if(imperfections,
                     [&](const Imperfection& other) { return other.channel == channel; });

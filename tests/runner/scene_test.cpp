@@ -50,6 +50,7 @@ TEST(Scene, MistakesAreNamedWithLineAndColumn) {
             "Did you mean 'gravity'?"},
            {"duration: 1", "1:1", "at least one model"},
            {", a", "1:1", "comma"},
+           {"```yaml\n" + ball + "```", "1:1", "this line is not YAML"},
            {"models: " + std::string(500, '[') + std::string(500, ']'), "1:72", "nested"}}) {
     EXPECT_THAT(refusal(text), Says("scene.yaml:" + place + ": ", words)) << text;
   }
