@@ -6,6 +6,7 @@
 #include <climits>
 
 #include "formats/plain_text.h"
+#include "formats/words.h"
 #include "plugins/catalogue.h"
 #include "runner/document/document.h"
 #include "runner/document/formula.h"
@@ -87,7 +88,7 @@ class Reader::Scalars {
   }
 
   void read(const Value& value, bool& member) {
-    const std::string& text = value.text();
+    const std::string text = lowered(value.text());
     const bool yes = text == "yes" || text == "on";
     if (!value.is(Type::boolean) && !yes && text != "no" && text != "off")
       refuse("true or false", value);
