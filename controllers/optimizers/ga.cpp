@@ -97,6 +97,12 @@ class Ga final : public Optimizer {
   void state(State& state) override {
     state.add_list("genomes", genomes_);
     state.add_list("fitness", fitness_);
+    if (!state.loading()) return;
+    if (genomes_.size() != fitness_.size() * size_ ||
+        !std::ranges::all_of(genomes_, [](double gene) { return gene >= 0 && gene <= 1; }) ||
+        std::ranges::any_of(fitness_, [](double fitness) { return std::isnan(fitness); })) {
+      throw std::invalid_argument("its parents do not fit these genes");
+    }
   }
 
  private:

@@ -85,6 +85,8 @@ void Snake::act(double period) {
 void Snake::state(State& state) {
   state.add("friction", friction_);
   state.add("reached", course_.reached);
+  if (course_.reached < 0)
+    throw std::invalid_argument("it has reached a waypoint before the first");
   state.add("seized_at", seized_at_);
   sensors_.state(state);
   if (state.loading()) changed();

@@ -51,7 +51,12 @@ void load_checkpoint(Evolution& evolution, const fs::path& folder, Progress& pro
       continue;
     }
     Archive archive = Archive::loading_from(snapshot);
-    evolution.state(archive);
+    try {
+      evolution.state(archive);
+    } catch (const std::exception& error) {
+      throw Error(fmt::format("{}: the checkpoint does not fit this search: {}",
+                              (folder / name).string(), error.what()));
+    }
     return;
   }
 }

@@ -23,7 +23,12 @@ void load_state(Simulation& simulation, const fs::path& file) {
                 "measures, events and the files that they name must all be as they were; the "
                 "duration may differ.");
   }
-  simulation.restore(in.get_snapshot());
+  const Snapshot snapshot = in.get_snapshot();
+  try {
+    simulation.restore(snapshot);
+  } catch (const Error& error) {
+    throw Error(file.string() + ": " + error.what());
+  }
 }
 
 void check_not_input(const Scene& scene, const fs::path& output) {

@@ -12,6 +12,8 @@ namespace wriggle {
 namespace {
 
 constexpr StoredKind sketch_kind{"sketch", 1};
+constexpr double farthest = 1e30;  // m
+constexpr double longest = 2e7;    // s, which is more than any scene lasts
 
 struct Out {
   StoredWriter& file;
@@ -19,7 +21,12 @@ struct Out {
   template <class Stored, class T>
   void as(T& value, double scale = 1) {
     const double scaled = static_cast<double>(value) * scale;
-    file.put(static_cast<Stored>(std::is_integral_v<Stored> ? std::round(scaled) : scaled));
+    file.put(static_cast<Stored>(
+        std::is_integral_v<Stored> ? std::round(std::isnan(scaled) ? 0 : scaled) : scaled));
+  }
+  /// A scene that is about to diverge still leaves a recording that opens.
+  void length(double value) {
+    file.put(std::isnan(value) ? 0.F : static_cast<float>(std::clamp(value, -farthest, farthest)));
   }
   void text(std::string& text) { file.put(text); }
   template <class T>
@@ -36,6 +43,11 @@ struct In {
   void as(T& value, double scale = 1) {
     value = static_cast<T>(file.get<Stored>() / scale);
   }
+  template <class T>
+  void length(T& value) {
+    value = file.get<float>();
+    require(std::isfinite(value));
+  }
   void text(std::string& text) { text = file.get_text(); }
   template <class T>
   void size(std::vector<T>& list) {
@@ -48,7 +60,7 @@ struct In {
 
 template <class Io>
 void transfer(Io& io, Vec3& v) {
-  for (int axis = 0; axis < 3; ++axis) io.template as<float>(v[axis]);
+  for (int axis = 0; axis < 3; ++axis) io.length(v[axis]);
 }
 
 template <class Io>
@@ -56,7 +68,7 @@ void transfer(Io& io, Pose& pose) {
   transfer(io, pose.position);
   Quat& q = pose.orientation;
   for (double* part : {&q.x, &q.y, &q.z, &q.w}) io.template as<std::int16_t>(*part, 32767);
-  q = normalized(q);
+  q = q.x == 0 && q.y == 0 && q.z == 0 && q.w == 0 ? Quat{} : normalized(q);
 }
 
 template <class Io>
@@ -89,8 +101,9 @@ void transfer(Io& io, HeightField& field) {
   for (double* cell : {&field.cell_x, &field.cell_y}) io.template as<double>(*cell);
   io.size(field.heights);
   io.require(field.columns >= 2 && field.rows >= 2 && field.cell_x > 0 && field.cell_y > 0 &&
+             field.cell_x + field.cell_y < farthest &&
              field.heights.size() == field.index(0, field.rows));
-  for (float& height : field.heights) io.template as<float>(height);
+  for (float& height : field.heights) io.length(height);
   field.lowest = std::ranges::min(field.heights);
   field.highest = std::ranges::max(field.heights);
 }
@@ -103,8 +116,8 @@ void transfer(Io& io, Part& part) {
   io.require(kind <= static_cast<int>(Shape::Kind::height_field));
   shape.kind = static_cast<Shape::Kind>(kind);
   transfer(io, shape.size);
-  io.template as<float>(shape.radius);
-  io.template as<float>(shape.length);
+  io.length(shape.radius);
+  io.length(shape.length);
   if (shape.kind == Shape::Kind::mesh) {
     Mesh mesh = shape.mesh ? *shape.mesh : Mesh{};
     transfer(io, mesh, nullptr);
@@ -130,7 +143,7 @@ void transfer(Io& io, Drawing& drawing, const Drawing& before) {
   io.size(drawing.balls);
   for (Drawing::Ball& ball : drawing.balls) {
     transfer(io, ball.centre);
-    io.template as<float>(ball.radius);
+    io.length(ball.radius);
     transfer(io, ball.colour);
   }
   io.size(drawing.skins);
@@ -197,7 +210,7 @@ class Recording final : public Motion {
     start_ = frame_.time;
     while (!file_.at_end()) read_frame();
     duration_ = frame_.time - start_;
-    in.require(period_ > 0 && duration_ >= 0 &&
+    in.require(period_ > 0 && std::isfinite(period_) && duration_ < longest &&
                duration_ / period_ < static_cast<double>(file_.position));
     reset();
   }
@@ -230,6 +243,7 @@ class Recording final : public Motion {
     In in{file_};
     Frame next;
     transfer(in, stage_, next, frame_);
+    in.require(next.time >= frame_.time);
     frame_ = std::move(next);
   }
 

@@ -1,6 +1,7 @@
 #include "runner/output/stored.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <charconv>
 #include <fstream>
@@ -48,7 +49,8 @@ void check_replaceable(const fs::path& file, std::string_view start) {
 }
 
 StoredWriter::StoredWriter(const fs::path& file, const StoredKind& kind)
-    : file_(replaceable(file, kind)),
+    : name_(file.string()),
+      file_(replaceable(file, kind)),
       pending_(fmt::format("{}{}\n", title_of(kind), kind.version)),
       checksum_(no_bytes) {}
 
@@ -67,6 +69,11 @@ void StoredWriter::put(const Snapshot& snapshot) {
 }
 
 void StoredWriter::flush() {
+  written_ += pending_.size();
+  if (written_ + sizeof checksum_ > largest_file) {
+    throw Error(fmt::format("{}: this would pass the limit of 4 GB, and so could not be read again",
+                            name_));
+  }
   checksum_ = fnv1a(checksum_, pending_);
   file_.append(pending_);
   pending_.clear();
@@ -79,9 +86,12 @@ void StoredWriter::commit() {
   file_.commit();
 }
 
-StoredReader::StoredReader(const fs::path& file, const StoredKind& kind)
-    : name_(file.string()), bytes_(read_file(file, largest_file)) {
+StoredReader::StoredReader(const fs::path& file, const StoredKind& kind) : name_(file.string()) {
   const std::string title = title_of(kind);
+  // A large file of another kind is not worth reading.
+  if (std::error_code ignored; !fs::is_regular_file(file, ignored) ||
+                               access(file.c_str(), R_OK) != 0 || is_stored(file, kind))
+    bytes_ = read_file(file, largest_file);
   if (!bytes_.starts_with(title))
     throw Error(fmt::format("{}: this is not a Wriggle {}", name_, kind.name));
   const char* end =

@@ -53,9 +53,11 @@ class StoredWriter {
  private:
   void flush();
 
+  std::string name_;
   AtomicFile file_;
   std::string pending_;
   std::uint64_t checksum_;
+  std::size_t written_ = 0;
 };
 
 /// Failures throw `Error`, naming the file.

@@ -205,9 +205,12 @@ void Evolution::state(Archive& archive) {
   for (std::span<const double> rest = history; rest.size() >= 5; rest = rest.subspan(5)) {
     history_.push_back({rest[0], rest[1], rest[2], rest[3], rest[4]});
   }
+  if (generation() > scene().evolve.generations) throw Error("it has too many generations");
   notables_.clear();
   for (std::span<const double> rest = notables; rest.size() >= size + 2;
        rest = rest.subspan(size + 2)) {
+    if (!(rest[0] >= 1 && rest[0] <= generation()) || std::isnan(rest[1]))
+      throw Error("a candidate's generation or fitness is impossible");
     const auto genes = rest.subspan(2, size);
     notables_.push_back({{{genes.begin(), genes.end()}, rest[1]}, static_cast<int>(rest[0])});
   }

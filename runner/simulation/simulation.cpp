@@ -10,6 +10,20 @@
 #include "runner/simulation/blame.h"
 
 namespace wriggle {
+namespace {
+
+/// A whole number may be an index.
+void check_setting(const Binding& binding, std::span<const double> values) {
+  const Range& limits = binding.quantity.limits;
+  for (const double value : values) {
+    if (!binding.whole() ||
+        (value >= limits.min && value <= limits.max && std::abs(value) < 0x1p31))
+      continue;
+    throw std::invalid_argument("'" + binding.path + "' is out of its range");
+  }
+}
+
+}  // namespace
 
 Simulation::Simulation(std::unique_ptr<Scene> scene)
     : world_(make_engine(scene->world)),
@@ -170,6 +184,8 @@ void Simulation::state(Archive& archive) {
   auto steps = static_cast<double>(steps_);
   archive.in("simulation").add("steps", steps);
   archive.add("cut_off", cut_off_);
+  if (!(steps >= 0 && steps < 0x1p53) || cut_off_ >= std::ssize(measures_))
+    throw std::invalid_argument("its time or its cut-off is impossible");
   steps_ = static_cast<long>(steps);
 
   // Whatever an event changes is state. It comes first, as plugins may rebuild caches from it.
@@ -179,6 +195,7 @@ void Simulation::state(Archive& archive) {
       std::vector<double> values = binding.get();
       archive.in("setting").add(binding.path, values);
       if (!archive.loading()) continue;
+      check_setting(binding, values);
       binding.set(values);
       notify(binding);
     }
