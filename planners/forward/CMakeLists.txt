@@ -1,5 +1,8 @@
-wriggle_builtin(forward
+wriggle_library(wriggle_forward
   SOURCES
-    delivery.cpp descent.cpp obstruction.cpp plugin.cpp prm.cpp roadmap.cpp rrt.cpp search.cpp
-    simulator.cpp steps.cpp
-  LINK Wriggle::plugin wriggle_text fmt::fmt)
+    delivery.cpp descent.cpp obstruction.cpp prm.cpp roadmap.cpp rrt.cpp search.cpp simulator.cpp
+    steps.cpp
+  PUBLIC Wriggle::plugin
+  PRIVATE wriggle_text fmt::fmt)
+
+wriggle_builtin(forward SOURCES plugin.cpp LINK wriggle_forward wriggle_text fmt::fmt)
