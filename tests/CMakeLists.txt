@@ -46,6 +46,7 @@ target_compile_definitions(muscle_tests PRIVATE
 add_dependencies(muscle_tests artefacts)
 
 add_subdirectory(fuzz)
+add_subdirectory(races)
 add_subdirectory(plugins)
 add_subdirectory(cli)
 if(TARGET wriggle_python)
