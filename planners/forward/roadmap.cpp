@@ -1,6 +1,6 @@
 #include "planners/forward/roadmap.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
