@@ -10,7 +10,7 @@
 namespace wriggle {
 namespace {
 
-constexpr std::size_t most_links = 20'000;
+constexpr std::size_t most_links = 10'000;
 
 class ModelSite final : public Site {
  public:
@@ -96,7 +96,7 @@ void Cast::build(int model, Channels& channels) {
     world_.begin_model(entry.name);
     entry.plugin->build(site);
     if (world_.bodies().size() > most_links)
-      throw InvalidParameter("", "with this the scene has over 20,000 links, which are the most");
+      throw InvalidParameter("", "with this the scene has over 10,000 links, which are the most");
     world_.check_contents();
 
     const auto bodies = world_.bodies().subspan(first);

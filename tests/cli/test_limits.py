@@ -48,7 +48,8 @@ class Limits(Case):
                 ("include: [part.yaml, %s]" % self.hollow("big.yaml", 16), "more than 16 MB"),
                 ("models:\n" + lines("  b@: {type: box}", 5001), "5000 at most"),
                 (BOX + "events:\n" + lines("- {at: @, set: {seed: 1}}", 2001), "2000 at most"),
-                ("models:\n" + lines("  s@: {type: snake, links: 1000}", 21), "20,000 links"),
+                ("models:\n" + lines("  s@: {type: planar_snake, position: [0, @, 0], links: 100}",
+                                     101), "10,000 links"),
                 ("models: {s: {type: snake, links: 1001}}", "from 2 to 1000"),
                 ("models:\n  a:\n    type: assembly\n    links:\n"
                  + lines("      l@: {repeat: {count: 1000}}", 3), "2000 links"),
