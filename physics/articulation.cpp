@@ -1,7 +1,5 @@
 #include "physics/articulation.h"
 
-#include <utility>
-
 namespace wriggle {
 namespace {
 
@@ -41,10 +39,8 @@ void extend(Node& node, const SpatialMatrix& parent) {
 }  // namespace
 
 int Articulation::add_node(int parent) {
-  const int index = static_cast<int>(nodes.size());
-  const int sibling = std::exchange(nodes[parent].first_child, index);
-  nodes.push_back({.parent = parent, .next_sibling = sibling});
-  return index;
+  nodes.push_back({.parent = parent});
+  return static_cast<int>(nodes.size()) - 1;
 }
 
 void Articulation::factor() {

@@ -14,8 +14,6 @@ class Articulation {
   /// Node 0 is the root. Each other node is one degree of freedom and the links just beyond it.
   struct Node {
     int parent = -1;
-    int first_child = -1;
-    int next_sibling = -1;
 
     // Given before `factor`.
     Spatial motion{};         ///< Of the links, for a unit rate of the joint.

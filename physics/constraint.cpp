@@ -108,46 +108,9 @@ void Constraint::prepare() {
     slip_step_ = step_for(std::max(gives_[1][1], gives_[2][2]) + std::abs(gives_[1][2]));
 }
 
-std::array<double, 2> Constraint::friction_given(const Triple& change) const {
-  const double push = impulse[0];
-  const double slip_along = wanted_[1] - change[1];
-  const double slip_across = wanted_[2] - change[2];
-  const double limit = friction_.sideways * push;
-
-  double along = impulse[1] + slip_along * steps_[1];
-  if (directional_) along = std::clamp(along, -friction_.forward * push, friction_.backward * push);
-  double across = impulse[2] + (slip_across - gives_[1][2] * (along - impulse[1])) * steps_[2];
-  if (directional_) return {along, std::clamp(across, -limit, limit)};
-  if (along * along + across * across <= limit * limit) return {along, across};
-
-  // Sliding. With one step length for both directions, friction settles exactly against the slip.
-  along = impulse[1] + slip_along * slip_step_;
-  across = impulse[2] + slip_across * slip_step_;
-  const double size_squared = along * along + across * across;
-  const double scale = size_squared > limit * limit ? limit / std::sqrt(size_squared) : 1;
-  return {scale * along, scale * across};
-}
-
-Constraint::Triple Constraint::relax(Triple change, double& residual) {
-  Triple more{};
-  const auto move_to = [&](int i, double value) {
-    more[i] = value - std::exchange(impulse[i], value);
-    residual = std::max(residual, std::abs(more[i]) * gives_[i][i]);
-  };
-  const double error = wanted_[0] - change[0] - softness_ * impulse[0];
-  move_to(0, std::clamp(impulse[0] + error * steps_[0], bounds_.min, bounds_.max));
-  if (size == 1) return more;
-
-  change[1] += gives_[0][1] * more[0];
-  change[2] += gives_[0][2] * more[0];
-  const auto [along, across] = impulse[0] > 0 ? friction_given(change) : std::array{0.0, 0.0};
-  move_to(1, along);
-  move_to(2, across);
-  return more;
-}
-
 void Constraint::finish(double dt) {
-  for (int i = 0; i < movers; ++i) ends[i].link->tree->receive(combined(ends[i], impulse));
+  for (int i = 0; i < movers; ++i)
+    ends[i].link->tree->receive(combined(ends[i].directions, impulse));
   if (result_ != nullptr) *result_ = impulse[0] / dt;
   if (contact_ != nullptr) {
     contact_->push = impulse[0];

@@ -15,6 +15,9 @@ constexpr double thickness = 1;
 /// A curve that slopes less than this against the ground lies along it, and its ends hold it.
 constexpr double level = 1e-4;
 
+/// m. Between its ends, a straight shape needs holding only where the ground bulges by this much.
+constexpr double least_bulge = 5e-5;
+
 /// Directions over the lower half of a ball, none more than 29° from the nearest.
 const std::vector<Vec3>& feelers() {
   static const std::vector<Vec3> all = [] {
@@ -98,9 +101,7 @@ class Prober {
       return centre - radius * normalized(dot(normal, down) * down + dot(normal, ahead) * ahead);
     };
     if (const auto touch = roll(on_rim, radius / std::max(-dot(down, up_), 1e-12))) {
-      if (touch->distance >= within || touch->distance > margin_) return within;
-      keep(*touch);
-      return touch->distance;
+      return keep_within(*touch, within);
     }
     const double depth = std::max(-radius * dot(down, up_), 1e-12);
     const double arc = radius * std::acos(std::clamp(clearance(centre) / depth, -1.0, 1.0));
@@ -119,12 +120,17 @@ class Prober {
     return within;
   }
 
-  void ball(const Vec3& centre, double radius) {
-    if (clearance(centre) > radius) return;
-    if (const auto touch =
-            roll([&](const Vec3& normal) { return centre - radius * normal; }, radius)) {
-      return keep(*touch);
-    }
+  /// Where it has one place of contact, keeps that only if it is nearer than `within`, and returns
+  /// its distance.
+  double ball(const Vec3& centre, double radius, double within = unlimited) {
+    if (clearance(centre) > radius) return unlimited;
+    const auto touch = roll([&](const Vec3& normal) { return centre - radius * normal; }, radius);
+    if (!touch) feel_round(centre, radius);
+    return touch ? keep_within(*touch, within) : unlimited;
+  }
+
+ private:
+  void feel_round(const Vec3& centre, double radius) {
     const std::optional<Relief::Spot> below = relief_.at(centre.x, centre.y);
     if (below && centre.z <= below->point.z) {
       return keep(
@@ -149,7 +155,6 @@ class Prober {
     }
   }
 
- private:
   struct Place {
     Vec3 point;
     Vec3 tangent;
@@ -174,19 +179,31 @@ class Prober {
   std::optional<Footing> roll(const Foot& foot, double radius) {
     const double mismatch = curvature_ * (radius + margin_);
     if (fast_ || !(mismatch < 0.8)) return {};
+    // Each pass multiplies the error of the normal by at most the mismatch.
+    constexpr double tolerance = 2e-3;  // rad
     Vec3 normal = up_;
+    Vec3 point = foot(normal);
     for (int i = 0; i < 8; ++i) {
-      const Footing touch = under(foot(normal));
+      const Footing touch = under(point);
       if (!(std::abs(touch.distance) < radius)) break;
-      const Vec3 turn = touch.normal - normal;
-      if (dot(turn, turn) < 1e-6) return touch;
+      const Vec3 error = mismatch * (touch.normal - normal);
       normal = touch.normal;
+      point = foot(normal);
+      if (dot(error, error) < tolerance * tolerance) {
+        return Footing{point, normal, touch.distance + dot(point - touch.point, normal)};
+      }
     }
     return {};
   }
 
   void keep(const Footing& touch) {
     if (touch.distance <= margin_) found_.push_back(touch);
+  }
+
+  double keep_within(const Footing& touch, double within) {
+    if (touch.distance >= within || touch.distance > margin_) return within;
+    found_.push_back(touch);
+    return touch.distance;
   }
 
   void look_ahead(const Footing& now) {
@@ -308,6 +325,15 @@ void probe_box(const Vec3& centre, const Axes& half, Prober& prober) {
   }
 }
 
+void probe_capsule(const Shape& shape, const Vec3& centre, const Vec3& axis, Prober& prober) {
+  const auto at = [&](double share) { return centre + shape.length * (share - 0.5) * axis; };
+  const std::array gaps{prober.ball(at(0), shape.radius), prober.ball(at(1), shape.radius)};
+  for (int i = 1, count = prober.pieces(shape.length, 1, 16); i < count; ++i) {
+    const double share = 1.0 * i / count;
+    prober.ball(at(share), shape.radius, (1 - share) * gaps[0] + share * gaps[1] - least_bulge);
+  }
+}
+
 void probe_cylinder(const Shape& shape, const Vec3& centre, const Axes& axes, Prober& prober) {
   const auto& [x, y, axis] = axes;
   const double r = shape.radius;
@@ -326,8 +352,6 @@ void probe_cylinder(const Shape& shape, const Vec3& centre, const Axes& axes, Pr
     prober.face(middle + r * x, middle + r * y, middle - r * y, middle - r * x);
   }
 
-  // Between its rims it needs holding only where the ground bulges.
-  constexpr double least_bulge = 5e-5;  // m
   for (int i = 1, count = prober.pieces(shape.length, 1, 8); i < count; ++i) {
     const double share = 1.0 * i / count;
     prober.circle(centre + shape.length * (share - 0.5) * axis, down, ahead, r,
@@ -385,12 +409,10 @@ void touch_ground(const Shape& shape, const Vec3& half_extents, const Pose& fiel
 
   switch (shape.kind) {
     case Shape::Kind::sphere:
-      return prober.ball(centre, shape.radius);
-    case Shape::Kind::capsule:
-      for (int i = 0, count = prober.pieces(shape.length, 1, 16); i <= count; ++i) {
-        prober.ball(centre + shape.length * (1.0 * i / count - 0.5) * axes[2], shape.radius);
-      }
+      prober.ball(centre, shape.radius);
       return;
+    case Shape::Kind::capsule:
+      return probe_capsule(shape, centre, axes[2], prober);
     case Shape::Kind::cylinder:
       return probe_cylinder(shape, centre, axes, prober);
     case Shape::Kind::box:

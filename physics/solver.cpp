@@ -12,13 +12,6 @@ constexpr double speed_tolerance = 1e-4;
 /// m. Weighs a joint's rate against a contact's speed.
 constexpr double lever = 0.1;
 
-Constraint::Triple speeds(const Constraint& constraint, const Constraint::End& end,
-                          const Spatial& change) {
-  Constraint::Triple along{};
-  for (int i = 0; i < constraint.size; ++i) along[i] = dot(end.directions[i], change);
-  return along;
-}
-
 }  // namespace
 
 Solver::Solver(int iterations, int refinement)
@@ -28,7 +21,7 @@ Solver::Solver(int iterations, int refinement)
 
 void Solver::add(Tree& tree) {
   tree.solver_index = members_.size();
-  members_.push_back({.tree = &tree});
+  members_.push_back({.tree = &tree, .stops = std::vector<Stop>(tree.articulation.nodes.size())});
 }
 
 void Solver::solve(std::span<Constraint> constraints, double dt) {
@@ -83,10 +76,7 @@ void Solver::solve_group(std::span<Member* const> group, std::span<Constraint* c
       // To and fro, so that a pile's weight gets down and its support up equally fast.
       for (std::size_t k = 0; k < couplings.size(); ++k)
         relax_coupling(*couplings[i % 2 == 0 ? k : couplings.size() - 1 - k]);
-      for (Member* member : group) {
-        Articulation::Node& root = member->tree->articulation.nodes[0];
-        root.change += root.mobility * sweep(*member, 0, root.change);
-      }
+      for (Member* member : group) sweep(*member);
       if (i == 0) enough += residual_ * reduction_;
       if (!(residual_ > enough)) break;
     }
@@ -116,77 +106,96 @@ void Solver::start(std::span<Member* const> group, std::span<Constraint* const> 
       Spatial& push = articulation.nodes[i].push = articulation.nodes[i].load;
       for (Constraint* own = member->on_node[i]; own != nullptr; own = own->next) {
         own->prepare();
-        push += own->combined(own->ends[0], own->impulse);
+        push += own->combined(own->ends[0].directions, own->impulse);
       }
     }
   }
   for (Constraint* coupling : couplings) {
     coupling->prepare();
     for (const Constraint::End& end : coupling->ends) {
-      end.articulation().nodes[end.link->node].push += coupling->combined(end, coupling->impulse);
+      end.articulation().nodes[end.link->node].push +=
+          coupling->combined(end.directions, coupling->impulse);
     }
   }
   for (Member* member : group) {
     member->tree->articulation.gather();
-    mark_branches(*member);
+    plan_sweep(*member);
   }
 }
 
 // A limb that touches nothing and is near no limit needs no iterations.
-void Solver::mark_branches(Member& member) {
+void Solver::plan_sweep(Member& member) {
   const std::vector<Articulation::Node>& nodes = member.tree->articulation.nodes;
-  member.visit.assign(nodes.size(), 0);
-  for (std::size_t i = nodes.size() - 1; i > 0; --i) {
-    if (member.on_node[i] != nullptr || member.joints[i - 1].active()) member.visit[i] = 1;
-    member.visit[nodes[i].parent] |= member.visit[i];
+  std::vector<Stop>& stops = member.stops;
+  for (Stop& stop : stops) stop.first_child = -1;
+  for (int i = static_cast<int>(nodes.size()) - 1; i > 0; --i) {
+    if (stops[i].first_child >= 0 || member.on_node[i] != nullptr ||
+        member.joints[i - 1].active()) {
+      stops[i].next_sibling = std::exchange(stops[nodes[i].parent].first_child, i);
+    }
   }
 }
 
-// Relaxes all that acts on a node and beyond it. `change` is that of the node's motion so far; the
-// result is the further impulse on the node's links.
-Spatial Solver::sweep(Member& member, int index, Spatial change) {
-  std::vector<Articulation::Node>& nodes = member.tree->articulation.nodes;
-  Spatial received{};
-  for (Constraint* own = member.on_node[index]; own != nullptr; own = own->next) {
-    const Constraint::Triple more = own->relax(speeds(*own, own->ends[0], change), residual_);
-    for (int i = 0; i < own->size; ++i) {
-      change.add(more[i], own->responses[i]);
-      received.add(more[i], own->ends[0].directions[i]);
+// Depth first: changes of motion are carried outward, and the further impulses inward.
+void Solver::sweep(Member& member) {
+  Articulation::Node* nodes = member.tree->articulation.nodes.data();
+  Stop* stops = member.stops.data();
+  double residual = residual_;
+  Spatial change = nodes[0].change;
+  for (int index = 0;;) {
+    Spatial received{};
+    for (Constraint* own = member.on_node[index]; own != nullptr; own = own->next) {
+      const Constraint::Triple more = own->relax(own->speeds(own->ends[0], change), residual);
+      change += own->combined(own->responses, more);
+      received += own->combined(own->ends[0].directions, more);
     }
-  }
 
-  for (int next = nodes[index].first_child; next >= 0; next = nodes[next].next_sibling) {
-    if (member.visit[next] == 0) continue;
-    Articulation::Node& child = nodes[next];
-    const double rate = child.rate_given(change);
-    JointLaw& joint = member.joints[next - 1];
-    const double on_joint = joint.active() ? joint.relax(rate, child.joint_mobility) : 0;
-    residual_ = std::max(residual_, std::abs(on_joint) * child.joint_mobility * lever);
-    Spatial child_change = change;
-    child_change.add(-on_joint, child.parent_recoil);
-    child_change.add(rate + on_joint * child.joint_mobility, child.motion);
+    // From the end of a branch, go back to the last fork that has another.
+    int next = stops[index].first_child;
+    while (next < 0 && index > 0) {
+      Articulation::Node& node = nodes[index];
+      const double along_joint = stops[index].on_joint + dot(node.motion, received);
+      node.impulse += along_joint;
+      received.add(-along_joint, node.share);
+      next = stops[index].next_sibling;
+      index = node.parent;
+      if (next >= 0) (change = stops[index].change) += nodes[index].mobility * received;
+      received += stops[index].received;
+    }
+    if (next < 0) {
+      nodes[0].change += nodes[0].mobility * received;
+      break;
+    }
 
-    Spatial passed = sweep(member, next, child_change);
-    const double along_joint = on_joint + dot(child.motion, passed);
-    child.impulse += along_joint;
-    passed.add(-along_joint, child.share);
-    received += passed;
-    if (child.next_sibling >= 0) change += nodes[index].mobility * passed;
+    // Cross the next joint.
+    stops[index].change = change;
+    stops[index].received = received;
+    index = next;
+    const Articulation::Node& node = nodes[index];
+    double rate = node.rate_given(change);
+    stops[index].on_joint = 0;
+    if (JointLaw& joint = member.joints[index - 1]; joint.active()) {
+      const double on_joint = stops[index].on_joint = joint.relax(rate, node.joint_mobility);
+      residual = std::max(residual, std::abs(on_joint) * node.joint_mobility * lever);
+      change.add(-on_joint, node.parent_recoil);
+      rate += on_joint * node.joint_mobility;
+    }
+    change.add(rate, node.motion);
   }
-  return received;
+  residual_ = residual;
 }
 
 void Solver::relax_coupling(Constraint& constraint) {
   Constraint::Triple change{};
   for (const Constraint::End& end : constraint.ends) {
     const Constraint::Triple own =
-        speeds(constraint, end, end.articulation().change_at(end.link->node));
+        constraint.speeds(end, end.articulation().change_at(end.link->node));
     for (std::size_t i = 0; i < 3; ++i) change[i] += own[i];
   }
   const Constraint::Triple more = constraint.relax(change, residual_);
   if (more == Constraint::Triple{}) return;
   for (const Constraint::End& end : constraint.ends) {
-    end.articulation().apply(end.link->node, constraint.combined(end, more));
+    end.articulation().apply(end.link->node, constraint.combined(end.directions, more));
   }
 }
 

@@ -26,18 +26,27 @@ class Solver {
   void solve(std::span<Constraint> constraints, double dt);
 
  private:
+  /// A node on a sweep's way round its tree. Only branches with something to relax are visited.
+  struct Stop {
+    int first_child = -1;
+    int next_sibling = -1;
+    Spatial change{};     ///< Of the node's motion so far.
+    Spatial received{};   ///< The further impulse on its links in this sweep.
+    double on_joint = 0;  ///< And on its joint.
+  };
+
   struct Member {
     Tree* tree;
     std::vector<JointLaw> joints{};
     std::vector<Constraint*> on_node{};  ///< The first of each node's constraints with one mover.
-    std::vector<int> visit{};  ///< Whether a sweep has anything to do at each node or beyond it.
+    std::vector<Stop> stops{};           ///< For each node.
     bool coupled = false;
   };
 
   void solve_group(std::span<Member* const> group, std::span<Constraint* const> couplings);
   void start(std::span<Member* const> group, std::span<Constraint* const> couplings);
-  static void mark_branches(Member& member);
-  Spatial sweep(Member& member, int index, Spatial change);
+  static void plan_sweep(Member& member);
+  void sweep(Member& member);
   void relax_coupling(Constraint& constraint);
 
   int iterations_;
