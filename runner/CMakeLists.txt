@@ -34,7 +34,7 @@ wriggle_library(wriggle_runner
   PRIVATE wriggle_bvh yaml-cpp nlohmann_json::nlohmann_json TBB::tbb PkgConfig::muparser ${CMAKE_DL_LIBS})
 wriggle_compile_by_folder(wriggle_runner)
 set_source_files_properties(simulation/control_loop.cpp simulation/measures.cpp
-  PROPERTIES COMPILE_OPTIONS -O3)
+  PROPERTIES COMPILE_OPTIONS "-O3;-Wno-psabi")  # No block of lanes is passed between libraries by value.
 
 file(RELATIVE_PATH program /${CMAKE_INSTALL_LIBDIR} /${CMAKE_INSTALL_BINDIR})
 file(RELATIVE_PATH data /${CMAKE_INSTALL_LIBDIR} /${WRIGGLE_DATA_DIR})

@@ -6,3 +6,4 @@ wriggle_library(wriggle_forward
   PRIVATE wriggle_text fmt::fmt)
 
 wriggle_builtin(forward SOURCES plugin.cpp LINK wriggle_forward wriggle_text fmt::fmt)
+set_source_files_properties(simulator.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
