@@ -194,7 +194,7 @@ class PhysicalTarget final : public Controller {
       }
       return sum;
     }
-    auto next = static_cast<std::size_t>(std::clamp(reached_, 0.0, 1e9));
+    auto next = static_cast<std::size_t>(std::min(std::max(0.0, reached_), 1e9));
     while (due(next) && norm(offset_of(next, place)) <= reach_) ++next;
     reached_ = static_cast<double>(next);
     // Only the last target lets it slow down.

@@ -61,7 +61,8 @@ class Prober {
 
   /// Into how many parts a length has to be cut, for none to exceed `cells`.
   [[nodiscard]] int pieces(double length, double cells, int most) const {
-    return static_cast<int>(std::clamp(std::ceil(length / (cells * cell_)), 1.0, 1.0 * most));
+    return static_cast<int>(
+        std::min(std::max(1.0, std::ceil(length / (cells * cell_))), 1.0 * most));
   }
 
   void point(const Vec3& at) {

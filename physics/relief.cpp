@@ -90,7 +90,7 @@ Relief::Cover Relief::cover(const Vec3& centre, const Vec3& half) {
   constexpr int most_scanned = 4096;
   const auto span_of = [&](int axis, double per_metre, int count) {
     const auto index = [&](double at) {
-      return static_cast<int>(std::clamp((at + half_[axis]) * per_metre, 0.0, count - 2.0));
+      return static_cast<int>(std::min(std::max(0.0, (at + half_[axis]) * per_metre), count - 2.0));
     };
     return std::array{index(centre[axis] - half[axis]), index(centre[axis] + half[axis]) + 1};
   };

@@ -4,6 +4,7 @@
 #include <wriggle/bullet.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace wriggle {
 namespace {
@@ -12,6 +13,7 @@ using Root = TreePlan::Root;
 
 /// Nothing that Wriggle models moves this fast (m/s or rad/s) unless its numerics have failed.
 constexpr double absurd_speed = 1e6;
+constexpr double absurd_value = 1e30;  ///< In any unit, for what a state holds.
 
 Vec3 velocity_of_centre(const TreeLink& link) {
   return link.motion.linear() + cross(link.motion.angular(), link.offset);
@@ -313,6 +315,9 @@ void Tree::state(State& state) {
   std::ranges::transform(places, values.begin(), [](const double* place) { return *place; });
   state.add("tree", values);
   if (!state.loading()) return;
+  if (!std::ranges::all_of(values, [](double value) { return std::abs(value) < absurd_value; })) {
+    throw std::invalid_argument("the place or the motion of a body is impossible");
+  }
   for (std::size_t i = 0; i < places.size(); ++i) *places[i] = values[i];
   links[0].motion = spatial(spin, velocity);
   if (body_) {

@@ -75,8 +75,9 @@ Agglomerate::Agglomerate(const HeightField& field, const Pose& world_from_field,
 }
 
 std::size_t Agglomerate::bucket_index(double place, int axis) const {
-  return static_cast<std::size_t>(std::clamp((place - corner_[axis]) / (bucket_side * radius_), 0.0,
-                                             static_cast<double>(sides_[axis] - 1)));
+  // Unlike std::clamp, this gives an index for a body that has diverged to NaN.
+  const double bucket = std::max(0.0, (place - corner_[axis]) / (bucket_side * radius_));
+  return static_cast<std::size_t>(std::min(bucket, static_cast<double>(sides_[axis] - 1)));
 }
 
 template <class Visit>

@@ -70,5 +70,10 @@ TEST(Forged, ImpossibleCountsAndIndicesAreRefused) {
   EXPECT_THAT(forged("state", "simulation:cut_off", 1), HasSubstr("impossible"));
 }
 
+TEST(Forged, ABodyThatIsNowhereIsRefused) {
+  for (const double value : {1e300, not_a_number})
+    EXPECT_THAT(forged("state", "world:tree", value), HasSubstr("impossible")) << value;
+}
+
 }  // namespace
 }  // namespace wriggle::fuzz
