@@ -30,7 +30,10 @@ class Stored(Case):
         self.assertEqual(len(self.read("unfinished-1/history.csv").splitlines()), 2001)
 
     def test_finished_folders_are_read_and_not_done_again(self):
-        self.call("check", "plan-1")
+        self.call("check", "plan-1", "evolved-1")
+        evolved = self.ask("evolve", "evolved-1/scene.yaml", "--out", "evolved-1", "--resume")
+        self.assertIn(f'"wall_seconds": {evolved["wall_seconds"]}',
+                      self.read("evolved-1/result.json"))
         before = self.read("sweep-1/runs/0002.json")
         result = self.ask("sweep", "scene-1.yaml", "--seeds", 2, "--out", "sweep-1", "--resume")
         self.assertIn(result["rows"][1]["result"]["state_hash"], before)
