@@ -77,7 +77,8 @@ Value resolved(const Value& own, const std::vector<fs::path>& including, Include
     }
     if (++so_far.files > most_includes)
       throw refuse(fmt::format("more than {} files in all", most_includes));
-    if ((so_far.bytes += fs::file_size(other)) > most_included_bytes)
+    so_far.bytes += fs::file_size(other);
+    if (so_far.bytes > most_included_bytes)
       throw refuse(fmt::format("more than {} MB in all", most_included_bytes >> 20U));
     // What another scene expects is no claim about this one.
     std::vector<fs::path> chain = including;

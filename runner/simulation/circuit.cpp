@@ -100,7 +100,8 @@ Circuit::Circuit(const Scene& scene, const SceneView& world, Channels& channels)
       throw error_at(scene.document, "channels." + entry.name, channels.no_match(entry.name));
     for (const std::size_t channel : found) {
       if (!used[channel]) continue;
-      if ((delayed += scene.steps_in(entry.delay)) > most_delayed) {
+      delayed += scene.steps_in(entry.delay);
+      if (delayed > most_delayed) {
         throw error_at(scene.document, "channels." + entry.name + ".delay",
                        "the delays of all channels may add up to 2 million steps at most");
       }
