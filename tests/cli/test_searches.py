@@ -91,7 +91,7 @@ class Resume(Case):
     def test_a_full_disk_loses_nothing(self):
         def small_disk():
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+            resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
         self.interrupt(signal.SIGKILL)
         for _ in range(2):
