@@ -9,6 +9,8 @@ namespace {
 
 constexpr Quantity length{.unit = "m", .limits = {1e-3, 1e6}};
 
+constexpr double most_scattered_cells = 2e9;
+
 bool declare_scatter(Parameters& p, std::string_view name, std::string_view help,
                      Recipe::Scatter& scatter) {
   return p.group(name, help, [&] {
@@ -87,6 +89,14 @@ void scatter_over(HeightField& field, const Recipe::Scatter& scatter, const Feat
   check_discs(scatter.at, key + ".at");
   if (scatter.radius.empty() || scatter.radius.size() > 2) {
     throw InvalidParameter(key + ".radius", "expected one number, or the least and the most");
+  }
+  const double across = 2 * feature.reach * std::ranges::max(scatter.radius);
+  const double cells_each = std::min(across / field.cell_x, 1.0 * field.columns) *
+                            std::min(across / field.cell_y, 1.0 * field.rows);
+  if (scatter.count * cells_each > most_scattered_cells) {
+    throw InvalidParameter(key,
+                           "together they may cover 2 billion cells at most; make them fewer or "
+                           "smaller, or raise 'cell'");
   }
   const auto add = [&](double x, double y, double radius, double stretch, double turn) {
     const Quat onto_axes = rotation({0, 0, 1}, turn);

@@ -56,6 +56,8 @@ class Limits(Case):
                 ("models: {h: {type: hydrostat, segments: 1001}}", "from 1 to 1000"),
                 ("models: {h: {type: hydrostat, segments: 1000, length: 0.01}}", "sub-steps"),
                 ("models: {t: {type: terrain, size: 1639}}", "16384 by 16384"),
+                ("models: {t: {type: terrain, size: 100, rocks: {count: 1000000, radius: 100}}}",
+                 "2 billion cells"),
                 ("models: {t: {type: ball_terrain, size: 100}}", "a million are the most"),
                 (snake + "world: {rate: 1e6}\nchannels: {s.*: {delay: 1}}", "2 million steps"),
                 (snake + "evolve: {optimizer: {population: 1000001}}", "from 2 to 1e+06"),
