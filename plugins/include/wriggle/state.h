@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <span>
+#include <stdexcept>
 #include <string_view>
 #include <vector>
 
@@ -48,6 +49,7 @@ class State {
   void convert(std::string_view name, Whole& value) {
     auto number = static_cast<double>(value);
     add(name, number);
+    if (!(std::abs(number) < 0x1p31)) throw std::invalid_argument("a whole number is out of range");
     value = static_cast<Whole>(number);
   }
 };
