@@ -8,6 +8,11 @@ from typing import Any
 
 import numpy as np
 
+try:  # The peer comes first, as it needs a newer C++ library than the one that Wriggle would load.
+    import mujoco  # noqa: F401
+except ImportError:
+    pass
+
 import wriggle
 
 SCENE = wriggle.shipped("snake/evolve_net.yaml")

@@ -83,7 +83,7 @@ double report(std::string_view name, Problems problems,
     total.push_back(1e3 * attempt.total_seconds);
     if (attempt.solved) lengths.push_back(attempt.length);
   }
-  fmt::print("| {} | {} | {:.3g} | {:.3g} | {:.3g} | {:.3g} | {:.2f} |\n", name, lengths.size(),
+  fmt::print("| {} | {} | {:.2f} | {:.1f} | {:.2f} | {:.1f} | {:.2f} |\n", name, lengths.size(),
              percentile(search, 0.5), percentile(search, 0.95), percentile(total, 0.5),
              percentile(total, 0.95), percentile(lengths, 0.5));
   std::fflush(stdout);
