@@ -44,6 +44,7 @@ Header read_header(Words& words) {
     if (header.contains(key)) words.fail(fmt::format("'{}' is given twice", key));
     if (key == "nodata_value" && is_nan(words.peek())) {
       words.next();
+      header[key] = std::numeric_limits<double>::quiet_NaN();
       continue;
     }
     const double value = header[key] = words.number("a number for '" + key + "'");
@@ -55,6 +56,7 @@ Header read_header(Words& words) {
       words.fail("a cell's size must be above 0, and at most 1e8");
     }
   }
+  header.try_emplace("nodata_value", -9999);  // ESRI's default.
   if (header.contains("cellsize")) header["dx"] = header["dy"] = header["cellsize"];
   for (const std::string key : {"ncols", "nrows", "dx", "dy"}) {
     if (header.contains(key)) continue;
@@ -66,7 +68,8 @@ Header read_header(Words& words) {
 
 }  // namespace
 
-Elevation parse_ascii_grid(const std::string& text, const std::string& file, const Window& window) {
+Elevation parse_ascii_grid(const std::string& text, const std::string& file, const Window& window,
+                           double height_unit) {
   Words words(text, file);
   Header header = read_header(words);
   const auto columns = static_cast<int>(header["ncols"]);
@@ -76,21 +79,21 @@ Elevation parse_ascii_grid(const std::string& text, const std::string& file, con
   grid.latitude = header["yllcorner"] + header["yllcenter"] +
                   header["dy"] * (rows - part.row - part.rows / 2.0);
 
-  const auto blank = header.find("nodata_value");
+  const double blank = header["nodata_value"];
+  const double metres = height_unit > 0 ? height_unit : 1;
   const std::string expected = fmt::format("{} rows of {} heights", rows, columns);
   for (int row = 0; row < rows; ++row) {
     for (int column = 0; column < columns; ++column) {
-      auto height = std::numeric_limits<float>::quiet_NaN();
+      double height = std::numeric_limits<double>::quiet_NaN();
       if (is_nan(words.peek())) {
         words.next();
-      } else if (const double value = words.number(expected);
-                 blank == header.end() || !is_blank(value, blank->second)) {
+      } else if (const double value = words.number(expected); !is_blank(value, blank)) {
         if (std::abs(value) > highest) words.fail("this is no height; is 'NODATA_value' missing?");
-        height = static_cast<float>(value);
+        height = metres * value;
       }
       if (row >= part.row && row < part.row + part.rows && column >= part.column &&
           column < part.column + part.columns) {
-        grid.heights.push_back(height);
+        grid.append(height);
       }
     }
   }

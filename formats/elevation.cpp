@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <fstream>
 
 #include "formats/bytes.h"
@@ -17,7 +16,7 @@ namespace {
 
 constexpr std::size_t longest_text = std::size_t{1} << 30U;
 
-Elevation read_raster(const fs::path& file, const Window& window) {
+Elevation read_raster(const fs::path& file, const Window& window, double height_unit) {
   if (!fs::is_regular_file(file)) throw std::invalid_argument("there is no such file");
   if (fs::is_empty(file)) throw std::invalid_argument("the file is empty");
   std::array<char, 23> start{};
@@ -29,21 +28,20 @@ Elevation read_raster(const fs::path& file, const Window& window) {
       module_function("gdal", "wriggle_read_raster", file));
   Elevation elevation;
   std::string error;
-  read(fs::canonical(file).string(), window, elevation, error);
+  read(fs::canonical(file).string(), window, height_unit, elevation, error);
   if (!error.empty()) throw std::invalid_argument(error);
   return elevation;
 }
 
 }  // namespace
 
-Elevation read_elevation(const fs::path& file, const Window& window) try {
-  Elevation elevation =
-      lowered(file.extension().string()) == ".asc"
-          ? parse_ascii_grid(decode_text(read_bytes(file, longest_text)), file.string(), window)
-          : read_raster(file, window);
-  if (std::ranges::all_of(elevation.heights, [](float height) { return std::isnan(height); })) {
-    throw std::invalid_argument("every height is missing");
-  }
+Elevation read_elevation(const fs::path& file, const Window& window, double height_unit) try {
+  Elevation elevation = lowered(file.extension().string()) == ".asc"
+                            ? parse_ascii_grid(decode_text(read_bytes(file, longest_text)),
+                                               file.string(), window, height_unit)
+                            : read_raster(file, window, height_unit);
+  if (!elevation.has_heights) throw std::invalid_argument("every height is missing");
+  for (std::string& warning : elevation.warnings) warning.insert(0, file.string() + ": ");
   return elevation;
 } catch (const std::invalid_argument& error) {
   throw FormatError(fmt::format("{}: {}", file.string(), error.what()));

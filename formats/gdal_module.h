@@ -4,7 +4,7 @@
 
 #include "formats/elevation.h"
 
-/// Reads a window of a GeoTIFF, PNG or PGM file, given by its canonical path, or sets `error`.
+/// Reads a window of a raster, given by its canonical path, or sets `error`.
 extern "C" __attribute__((visibility("default"))) void wriggle_read_raster(
-    const std::string& file, const wriggle::Window& window, wriggle::Elevation& result,
-    std::string& error);
+    const std::string& file, const wriggle::Window& window, double height_unit,
+    wriggle::Elevation& result, std::string& error);

@@ -12,13 +12,14 @@ class ElevationReader final : public FileReader {
   void declare(Parameters& p) override { survey_.declare_reading(p); }
 
   [[nodiscard]] std::vector<std::string> extensions() const override {
-    return {".asc", ".pgm", ".png", ".tif", ".tiff"};
+    return {".asc", ".dem", ".hgt", ".img", ".pgm", ".png", ".tif", ".tiff"};
   }
 
   [[nodiscard]] Inspection inspect(const std::string& file) const override {
     Inspection result;
     const Elevation grid = survey_.read(file, result.warnings);
-    const auto [span, missing] = census_of(grid.heights);
+    const auto [about_datum, missing] = census_of(grid.heights);
+    const Range span{grid.datum + about_datum.min, grid.datum + about_datum.max};
     result.facts = {{{"kind"}, std::string("terrain")},
                     {{"columns"}, 1.0 * grid.columns},
                     {{"rows"}, 1.0 * grid.rows},
@@ -27,8 +28,9 @@ class ElevationReader final : public FileReader {
                     {{"missing"}, static_cast<double>(missing)},
                     {{"cell"}}};
     result.summary = fmt::format(
-        "A terrain of {} by {} cells, of which {} are missing.\nHeights: {:g} to {:g}\n",
-        grid.columns, grid.rows, missing, span.min, span.max);
+        "A terrain of {0} by {1} cells, of which {2} are missing.\nHeights: {3:.{5}g} to "
+        "{4:.{5}g}\n",
+        grid.columns, grid.rows, missing, span.min, span.max, grid.datum == 0 ? 6 : 10);
     if (grid.cell) {
       const auto [x, y] = *grid.cell;
       result.facts.back().value = std::vector{x, y};

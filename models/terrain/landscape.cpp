@@ -20,6 +20,10 @@ void Survey::declare_reading(Parameters& p) {
         "Says that the file's cells are degrees on a planet of this radius. A GeoTIFF says so "
         "itself.",
         {.unit = "m", .limits = {0, 1e9}});
+  p.add("height_unit", height_unit,
+        "The length of one unit of the file's heights, such as 0.3048 for feet. With 0 it is the "
+        "unit that the file names, or else a metre.",
+        {.unit = "m", .limits = {0, 1e4}});
 }
 
 Elevation Survey::read(const std::string& file, std::vector<std::string>& warnings) const {
@@ -33,7 +37,8 @@ Elevation Survey::read(const std::string& file, std::vector<std::string>& warnin
     window = {static_cast<int>(crop[0]), static_cast<int>(crop[1]), static_cast<int>(crop[2]),
               static_cast<int>(crop[3])};
   }
-  Elevation grid = read_elevation(file, window);
+  Elevation grid = read_elevation(file, window, height_unit);
+  warnings.insert(warnings.end(), grid.warnings.begin(), grid.warnings.end());
   const bool doubtful = grid.cell && !grid.placed;
   if (planet_radius > 0) {
     if (!doubtful || std::abs(grid.latitude) >= 90) {
@@ -61,8 +66,8 @@ Census census_of(std::span<const float> heights) {
 
 void Landscape::declare(Parameters& p) {
   p.file("file", file_,
-         "A GeoTIFF, an ESRI ASCII grid (`.asc`), or a grey PNG or PGM image. Without one, the "
-         "ground is generated.");
+         "A GeoTIFF, a PDS3 image, an SRTM tile (`.hgt`), a USGS DEM, an ESRI ASCII grid (`.asc`), "
+         "or a grey PNG or PGM image. Without one, the ground is generated.");
   p.add("cell", cell_,
         "The distance between heights: one number, or one each for x and y. An image needs it. "
         "Generated ground has 0.1 by default.",
@@ -95,8 +100,10 @@ void Landscape::load(HeightField& field, Made& made) const {
   }
   const auto [span, missing] = census_of(grid.heights);
   const Range from = grid.white > 0 ? Range{0, grid.white} : span;
-  const Range to = heights_.empty() ? from : Range{heights_[0], heights_[1]};
-  const double gain = from.max > from.min ? (to.max - to.min) / (from.max - from.min) : 1;
+  const Range to = heights_.empty() ? Range{from.min + grid.datum, from.max + grid.datum}
+                                    : Range{heights_[0], heights_[1]};
+  const double gain =
+      !heights_.empty() && from.max > from.min ? (to.max - to.min) / (from.max - from.min) : 1;
   const double middle = (span.min + span.max) / 2;
   made.part.body_from_part.position.z = scale_ * (to.min + gain * (middle - from.min));
 
@@ -129,7 +136,8 @@ Landscape::Made Landscape::make(Random random) const {
   if (!file_.empty()) {
     load(*field, made);
   } else if (!heights_.empty() || survey_ != Survey{}) {
-    throw InvalidParameter("", "'heights', 'crop' and 'planet_radius' need a 'file'");
+    throw InvalidParameter("",
+                           "'heights', 'height_unit', 'crop' and 'planet_radius' need a 'file'");
   } else {
     recipe_.generate(*field, random);
   }

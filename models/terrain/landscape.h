@@ -14,6 +14,7 @@ namespace wriggle::terrain {
 struct Survey {
   std::vector<double> crop{};
   double planet_radius = 0;
+  double height_unit = 0;
 
   bool operator==(const Survey&) const = default;
 
