@@ -27,7 +27,7 @@ else()
 endif()
 
 wriggle_library(wriggle_mesh
-  SOURCES mesh.cpp
+  SOURCES mesh.cpp mesh_text.cpp
   PUBLIC Wriggle::plugin
   PRIVATE wriggle_modules wriggle_text fmt::fmt)
 

@@ -3,10 +3,13 @@
 
 #include <wriggle/shape.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
-/// Appends three corners for each triangle in `bytes`, or sets `error`.
+/// Appends three corners for each triangle in `bytes`, or sets `error`. `read_buffer` gives
+/// the bytes of a file that the mesh names, or null.
 extern "C" __attribute__((visibility("default"))) void wriggle_import_triangles(
-    const std::string& bytes, const std::string& extension, std::vector<wriggle::Vec3>& corners,
-    std::string& error);
+    const std::string& bytes, const std::string& extension,
+    const std::function<const std::string*(const std::string&)>& read_buffer,
+    std::vector<wriggle::Vec3>& corners, std::string& error);

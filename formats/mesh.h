@@ -6,9 +6,9 @@
 
 namespace wriggle {
 
-/// All triangles of an STL, OBJ, DAE or PLY file, in its own axes and with equal vertices merged. A
-/// DAE's unit and node transforms are applied; its up axis is not, as in ROS. No other file is
-/// opened. Throws FormatError.
+/// All triangles of an STL, OBJ, DAE, PLY or glTF file, in its own axes and with equal vertices
+/// merged. Units and node transforms are applied; an up axis is not. No other file is opened but a
+/// glTF's buffers, in its folder or below. Throws FormatError.
 Mesh read_mesh(const std::filesystem::path& path);
 
 /// Stretched along its axes. A mirrored mesh still faces outward.
