@@ -39,6 +39,6 @@ wriggle_library(wriggle_elevation
 wriggle_library(wriggle_bvh SOURCES bvh.cpp PUBLIC Wriggle::plugin PRIVATE wriggle_text fmt::fmt)
 
 wriggle_library(wriggle_urdf
-  SOURCES urdf.cpp urdf_link.cpp xml.cpp
+  SOURCES urdf.cpp urdf_dialects.cpp urdf_link.cpp urdf_paths.cpp xml.cpp
   PUBLIC Wriggle::plugin
   PRIVATE wriggle_mesh wriggle_text fmt::fmt tinyxml2::tinyxml2 PkgConfig::WriggleBullet)

@@ -7,6 +7,8 @@
 #include <map>
 #include <set>
 
+#include "formats/bytes.h"
+#include "formats/urdf_dialects.h"
 #include "formats/urdf_link.h"
 #include "formats/words.h"
 
@@ -31,16 +33,40 @@ void check_case(const XmlFile& file, const Element& element, std::string_view na
     file.fail(element, fmt::format("'{}' must be written '{}'", name, small));
 }
 
+std::string raw_xacro(const XmlFile& file, const Element& element, std::string_view found) {
+  return file.message(
+      element, fmt::format("'{}' is raw xacro; expand it first: xacro {} > robot.urdf", found,
+                           file.path().filename().string()));
+}
+
+/// Removes the `xacro:` elements that an expansion left, and returns a message for each kind.
+std::vector<std::string> remove_xacro(XmlFile& file) {
+  std::vector<std::string> messages;
+  std::set<std::string> seen;
+  for (std::vector<Element*> waiting{&file.root()}; !waiting.empty();) {
+    Element& element = *waiting.back();
+    waiting.pop_back();
+    if (const std::string tag = element.Name(); tag.starts_with("xacro:")) {
+      if (seen.insert(tag).second) messages.push_back(raw_xacro(file, element, tag));
+      element.Parent()->DeleteChild(&element);
+    } else {
+      const std::vector<Element*> children = XmlFile::children(element);
+      waiting.insert(waiting.end(), children.rbegin(), children.rend());
+    }
+  }
+  return messages;
+}
+
 /// Replaces `$(optenv NAME DEFAULT)` by its default and `$(find PACKAGE)` by `package://PACKAGE`,
 /// and refuses all other xacro. The environment is not read: a file means the same everywhere.
 void resolve_left_overs(XmlFile& file, Element& element, std::vector<std::string>& warnings) {
   const auto refuse = [&](std::string_view found) {
-    file.fail(element, fmt::format("'{}' is raw xacro; expand it first: xacro {} > robot.urdf",
-                                   found, file.path().filename().string()));
+    throw FormatError(raw_xacro(file, element, found));
   };
   const std::string_view tag = element.Name();
   if (tag.starts_with("xacro:")) refuse(tag);
-  if (tag == "gazebo" || tag == "transmission" || tag == "ros2_control") return;  // Never read.
+  // A fault in what is meant for other programs is no reason to refuse the robot.
+  if (tag == "gazebo" || tag == "transmission" || tag == "ros2_control") return;
   check_case(file, element, tag);
 
   for (const auto* attribute = element.FirstAttribute(); attribute != nullptr;
@@ -75,16 +101,33 @@ class Reader {
   explicit Reader(const std::filesystem::path& path) : file_(path, "robot") {}
 
   Robot read() {
+    const std::vector<std::string> xacro = remove_xacro(file_);
+    for (const std::string& message : xacro) {
+      robot_.warnings.push_back(message +
+                                ". It is passed over, with all that it holds or would add");
+    }
+    try {
+      read_robot();
+    } catch (const FormatError& error) {
+      const std::string message = error.what();
+      if (xacro.empty() || message.find("raw xacro") != std::string::npos) throw;
+      throw FormatError(message + ". The cause may be " + xacro[0]);
+    }
+    return std::move(robot_);
+  }
+
+ private:
+  void read_robot() {
     resolve_left_overs(file_, file_.root(), robot_.warnings);
     if (const char* name = file_.root().Attribute("name")) robot_.name = name;
     index_links();
     index_joints();
     add_links(find_root());
     resolve_mimics();
-    return std::move(robot_);
+    read_friction(file_, robot_);
+    warn_of_unread(file_, robot_.warnings);
   }
 
- private:
   struct Node {
     Element* link = nullptr;
     Element* joint = nullptr;  ///< To the parent.

@@ -4,46 +4,26 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <sstream>
+#include <cmath>
+#include <utility>
 
 #include "formats/bytes.h"
 #include "formats/mesh.h"
+#include "formats/plain_text.h"
 
 namespace wriggle::urdf {
-namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t most_shapes = 20'000;
 constexpr std::size_t most_triangles = 20'000'000;
 
-/// The places where a mesh's `filename` may point, likeliest first.
-std::vector<fs::path> places(std::string name, const fs::path& urdf) {
-  std::ranges::replace(name, '\\', '/');
-  const auto strip = [&](std::string_view prefix) {
-    const bool found = name.starts_with(prefix);
-    if (found) name.erase(0, prefix.size());
-    return found;
-  };
-  strip("file://");
-  const bool in_package = strip("package://") || strip("model://");
-  std::vector<fs::path> found{urdf.parent_path() / name};
-  if (fs::path(name).is_absolute()) return found;
-
-  // The package is a folder above the file, or beside one. A download often renames it, so the
-  // nearest folders are also tried in its place.
-  std::vector<fs::path> folders{fs::absolute(urdf).lexically_normal().parent_path()};
-  while (folders.back().has_relative_path()) folders.push_back(folders.back().parent_path());
-  if (in_package) {
-    for (const fs::path& folder : folders) found.push_back(folder / name);
-    const char* search_path = std::getenv("ROS_PACKAGE_PATH");
-    std::istringstream roots(search_path == nullptr ? "" : search_path);
-    for (std::string root; std::getline(roots, root, ':');) found.push_back(fs::path(root) / name);
-    name.erase(0, name.find('/') + 1);
-  }
-  folders.resize(std::min<std::size_t>(folders.size(), 3));
-  for (const fs::path& folder : folders) found.push_back(folder / name);
-  return found;
+/// A body's second moments of mass, s_i = ∫x_i² dm = (I_j + I_k − I_i) / 2, cannot be negative.
+/// Setting those that are to 0 gives the nearest body that can exist.
+Vec3 possible_moments(const Vec3& moments) {
+  const double half = (moments.x + moments.y + moments.z) / 2;
+  Vec3 s;
+  for (int axis = 0; axis < 3; ++axis) s[axis] = std::max(half - moments[axis], 0.0);
+  return {s.y + s.z, s.x + s.z, s.x + s.y};
 }
 
 }  // namespace
@@ -59,13 +39,20 @@ Vec3 read_vector(const XmlFile& file, const XmlFile::Element* element, const cha
 
 Pose read_origin(const XmlFile& file, const XmlFile::Element& parent) {
   const XmlFile::Element* origin = parent.FirstChildElement("origin");
+  if (origin != nullptr && origin->Attribute("quat_xyzw") != nullptr) {
+    const std::vector<double> q = file.numbers(*origin, "quat_xyzw", 4);
+    const double size = std::hypot(std::hypot(q[0], q[1]), std::hypot(q[2], q[3]));
+    if (!std::isnormal(size)) file.fail(*origin, "quat_xyzw is no rotation");
+    return {read_vector(file, origin, "xyz", {}),
+            {q[0] / size, q[1] / size, q[2] / size, q[3] / size}};
+  }
   const Vec3 rpy = read_vector(file, origin, "rpy", {});
   return {read_vector(file, origin, "xyz", {}),
           rotation({0, 0, 1}, rpy.z) * rotation({0, 1, 0}, rpy.y) * rotation({1, 0, 0}, rpy.x)};
 }
 
 LinkReader::LinkReader(XmlFile& file, std::vector<std::string>& warnings)
-    : file_(file), warnings_(warnings) {
+    : file_(file), warnings_(warnings), finder_(file.path()) {
   // A material may be defined at the top or within any visual, before or after its use.
   learn_materials(file.root());
   for (Element* link : XmlFile::children(file.root(), "link")) {
@@ -95,12 +82,6 @@ Colour LinkReader::colour(Element& material) const {
 Link LinkReader::read(Element& element) {
   Link link{.name = file_.text(element, "name")};
   if (Element* given = element.FirstChildElement("inertial")) link.inertial = inertial(*given);
-  if (const Element* contact = element.FirstChildElement("contact")) {
-    if (const Element* friction = contact->FirstChildElement("lateral_friction")) {
-      link.friction = file_.number(*friction, "value");
-      if (*link.friction < 0) file_.fail(*friction, "friction cannot be negative");
-    }
-  }
 
   Colour first_colour;
   bool looks_whole = true;
@@ -109,8 +90,10 @@ Link LinkReader::read(Element& element) {
     const Colour own = material == nullptr ? Colour{} : colour(*material);
     if (visual == element.FirstChildElement("visual")) first_colour = own;
     try {
-      link.visual.push_back(part(*visual));
-      link.visual.back().colour = own;
+      if (std::optional<Part> look = part(*visual)) {
+        look->colour = own;
+        link.visual.push_back(*look);
+      }
     } catch (const FormatError& error) {
       warnings_.push_back(fmt::format("{}; drawing its collision shapes", error.what()));
       looks_whole = false;
@@ -119,9 +102,11 @@ Link LinkReader::read(Element& element) {
   }
   if (!looks_whole) link.visual.clear();
   for (Element* collision : XmlFile::children(element, "collision")) {
-    link.collision.push_back(part(*collision));
-    link.collision.back().colour = first_colour;
-    count(*collision, link.collision.back().shape);
+    std::optional<Part> solid = part(*collision);
+    count(*collision, solid ? solid->shape : Shape{});
+    if (!solid) continue;
+    solid->colour = first_colour;
+    link.collision.push_back(*solid);
   }
   return link;
 }
@@ -132,7 +117,7 @@ void LinkReader::count(const Element& element, const Shape& shape) {
     file_.fail(element, "a robot may have 20,000 shapes and 20 million triangles at most");
 }
 
-Inertial LinkReader::inertial(Element& element) const {
+Inertial LinkReader::inertial(Element& element) {
   const Element& mass = file_.child(element, "mass");
   Inertial result{file_.number(mass, "value"), read_origin(file_, element)};
   if (result.mass < 0) file_.fail(mass, fmt::format("the mass {} is negative", result.mass));
@@ -160,73 +145,111 @@ Inertial LinkReader::inertial(Element& element) const {
   const double sum = moments.x + moments.y + moments.z;
   const auto [least, most] = std::minmax({moments.x, moments.y, moments.z});
   if (least < -1e-9 * sum || most > 0.505 * sum) {
-    file_.fail(*inertia, fmt::format("impossible inertia: of its principal moments {:.4g}, {:.4g} "
-                                     "and {:.4g}, one {}",
-                                     moments.x, moments.y, moments.z,
-                                     least < 0 ? "is negative" : "exceeds the sum of the others"));
+    const Vec3& used = result.moments = possible_moments(moments);
+    warn(*inertia,
+         fmt::format("impossible inertia: of its principal moments {:.4g}, {:.4g} "
+                     "and {:.4g}, one {}; using {:.4g}, {:.4g} and {:.4g}",
+                     moments.x, moments.y, moments.z,
+                     least < -1e-9 * sum ? "is negative" : "exceeds the sum of the others", used.x,
+                     used.y, used.z));
+    return result;
   }
   for (int axis = 0; axis < 3; ++axis) result.moments[axis] = std::max(moments[axis], 0.0);
   return result;
 }
 
-double LinkReader::positive(const Element& element, const char* attribute) const {
+void LinkReader::warn(const Element& element, std::string_view cause) {
+  warnings_.push_back(file_.message(element, cause));
+}
+
+double LinkReader::length(const Element& element, const char* attribute) const {
   const double value = file_.number(element, attribute);
-  if (value <= 0 || value > largest) {
-    file_.fail(element, fmt::format("{} must be above 0 and at most {:g}, not {}", attribute,
-                                    largest, value));
+  if (value < 0 || value > largest) {
+    file_.fail(element,
+               fmt::format("{} must be from 0 to {:g}, not {}", attribute, largest, value));
   }
   return value;
 }
 
-Part LinkReader::part(Element& element) {
+std::optional<Part> LinkReader::part(Element& element) {
   Element& geometry = file_.child(element, "geometry");
   const Element* form = geometry.FirstChildElement();
   if (form == nullptr) file_.fail(geometry, "<geometry> is empty");
   const std::string_view kind = form->Name();
   Shape shape;
+  double thinnest = 0;
   if (kind == "box") {
-    shape = {.kind = Shape::Kind::box, .size = read_vector(file_, form, "size", {})};
-    if (std::min({shape.size.x, shape.size.y, shape.size.z}) <= 0) {
-      file_.fail(*form, "a box needs a size of three numbers above 0");
-    }
+    shape = {.kind = Shape::Kind::box, .size = read_vector(file_, form, "size", {-1, -1, -1})};
+    thinnest = std::min({shape.size.x, shape.size.y, shape.size.z});
+    if (thinnest < 0) file_.fail(*form, "a box needs a size of three numbers, none negative");
   } else if (kind == "sphere") {
-    shape = {.kind = Shape::Kind::sphere, .radius = positive(*form, "radius")};
+    shape = {.kind = Shape::Kind::sphere, .radius = length(*form, "radius")};
+    thinnest = shape.radius;
   } else if (kind == "cylinder" || kind == "capsule") {
     shape = {.kind = kind == "capsule" ? Shape::Kind::capsule : Shape::Kind::cylinder,
-             .radius = positive(*form, "radius"),
-             .length = positive(*form, "length")};
+             .radius = length(*form, "radius"),
+             .length = length(*form, "length")};
+    if (kind == "capsule" && shape.length == 0) shape.kind = Shape::Kind::sphere;
+    thinnest = kind == "capsule" ? shape.radius : std::min(shape.radius, shape.length);
   } else if (kind == "mesh") {
-    shape = {.kind = Shape::Kind::mesh, .mesh = mesh(*form)};
+    const Vec3 stretch = scale(*form);
+    thinnest = std::abs(stretch.x * stretch.y * stretch.z);
+    if (thinnest > 0) shape = {.kind = Shape::Kind::mesh, .mesh = mesh(*form, stretch)};
+  } else if (kind == "plane") {
+    warn(*form, "Bullet's <plane> is passed over; give the scene a model of type `plane`");
+    return {};
   } else {
     file_.fail(*form, fmt::format("<{}> is not a box, sphere, cylinder, capsule or mesh", kind));
   }
-  return {shape, read_origin(file_, element)};
+  if (thinnest > 0) return Part{shape, read_origin(file_, element)};
+  warn(*form, fmt::format("a {} <{}> of size 0 is passed over", element.Name(), kind));
+  return {};
 }
 
-std::shared_ptr<const Mesh> LinkReader::mesh(const Element& element) {
-  const std::string name = file_.text(element, "filename");
-  const std::vector<fs::path> tried = places(name, file_.path());
-  const auto found = std::ranges::find_if(tried, [](const fs::path& path) {
-    std::error_code ignored;
-    return fs::is_regular_file(path, ignored);
-  });
-  if (found == tried.end()) file_.fail(element, fmt::format("cannot find the mesh '{}'", name));
+// Bullet also takes one number for all three axes, and the first three of four.
+Vec3 LinkReader::scale(const Element& mesh) {
+  if (mesh.Attribute("scale") == nullptr) return {1, 1, 1};
+  std::vector<double> given = file_.numbers(mesh, "scale", 0);
+  if (given.size() == 4) {
+    warn(mesh, "the fourth number of the scale is passed over");
+  } else {
+    given = given.size() == 1 ? std::vector(3, given[0]) : file_.numbers(mesh, "scale", 3);
+  }
+  const Vec3 scale{given[0], given[1], given[2]};
+  if (std::max({std::abs(scale.x), std::abs(scale.y), std::abs(scale.z)}) > largest)
+    file_.fail(mesh, "scale is too large");
+  return scale;
+}
 
-  std::shared_ptr<const Mesh>& plain = meshes_[*found];
+std::filesystem::path LinkReader::locate(const Element& mesh) {
+  const std::string name = file_.text(mesh, "filename");
+  const MeshFinder::Search search = finder_.find(name);
+  if (search.found.empty()) {
+    // A robot that lacks its looks would repeat the list for each link.
+    const bool visual = std::string_view(mesh.Parent()->Parent()->Value()) == "visual";
+    const bool brief = visual && std::exchange(listed_paths_, true);
+    file_.fail(mesh, fmt::format("cannot find the mesh '{}'{}", name,
+                                 brief ? ""
+                                       : "; tried " + listing(search.tried, "and", 24) +
+                                             ", and its tails in the nearest folders"));
+  }
+  if (search.guessed && guessed_folders_.insert(search.found.parent_path()).second) {
+    warn(mesh, fmt::format("there is no mesh '{}'; taking '{}', which ends alike, and so for "
+                           "others in that folder",
+                           name, search.found.string()));
+  }
+  return search.found;
+}
+
+std::shared_ptr<const Mesh> LinkReader::mesh(const Element& element, const Vec3& scale) {
+  const std::filesystem::path path = locate(element);
+  std::shared_ptr<const Mesh>& plain = meshes_[path];
   try {
-    if (!plain) plain = std::make_shared<Mesh>(read_mesh(*found));
+    if (!plain) plain = std::make_shared<Mesh>(read_mesh(path));
   } catch (const std::runtime_error& error) {
     file_.fail(element, error.what());
   }
-  if (element.Attribute("scale") == nullptr) return plain;
-
-  // Bullet also takes one number for all three axes.
-  const std::vector<double> given = file_.numbers(element, "scale", 0);
-  const Vec3 scale = given.size() == 1 ? Vec3{given[0], given[0], given[0]}
-                                       : read_vector(file_, &element, "scale", {});
-  if (scale.x * scale.y * scale.z == 0) file_.fail(element, "a scale cannot be 0");
-  if (std::abs(scale.x) > largest) file_.fail(element, "scale is too large");
-  return std::make_shared<Mesh>(scaled(*plain, scale));
+  return scale == Vec3{1, 1, 1} ? plain : std::make_shared<Mesh>(scaled(*plain, scale));
 }
 
 }  // namespace wriggle::urdf

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "formats/urdf.h"
+#include "formats/urdf_paths.h"
 #include "formats/xml.h"
 
 namespace wriggle::urdf {
@@ -23,7 +25,7 @@ class LinkReader {
   /// Both must outlive the reader.
   LinkReader(XmlFile& file, std::vector<std::string>& warnings);
 
-  /// Everything but the link's parent and joint.
+  /// Everything but the link's parent, joint and friction.
   Link read(XmlFile::Element& element);
 
  private:
@@ -31,14 +33,22 @@ class LinkReader {
 
   void learn_materials(Element& parent);
   [[nodiscard]] Colour colour(Element& material) const;
-  [[nodiscard]] Inertial inertial(Element& element) const;
-  [[nodiscard]] double positive(const Element& element, const char* attribute) const;
+  Inertial inertial(Element& element);
+  [[nodiscard]] double length(const Element& element, const char* attribute) const;
   void count(const Element& element, const Shape& shape);
-  Part part(Element& element);
-  std::shared_ptr<const Mesh> mesh(const Element& element);
+  void warn(const Element& element, std::string_view cause);
+
+  /// None for a shape that is passed over.
+  std::optional<Part> part(Element& element);
+  Vec3 scale(const Element& mesh);
+  std::filesystem::path locate(const Element& mesh);
+  std::shared_ptr<const Mesh> mesh(const Element& element, const Vec3& scale);
 
   XmlFile& file_;
   std::vector<std::string>& warnings_;
+  MeshFinder finder_;
+  std::set<std::filesystem::path> guessed_folders_;
+  bool listed_paths_ = false;
   std::map<std::string, Colour> materials_;
   std::map<std::filesystem::path, std::shared_ptr<const Mesh>> meshes_;
   std::size_t shapes_ = 0;

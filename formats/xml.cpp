@@ -111,6 +111,7 @@ std::vector<double> XmlFile::numbers(const Element& element, const char* attribu
   std::vector<double> values;
   std::istringstream words(all);
   for (std::string word; words >> word;) {
+    if (word.size() > 1 && word.ends_with(',') && !words.eof()) word.pop_back();
     const std::optional<double> value = parse_number(word);
     if (!value) {
       const bool comma = word.find(',') != std::string::npos;

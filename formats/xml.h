@@ -32,7 +32,8 @@ class XmlFile {
   Element& child(Element& parent, const char* name) const;
   [[nodiscard]] std::string text(const Element& element, const char* attribute) const;
 
-  /// Finite numbers between blanks, in any locale: `count` of them, or any number if it is 0.
+  /// Finite numbers between blanks, each of which may follow a comma, in any locale: `count` of
+  /// them, or any number if it is 0.
   [[nodiscard]] std::vector<double> numbers(const Element& element, const char* attribute,
                                             std::size_t count) const;
   [[nodiscard]] double number(const Element& element, const char* attribute) const;

@@ -11,6 +11,7 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::IsEmpty;
 using Type = urdf::Joint::Type;
 
 constexpr const char* tetrahedron =
@@ -38,8 +39,12 @@ constexpr const char* collada_triangle = R"(<?xml version="1.0"?>
 <vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
 <triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
 </mesh></geometry></library_geometries>
+<library_cameras><camera id="c"><optics><technique_common><perspective><xfov>50</xfov>
+<znear>1</znear><zfar>9</zfar></perspective></technique_common></optics></camera></library_cameras>
 <library_visual_scenes><visual_scene id="s"><node id="n"><scale>1 2 1</scale>
-<instance_geometry url="#g"/></node></visual_scene></library_visual_scenes>
+<instance_geometry url="#g"/></node>
+<node id="c1" name="eye"><instance_camera url="#c"/></node>
+<node id="c2" name="eye"><instance_camera url="#c"/></node></visual_scene></library_visual_scenes>
 <scene><instance_visual_scene url="#s"/></scene></COLLADA>)";
 
 std::string joint(const std::string& name, const std::string& parent, const std::string& child,
@@ -90,17 +95,218 @@ TEST_F(Urdf, DamagedMeshesAreNamed) {
   expect_refusal(mesh_link("collision", "filename='part.step'"), "must be an .stl");
 }
 
+TEST_F(Urdf, ObjAndStlAreReadAsExportersWriteThem) {
+  const std::string corners = "v 0 0 0\nv 1 0 0\nv 0 2 0\n";
+  std::string uncounted = binary_triangle();
+  uncounted[80] = 0;
+  const std::vector<std::pair<std::string, std::string>> files{
+      {"dots.obj", "v .0 -.0 0.\nv +1. 0 0\nv 0 .2e1 0\nf 1 2 3"},
+      {"normals.obj", corners + "vn nan nan nan\nvt 0\nusemtl\ng\nf 1//7 2/9/1 3\nl 1 2\no empty"},
+      {"relative.obj", "v nan nan nan\n" + corners + "  f -3 -2 -1 # last\n"},
+      {"early.obj", "f 1 \\\n 2 3\n# C:\\\n" + corners},
+      {"extras.obj", "v 0 0 0 1 0 0 1\rv 2 0 0 2\rv 0 2,0 0#top\rf 1 2 3\r"},
+      {"padded.stl", binary_triangle() + "\n"},
+      {"zeros.stl", binary_triangle() + std::string(100, '\0')},
+      {"uncounted.stl", uncounted},
+      {"upper.stl",
+       "\nSOLID a vertex\nFACET NORMAL NaN NaN NaN\nOUTER LOOP\nVERTEX 0 0 0\nVERTEX 1. 0 0\n"
+       "VERTEX 0 .2E+001 0\nENDLOOP\nENDFACET\nENDSOLID\n"},
+      {"two.stl", std::string("solid none\nendsolid none\n") + ascii_triangle}};
+  for (const auto& [name, bytes] : files) {
+    const Mesh mesh = read_mesh(folder.write(name, bytes));
+    EXPECT_EQ(mesh.triangles.size(), 1) << name;
+    EXPECT_THAT(mesh.vertices, ElementsAre(Vec3{}, Vec3{1, 0, 0}, Vec3{0, 2, 0})) << name;
+  }
+}
+
+TEST_F(Urdf, DamageToObjAndStlIsPlaced) {
+  const auto expect = [&](const std::string& name, const std::string& bytes, const char* message) {
+    folder.write(name, bytes);
+    expect_refusal(mesh_link("collision", "filename='" + name + "'"), message);
+  };
+  expect("a.obj", "v 0 0 0\nv 1 0\n", "a.obj:2:5: a vertex needs three");
+  expect("a.obj", "v 0 0 0\nv 1 O 0\n", "a.obj:2:5: expected a coordinate, but found 'O'");
+  expect("a.obj", "v 0 0 0\nv 1 0 0\nf 1 2 3\n", "a.obj:3:7: there is no vertex 3");
+  expect("a.obj", "v 0 0 0\nf 0 1 1\n", "a.obj:2:3: expected the number of a vertex");
+  expect("a.stl", std::string(ascii_triangle, 64), "a.stl:5:12: a facet has fewer");
+  expect("a.stl", binary_triangle() + binary_triangle().substr(84),
+         "counts 1 triangles, and it holds 2");
+}
+
+/// The triangle of the other formats, once its node has stretched it.
+std::string gltf(const std::string& uri) {
+  return R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
+    "nodes": [{"mesh": 0, "scale": [1, 2, 1]}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+    "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"byteLength": 36)" +
+         (uri.empty() ? "" : R"(, "uri": ")" + uri + '"') + "}]}";
+}
+
+TEST_F(Urdf, GltfIsReadWithItsBufferInsideOrBeside) {
+  const std::array<float, 9> corners{0, 0, 0, 1, 0, 0, 0, 1, 0};
+  const std::string buffer(reinterpret_cast<const char*>(corners.data()), sizeof corners);
+  const auto word = [](std::uint32_t value) {
+    return std::string(reinterpret_cast<const char*>(&value), sizeof value);
+  };
+  std::string json = gltf("");
+  json.resize(600, ' ');
+  const std::string chunks = word(600) + "JSON" + json + word(36) + "BIN" + '\0' + buffer;
+  folder.write("meshes/my data.bin", buffer);
+  for (const auto& [name, bytes] :
+       {std::pair<std::string, std::string>("a.glb",
+                                            "glTF" + word(2) + word(12 + chunks.size()) + chunks),
+        {"b.gltf", gltf("data:application/octet-stream;base64,"
+                        "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA")},
+        {"meshes/c.gltf", gltf("my%20data.bin")}}) {
+    EXPECT_THAT(read_mesh(folder.write(name, bytes)).vertices,
+                ElementsAre(Vec3{}, Vec3{1, 0, 0}, Vec3{0, 2, 0}))
+        << name;
+  }
+  folder.write("lost.gltf", gltf("lost.bin"));
+  expect_refusal(mesh_link("collision", "filename='lost.gltf'"), "lost.bin: cannot read it");
+  folder.write("meshes/deep/up.gltf", gltf("../my data.bin"));
+  expect_refusal(mesh_link("collision", "filename='meshes/deep/up.gltf'"), "folder or below");
+}
+
 TEST_F(Urdf, MeshesAreFoundHoweverThePathIsWritten) {
   const std::string absolute = folder.write("src/kit/meshes/t.obj", tetrahedron).string();
   folder.write("src/other/t.obj", tetrahedron);
   for (const std::string& path : std::vector<std::string>{
            "../meshes/t.obj", "..\\meshes\\t.obj", "meshes/t.obj", "package://kit/meshes/t.obj",
            "package://renamed/meshes/t.obj", "package://other/t.obj", "file://" + absolute,
-           "file://$(find kit)/meshes/t.obj"}) {
+           "file://$(find kit)/meshes/t.obj", "package:///meshes/t.obj",
+           "package:///other/t.obj"}) {
     const urdf::Robot robot =
         read(mesh_link("collision", "filename='" + path + "'"), "src/kit/urdf/r.urdf");
     EXPECT_EQ(robot.links[0].collision[0].shape.mesh->vertices.size(), 4) << path;
   }
+}
+
+TEST_F(Urdf, APackageIsKnownByItsManifest) {
+  folder.write("src/hand-main/package.xml", "<package><name>\n hand </name></package>");
+  folder.write("src/hand-main/meshes/t.obj", tetrahedron);
+  folder.write("src/arm/package.xml", "<package><name>arm");
+  folder.write("src/arm/meshes/t.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n");
+  const urdf::Robot robot =
+      read(mesh_link("collision", "filename='package://hand/meshes/t.obj'"), "src/arm/urdf/r.urdf");
+  EXPECT_EQ(robot.links[0].collision[0].shape.mesh->vertices.size(), 4);
+  EXPECT_THAT(robot.warnings, IsEmpty());
+}
+
+TEST_F(Urdf, AMeshFoundByItsTailIsNamed) {
+  const std::string found = folder.write("kit/meshes/t.obj", tetrahedron).string();
+  folder.write("kit/urdf/t.obj", "a shorter tail");
+  for (const std::string path :
+       {"package://all/robots/one/meshes/t.obj", "file:///home/someone/one/meshes/t.obj",
+        "C:\\one\\meshes\\t.obj"}) {
+    EXPECT_THAT(read(mesh_link("collision", "filename='" + path + "'"), "kit/urdf/r.urdf").warnings,
+                ElementsAre(HasSubstr("taking '" + found)));
+  }
+}
+
+TEST_F(Urdf, ThePathsTriedAreListed) {
+  const auto place = folder.write("other", "").parent_path();
+  expect_refusal(mesh_link("collision", "filename='package://kit/no.stl'"),
+                 "; tried " + (place / "kit/no.stl").string() + ", " +
+                     (place.parent_path() / "kit/no.stl").string());
+}
+
+TEST_F(Urdf, ShapesThatAreNoSolidArePassedOver) {
+  for (const std::string shape :
+       {"<box size='0 0 0'/>", "<box size='1 1 0'/>", "<sphere radius='0'/>",
+        "<cylinder radius='1' length='0'/>", "<mesh filename='no.stl' scale='0 0 0'/>",
+        "<plane normal='0 0 1'/>"}) {
+    const std::string odd = "<geometry>" + shape + "</geometry>";
+    const std::string ball = "<geometry><capsule radius='1' length='0'/></geometry>";
+    const urdf::Robot robot = read("<link name='a'><visual>" + odd + "</visual><visual>" + ball +
+                                   "</visual>\n<collision>" + odd + "</collision><collision>" +
+                                   ball + "</collision></link>");
+    ASSERT_EQ(robot.links[0].collision.size(), 1) << shape;
+    EXPECT_EQ(robot.links[0].collision[0].shape.kind, Shape::Kind::sphere);
+    EXPECT_EQ(robot.links[0].visual.size(), 1) << shape;
+    EXPECT_THAT(robot.warnings,
+                ElementsAre(HasSubstr("passed over"), HasSubstr(":3:22: link 'a'")));
+  }
+  expect_refusal(
+      "<link name='a'><collision><geometry><sphere radius='-1'/></geometry></collision></link>",
+      "radius must be from 0");
+}
+
+TEST_F(Urdf, AScaleOfFourNumbersKeepsThree) {
+  folder.write("t.obj", tetrahedron);
+  const urdf::Robot robot = read(mesh_link("collision", "filename='t.obj' scale='1 1 2 9'"));
+  EXPECT_THAT(robot.links[0].collision[0].shape.mesh->vertices, testing::Contains(Vec3{0, 0, 6}));
+  EXPECT_THAT(robot.warnings, ElementsAre(HasSubstr("fourth number")));
+}
+
+TEST_F(Urdf, AQuaternionTurnsAnOrigin) {
+  const auto with = [](const std::string& attributes) {
+    return "<link name='a'/><link name='b'/>" +
+           joint("j", "a", "b", "fixed", "<origin xyz='0 0 1' " + attributes + "/>");
+  };
+  const urdf::Robot robot = read(with("quat_xyzw='0 0 0.707 0.707'"));
+  EXPECT_LT(norm(robot.links[1].joint.parent_from_joint * Vec3{1, 0, 0} - Vec3{0, 1, 1}), 1e-12);
+  EXPECT_THAT(robot.warnings, IsEmpty());
+  EXPECT_THAT(read(with("quat_xyzw='0 0 0 1' rpy='1 0 0'")).warnings,
+              ElementsAre(HasSubstr("'rpy' is passed over")));
+  expect_refusal(with("quat_xyzw='0 0 0 0'"), "no rotation");
+}
+
+TEST_F(Urdf, FrictionIsReadInEachDialect) {
+  const auto with = [&](const std::string& inside, const std::string& gazebo) {
+    return read("<link name='a'>" + inside + "</link>\n<gazebo reference='a'>" + gazebo +
+                "</gazebo>");
+  };
+  const std::string bullet = "<contact><lateral_friction value='0.3'/></contact>";
+  for (const urdf::Robot& robot :
+       {with(bullet, ""), with("", "<mu1> 0.3 </mu1><mu2>.3</mu2>"), with("", "<mu1 value='0.3'/>"),
+        with("",
+             "<collision><surface><friction><ode><mu>0.3</mu></ode></friction></surface></"
+             "collision>"),
+        with("<collision><geometry><sphere radius='1'/></geometry><contact_coefficients "
+             "mu='0.3'/></collision>",
+             "")}) {
+    EXPECT_EQ(robot.links[0].friction, 0.3);
+    EXPECT_THAT(robot.warnings, IsEmpty());
+  }
+  for (const urdf::Robot& robot :
+       {with(bullet, "<mu1>1</mu1>"), with("", "<mu1>0.3</mu1><mu2>0</mu2>"),
+        with(bullet, "<mu1>${mu}</mu1>")}) {
+    EXPECT_EQ(robot.links[0].friction, 0.3);
+    EXPECT_THAT(robot.warnings, ElementsAre(testing::ContainsRegex("urdf:3:.*passed over")));
+  }
+  EXPECT_THAT(read("<link name='a'/><gazebo reference='b'><mu1>1</mu1></gazebo>").warnings,
+              ElementsAre(HasSubstr("there is no link 'b'")));
+}
+
+TEST_F(Urdf, WhatIsNotSimulatedIsNamedOnceForEachKind) {
+  const urdf::Robot robot = read(
+      "<link name='a'><colision/>\n"
+      "<contact><restitution value='0.5'/><rolling_friction value='0'/></contact></link>\n"
+      "<link name='b'><contact><restitution value='0.1'/></contact><contact/></link>\n" +
+      joint("j", "a", "b", "revolute",
+            "<limit lower='-1' upper='1'/><dynamics stiffness='5'/><calibration rising='1'/>"
+            "<safety_controller soft_upper_limit='0.9'/>") +
+      "<gazebo reference='a'><gravity>false</gravity><selfCollide>true</selfCollide>"
+      "<material>Gazebo/Red</material><sensor><plugin/></sensor></gazebo>");
+  EXPECT_THAT(
+      robot.warnings,
+      ElementsAre(
+          HasSubstr(":2:16: link 'a': <colision> in <link> is not simulated"),
+          HasSubstr(":3:10: link 'a': <restitution> in <contact> is not simulated (2 places"),
+          HasSubstr("link 'b': only the first <contact> in <link> is read"),
+          HasSubstr("joint 'j': 'stiffness' of <dynamics>"), HasSubstr("soft limits"),
+          HasSubstr("<gravity> in <gazebo>")));
+}
+
+TEST_F(Urdf, LeftOverXacroElementsArePassedOver) {
+  const urdf::Robot robot = read(
+      "<xacro:property name='x' value='${2 * y}'/><link name='a'/>\n"
+      "<xacro:macro name='leg'><link name='${side}'/></xacro:macro><xacro:macro name='arm'/>");
+  EXPECT_EQ(robot.links.size(), 1);
+  EXPECT_THAT(robot.warnings, ElementsAre(HasSubstr(":2:1: 'xacro:property' is raw xacro"),
+                                          HasSubstr(":3:1: 'xacro:macro' is raw xacro")));
 }
 
 TEST_F(Urdf, AMirroredMeshStillFacesOutward) {
@@ -138,13 +344,14 @@ TEST_F(Urdf, BulletsDialectIsRead) {
   const std::string text =
       "<?xml version=\"0.0\" ?><robot name=''><link name='a'/><link name='b'><collision><geometry>"
       "<capsule radius='.1' length='+4e-1'/></geometry></collision></link><link name='c'/>" +
-      joint("ball", "a", "b", "spherical") +
+      joint("ball", "a", "b", "spherical", "<origin xyz='1, 2, 3'/>") +
       joint("wheel", "b", "c", "revolute", "<limit lower='1' upper='-1' effort='0'/>") +
       "</robot>" + '\0';
   const urdf::Robot robot = urdf::read(folder.write("r.urdf", text));
   EXPECT_EQ(robot.links[1].collision[0].shape.kind, Shape::Kind::capsule);
   EXPECT_EQ(robot.links[1].collision[0].shape.length, 0.4);
   EXPECT_EQ(robot.links[1].joint.type, Type::spherical);
+  EXPECT_EQ(robot.links[1].joint.parent_from_joint.position, (Vec3{1, 2, 3}));
   EXPECT_EQ(robot.links[2].joint.type, Type::continuous);
   EXPECT_EQ(robot.links[2].joint.effort, unlimited);
 }
@@ -188,10 +395,15 @@ TEST_F(Urdf, InertiaIsTurnedToItsPrincipalAxes) {
   EXPECT_LT(norm(turn * Vec3{m.x * spin.x, m.y * spin.y, m.z * spin.z} - Vec3{3, 0.5, -0.3}), 1e-9);
 }
 
-TEST_F(Urdf, ImpossibleInertiasAreRefused) {
-  expect_refusal(with_inertia("1", "ixx='1' iyy='1' izz='3'"),
-                 ":3:1: link 'a': impossible inertia");
-  expect_refusal(with_inertia("1", "ixx='1' iyy='1' izz='1' ixy='2'"), "one is negative");
+TEST_F(Urdf, AnImpossibleInertiaBecomesTheNearestThatCanExist) {
+  const urdf::Robot robot = read(with_inertia("1", "ixx='1' iyy='2' izz='5'"));
+  EXPECT_EQ(robot.links[0].inertial->moments, (Vec3{2, 3, 5}));
+  EXPECT_THAT(robot.warnings, ElementsAre(HasSubstr(":3:1: link 'a': impossible inertia")));
+
+  const urdf::Robot negative = read(with_inertia("1", "ixx='-1' iyy='1' izz='3'"));
+  EXPECT_EQ(negative.links[0].inertial->moments, (Vec3{0.5, 2.5, 3}));
+  EXPECT_THAT(negative.warnings, ElementsAre(HasSubstr("one is negative")));
+  EXPECT_THAT(read(with_inertia("1", "ixx='1' iyy='1' izz='2.001'")).warnings, IsEmpty());
   expect_refusal(with_inertia("-1", ""), "link 'a': the mass -1 is negative");
 }
 

@@ -8,7 +8,7 @@
   </link>
   <link name="sled">
     <visual><geometry><mesh filename="$(find lost)/a.stl" scale="2"/></geometry><material name="red"/></visual>
-    <collision><origin xyz="0 0 0.2"/><geometry><capsule radius="0.05" length="0.1"/></geometry></collision>
+    <collision><origin xyz="0 0 0.2" quat_xyzw="0 0 0.6 0.8"/><geometry><capsule radius="0.05" length="0.1"/></geometry></collision>
   </link>
   <link name="ball"><collision><geometry><sphere radius="$(optenv R 0.05)"/></geometry></collision></link>
   <link name="left"><collision><geometry><cylinder radius="0.01" length="0.1"/></geometry></collision></link>
@@ -23,4 +23,6 @@
     <parent link="ball"/><child link="right"/><mimic joint="grip" multiplier="-2" offset="0.1"/><dynamics damping="0.1"/>
   </joint>
   <joint name="loose" type="floating"><parent link="base"/><child link="free"/></joint>
+  <gazebo reference="ball"><mu1>0.5</mu1><mu2 value="0.4"/><kp>1e6</kp></gazebo>
+  <xacro:property name="left_over" value="1"/>
 </robot>
