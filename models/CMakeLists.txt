@@ -1,4 +1,6 @@
-wriggle_library(wriggle_model_parts SOURCES parts/grip.cpp parts/sensors.cpp parts/settings.cpp PUBLIC Wriggle::model)
+wriggle_library(wriggle_model_parts
+  SOURCES parts/articulated.cpp parts/grip.cpp parts/sensors.cpp parts/settings.cpp
+  PUBLIC Wriggle::model PRIVATE wriggle_text)
 
 wriggle_builtin(shapes
   SOURCES shapes/plugin.cpp shapes/solid.cpp shapes/water.cpp

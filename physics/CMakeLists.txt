@@ -2,16 +2,36 @@
 pkg_check_modules(WriggleBullet REQUIRED IMPORTED_TARGET GLOBAL bullet-float64)
 
 add_library(wriggle_physics SHARED
-  articulation.cpp books.cpp collider.cpp collisions.cpp constraint.cpp engine.cpp
-  ground_contacts.cpp hand.cpp mass.cpp
-  narrowphase.cpp relief.cpp solver.cpp tree.cpp tree_building.cpp)
+  description/description.cpp description/mass.cpp
+  collision/collider.cpp collision/collisions.cpp collision/ground_contacts.cpp
+  collision/height_surface.cpp collision/narrowphase.cpp
+  native/energy_audit.cpp native/world.cpp native/world_building.cpp native/world_state.cpp
+  lanes/contact_plan.cpp lanes/world_lanes.cpp
+  bullet/mirror.cpp
+  mouse_joint.cpp)
 target_include_directories(wriggle_physics PRIVATE ${PROJECT_SOURCE_DIR} PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(wriggle_physics PUBLIC Wriggle::plugin PRIVATE PkgConfig::WriggleBullet)
+target_link_libraries(wriggle_physics PUBLIC Wriggle::plugin PRIVATE PkgConfig::WriggleBullet wriggle_simd)
 target_compile_definitions(wriggle_physics PRIVATE WRIGGLE_USES_BULLET)
-set_source_files_properties(articulation.cpp constraint.cpp ground_contacts.cpp relief.cpp solver.cpp
-  tree.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(collision/ground_contacts.cpp collision/height_surface.cpp
+  native/world.cpp PROPERTIES COMPILE_OPTIONS -O3)
 set_target_properties(wriggle_physics PROPERTIES EXPORT_NAME physics)
+
+# The step for lanes, once for each instruction set.
+function(wriggle_lane_kernel name)
+  add_library(wriggle_${name} OBJECT lanes/kernel.cpp)
+  target_include_directories(wriggle_${name} PRIVATE ${PROJECT_SOURCE_DIR} include)
+  target_link_libraries(wriggle_${name} PRIVATE Wriggle::plugin wriggle_simd)
+  target_compile_options(wriggle_${name} PRIVATE -DWRIGGLE_LANE_KERNEL=${name} ${ARGN})
+  target_link_libraries(wriggle_physics PRIVATE $<BUILD_INTERFACE:wriggle_${name}>)
+endfunction()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  wriggle_lane_kernel(baseline_kernel -DWRIGGLE_ONE_LANE)
+  wriggle_lane_kernel(avx2_kernel -O3 -march=haswell -maes -mtune=generic)
+  wriggle_lane_kernel(avx512_kernel -O3 -march=skylake-avx512)
+else()
+  wriggle_lane_kernel(baseline_kernel -O3)
+endif()
 
 # What a model links. The runner links `wriggle_physics` alone, and so sees no Bullet header.
 add_library(wriggle_model INTERFACE)

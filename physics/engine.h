@@ -3,6 +3,7 @@
 
 #include <wriggle/world.h>
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -40,13 +41,22 @@ struct Excess {
 /// m, by which something of that thickness and length may sink into another.
 __attribute__((visibility("default"))) double tolerated_overlap(double thickness, double size);
 
-/// The rigid bodies' part of an audit, since `Engine::keep_books`.
-struct Books {
-  double supplied = 0;    ///< J from guided bodies, and from forces and rows booked as outside.
+/// The rigid bodies' part of an audit, since `Engine::begin_audit`.
+struct RigidAudit {
+  double supplied = 0;    ///< J from guided bodies, and from forces and rows from outside.
   double liveliest = 0;   ///< J; the most kinetic and elastic energy at any time.
   Vec3 stray_momentum{};  ///< kg·m/s of floating trees that no force, row or contact gave them.
   Excess overlap{};
-  Excess gap{};  ///< Of a joint past its stop.
+  Excess gap{};  ///< Of a joint past its stop, or of a fastening that has opened.
+};
+
+/// The numbers of a model's sensors, named as its channels are.
+struct MassSensors {
+  std::array<int, 3> centre{-1, -1, -1};
+  int distance = -1;
+  int advance = -1;
+  int speed = -1;
+  int work = -1;
 };
 
 /// One step is `collide`, the models' own `step`, then `advance`.
@@ -71,12 +81,19 @@ class Engine : public World {
   virtual void account(std::string_view model, Totals& totals) const = 0;
   [[nodiscard]] virtual std::vector<Touch> touches() const = 0;
   virtual void state(State& state) = 0;
+  /// What the world keeps for one model's sensors and ground friction.
+  virtual void state_of(std::string_view model, State& state) = 0;
 
-  /// From now on, `book_forces` has to follow each model's step.
-  virtual void keep_books() = 0;
-  /// Books the forces and rows added since the last call, and returns the sum of those forces.
-  virtual Vec3 book_forces(bool from_outside) = 0;
-  [[nodiscard]] virtual const Books& books() const = 0;
+  /// The number of the world's own sensor that a reading is, or -1.
+  [[nodiscard]] virtual int sensor_behind(const Site::Reading& reading) const = 0;
+  /// Adds sensors on the links of the model being built, which must have a mass.
+  virtual MassSensors sense_mass(const Vec3& heading) = 0;
+
+  /// From now on, `attribute_forces` has to follow each model's step.
+  virtual void begin_audit() = 0;
+  /// Says where the forces and rows since the last call came from, and returns those forces' sum.
+  virtual Vec3 attribute_forces(bool from_outside) = 0;
+  [[nodiscard]] virtual const RigidAudit& audit() const = 0;
 };
 
 __attribute__((visibility("default"))) std::unique_ptr<Engine> make_engine(

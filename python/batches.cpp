@@ -37,7 +37,7 @@ struct Batch {
     run_long([&] {
       with_threads(threads, [&] {
         for (const Score& one :
-             scorer.score(candidates, lanes ? scorer.fastest() : Scorer::In::bullet, refine))
+             scorer.score(candidates, lanes ? scorer.fastest() : Scorer::In::single_runs, refine))
           fitness.push_back(one.fitness);
       });
     });
@@ -91,7 +91,7 @@ struct Copies {
 
   py::array frame(const py::dict& camera) {
     const auto lock = claim(mutex);
-    if (all.in_lanes()) throw Error("lanes cannot be drawn; turn them off");
+    if (all.first() == nullptr) throw Error("this model's lanes cannot be drawn; turn them off");
     return pictures.take(*all.first(), camera);
   }
 

@@ -24,15 +24,22 @@ wriggle_test(sampling SOURCES planners/sampling/sampling_test.cpp LINK wriggle_s
 target_compile_definitions(sampling_tests PRIVATE WRIGGLE_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 
 wriggle_test(csv SOURCES formats/csv_test.cpp LINK wriggle_runner)
-wriggle_test(physics SOURCES physics/contact_test.cpp physics/motion_test.cpp physics/tree_test.cpp
-  LINK wriggle_runner Wriggle::model)
+wriggle_test(physics
+  SOURCES physics/contact_test.cpp physics/description_test.cpp physics/lanes_test.cpp
+          physics/motion_test.cpp physics/tree_test.cpp ../physics/lanes/kernel.cpp
+  LINK wriggle_runner Wriggle::model wriggle_simd)
+set_property(SOURCE ../physics/lanes/kernel.cpp PROPERTY COMPILE_OPTIONS
+  -O1 -DWRIGGLE_ONE_LANE -DWRIGGLE_LANE_KERNEL=one_lane_kernel)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_property(SOURCE ../physics/lanes/kernel.cpp APPEND PROPERTY COMPILE_OPTIONS -mfma)
+endif()
 wriggle_test(models SOURCES models/assembly_test.cpp models/snake_test.cpp LINK wriggle_runner)
 wriggle_test(controllers
   SOURCES controllers/controllers_test.cpp controllers/optimizers_test.cpp
   LINK wriggle_runner wriggle_simd)
 wriggle_test(runner
-  SOURCES runner/plan_test.cpp runner/scene_test.cpp runner/search_test.cpp runner/simulation_test.cpp
-          runner/watching_test.cpp
+  SOURCES runner/lanes_test.cpp runner/plan_test.cpp runner/scene_test.cpp runner/search_test.cpp
+          runner/simulation_test.cpp runner/watching_test.cpp
   LINK wriggle_runner)
 
 wriggle_test(hydrostat SOURCES models/hydrostat_test.cpp LINK wriggle_runner)

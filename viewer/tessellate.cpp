@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "physics/relief.h"
+#include "physics/collision/height_surface.h"
 
 namespace wriggle::viewer {
 namespace {
@@ -157,7 +157,7 @@ void creased(const Mesh& mesh, Pen& pen) {
 void landscape(const HeightField& field, Pen& pen) {
   const Floats4 plain = pen.colour;
   const std::size_t first = pen.out.vertices.size();
-  Drawing::Skin skin{Relief(field).mesh()};
+  Drawing::Skin skin{HeightSurface(field).mesh()};
   for (Vec3& vertex : skin.mesh.vertices) vertex = pen.pose * vertex;
   tessellate(skin, {}, pen.out);
   const auto middle = static_cast<float>(pen.pose.position.z) + (field.lowest + field.highest) / 2;

@@ -2,14 +2,11 @@
 #include <algorithm>
 
 #include "models/assembly/layout.h"
-#include "models/parts/sensors.h"
 
 namespace wriggle {
 namespace {
 
-using Drive = JointSettings::Drive;
-
-class Assembly final : public Model {
+class Assembly final : public ArticulatedModel {
  public:
   void declare(Parameters& p) override {
     p.named("links", link_settings_, "Rigid parts by name, placed in the assembly's frame.");
@@ -17,7 +14,7 @@ class Assembly final : public Model {
             "By name, placed in the assembly's frame. They must form one or more trees.");
     p.group("servo", "For the joints that do not give their own.",
             [&] { declare_servo(p, servo_); });
-    sensors_.declare(p);
+    declare_sensors(p);
     p.add("self_collision", self_collision_,
           "Whether links of one tree collide, unless they are joined or start in contact.");
     paint_.declare(p);
@@ -35,7 +32,7 @@ class Assembly final : public Model {
         if (links_[i].joint == &joint) add_channels(site, layout.links[i].joint_name, links_[i]);
       }
     }
-    sensors_.build(site, [&](const std::string& name, const std::string& key) {
+    mount_sensors(site, [&](const std::string& name, const std::string& key) {
       std::vector<LinkSensors::Mount> mounts;
       for (const int i : layout.named(name, key)) {
         const std::string suffix = layout.links[i].plan.name.substr(name.size());
@@ -51,14 +48,12 @@ class Assembly final : public Model {
       for (Axis& axis : link->axes()) {
         axis.limits = joint->limits;
         axis.spring = joint->spring;
+        axis.armature = joint->armature;
+        axis.dry_friction = joint->dry_friction;
         retune(axis.drive, servo_of(*joint));
       }
     }
   }
-
-  void act(double period) override { sensors_.act(period); }
-  void state(State& state) override { sensors_.state(state); }
-  void draw(Drawing& drawing) const override { sensors_.draw(drawing); }
 
   [[nodiscard]] bool scenery() const override {
     return std::ranges::none_of(links_,
@@ -95,51 +90,27 @@ class Assembly final : public Model {
     }
   }
 
-  /// The gains that the joint's kind of drive uses, and none of the others.
   [[nodiscard]] Axis::Drive servo_of(const JointSettings& joint) const {
     const Axis::Drive& own = joint.servo;
-    const bool position = joint.drive == Drive::position;
-    return {.stiffness = position ? given_or(own.stiffness, servo_.stiffness) : 0,
-            .damping = position || joint.drive == Drive::velocity
-                           ? given_or(own.damping, servo_.damping)
-                           : 0,
-            .max_force = given_or(own.max_force, servo_.max_force),
-            .max_speed = given_or(own.max_speed, servo_.max_speed)};
+    return gains_for(joint.drive, {.stiffness = given_or(own.stiffness, servo_.stiffness),
+                                   .damping = given_or(own.damping, servo_.damping),
+                                   .max_force = given_or(own.max_force, servo_.max_force),
+                                   .max_speed = given_or(own.max_speed, servo_.max_speed)});
   }
 
-  static void add_channels(Site& site, const std::string& joint_name, const Built& built) {
-    const std::span<Axis> axes = built.link->axes();
-    const bool slides = built.joint->kind == JointPlan::Kind::slider;
-    for (std::size_t k = 0; k < axes.size(); ++k) {
-      const std::string name = axes.size() == 1 ? joint_name : joint_name + "_" + "xyz"[k];
-      Axis::Drive& drive = axes[k].drive;
-      add_joint_sensors(site, name, axes[k], slides);
-      const auto actuator = [&](const char* turning, const char* sliding, Range range,
-                                double& value) {
-        site.actuator({"target." + name, slides ? sliding : turning,
-                       "The angle, rate or torque wanted, by the joint's `drive`.", range},
-                      value);
-      };
-      switch (built.joint->drive) {
-        case Drive::position:
-          actuator("rad", "m", axes[k].limits, drive.target);
-          break;
-        case Drive::velocity:
-          actuator("rad/s", "m/s", {-drive.max_speed, drive.max_speed}, drive.speed);
-          break;
-        case Drive::torque:
-          actuator("N·m", "N", {-drive.max_force, drive.max_force}, drive.force);
-          break;
-        case Drive::none:
-          break;
-      }
+  static void add_channels(Site& site, const std::string& name, const Built& built) {
+    const auto count = std::ssize(built.link->axes());
+    for (int k = 0; k < count; ++k) {
+      const Joint joint{count == 1 ? name : name + "_" + "xyz"[k], built.link, k,
+                        built.joint->kind == JointPlan::Kind::slider};
+      add_joint_sensors(site, joint);
+      add_actuator(site, joint, built.joint->drive);
     }
   }
 
   std::vector<LinkSettings> link_settings_;
   std::vector<JointSettings> joint_settings_;
   Axis::Drive servo_{.stiffness = 50, .damping = 1, .max_force = 5, .max_speed = 10};
-  LinkSensors sensors_;
   bool self_collision_ = false;
   Paint paint_{{0.3, 0.52, 0.78}};
 

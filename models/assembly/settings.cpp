@@ -94,7 +94,11 @@ void JointSettings::declare(Parameters& p) {
     p.add("rest", spring.rest, "Where it pulls no more.",
           {.unit = "rad", .usual = {-1, 1}, .live = true});
   });
-  p.choice("drive", drive, {"position", "velocity", "torque", "none"},
+  p.add("armature", armature, "The inertia of its motor's rotor, times the square of the gearing.",
+        {.unit = "kg·m²", .limits = {0, 1e9}, .usual = {0, 0.05}, .live = true});
+  p.add("dry_friction", dry_friction, "The torque that it takes to move it at all.",
+        {.unit = "N·m", .limits = {0, 1e9}, .usual = {0, 1}, .live = true});
+  declare_drive(p, drive,
            "What `target.NAME` commands. A velocity is held by `damping`, within ±`max_speed`.");
   declare_servo(p, servo);
 }

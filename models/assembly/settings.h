@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "models/parts/articulated.h"
 #include "models/parts/settings.h"
 
 namespace wriggle {
@@ -53,8 +54,6 @@ struct LinkSettings {
 };
 
 struct JointSettings {
-  enum class Drive { position, velocity, torque, none };
-
   std::string name;
   JointPlan::Kind kind = JointPlan::Kind::hinge;
   std::vector<std::string> parents;
@@ -65,6 +64,8 @@ struct JointSettings {
   double angle = 0;
   Range limits;
   Axis::Spring spring;
+  double armature = 0;
+  double dry_friction = 0;
   Drive drive = Drive::position;
   /// What is `automatic` comes from the assembly's `servo`.
   Axis::Drive servo{

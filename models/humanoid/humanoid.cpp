@@ -88,7 +88,7 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
                                   .links = link_plans(*figure_, targets_),
                                   .meets_scenery = false});
     for (Link* link : links_) {
-      for (Axis& axis : link->axes()) axis.drive.damping = 1e9;
+      for (Axis& axis : link->axes()) axis.drive.law = Axis::Drive::Law::exact;
     }
     for (const Side side : sides) hands_[side].attach(*world_, link(figure_->arms[side].tool));
     add_channels(site);

@@ -7,6 +7,8 @@
 namespace wriggle::muscle {
 namespace {
 
+using SensorKind = World::Sensor::Kind;
+
 constexpr std::array joint_names{"left_hip", "left_knee", "right_hip", "right_knee"};
 
 constexpr double limb_radius = 0.012;
@@ -51,6 +53,7 @@ void Biped::declare(Parameters& p) {
   p.add("body_mass", body_mass_, "Of the platform.", mass);
   p.add("limb_mass", limb_mass_, "Of each thigh and shank.", mass);
   p.add("friction", friction_, "Of the feet.", {.limits = {0, 10}, .usual = {0.3, 1.2}});
+  declare_sensors(p);
 }
 
 Vec3 Biped::thigh_way() const { return {std::sin(hip_angle_), 0, -std::cos(hip_angle_)}; }
@@ -95,7 +98,7 @@ void Biped::add_leg(TreePlan& tree, int side) const {
       static_cast<int>(tree.links.size()) - 1);
 }
 
-// The tree has the lower rod. The upper one closes a loop, so it is a row of the solver.
+// The tree has the lower rod. The upper one closes a loop, so it is a tendon that also pushes.
 TreePlan Biped::plan(const Placement& placement) const {
   TreePlan tree{.root = boom_ ? TreePlan::Root::fixed : TreePlan::Root::free,
                 .placement = placement};
@@ -140,8 +143,8 @@ TreePlan Biped::plan(const Placement& placement) const {
 }
 
 void Biped::build(Site& site) {
-  world_ = &site.world();
-  links_ = world_->add(plan(site.placement()));
+  World& world = site.world();
+  links_ = world.add(plan(site.placement()));
   start_ = torso().centre_of_mass();
   ahead_ = site.placement().world_from_model.orientation * Vec3{1, 0, 0};
   if (boom_) links_[2]->axes()[0].limits = {-0.6, 0.6};
@@ -154,13 +157,19 @@ void Biped::build(Site& site) {
     const Fastening at = fastening(static_cast<int>(joint / 2), knee);
     for (const double sign : {1, -1}) {
       if (sign < 0 && !settings_.only_pulls()) break;
-      muscles_.push_back({Muscle::make(*world_, settings_,
+      muscles_.push_back({Muscle::make(world, settings_,
                                        {knee ? &limb(joint - 1) : &torso(), at.top(sign, offset_)},
-                                       {&limb(joint), at.bottom(sign)}, 0.5),
+                                       {&limb(joint), at.bottom(sign)}, {&commands_[joint], sign / 2, 0.5}),
                           joint, sign});
     }
   }
+  if (boom_) {
+    const Vec3 end = hip(-1) + Vec3{0, 0, rod_spacing};
+    upper_rod_ = &world.add_tendon(
+        {.path = {{&torso(), end}, {links_[1], end + Vec3{0, boom_radius_, 0}}}, .force = {}});
+  }
   add_channels(site);
+  mount_sensors(site, links_);
 }
 
 Vec3 Biped::foot(int side) const {
@@ -170,11 +179,10 @@ Vec3 Biped::foot(int side) const {
 void Biped::add_channels(Site& site) {
   for (std::size_t joint = 0; joint < commands_.size(); ++joint) {
     const std::string name = joint_names[joint];
-    const Axis& axis = limb(joint).axes()[0];
     site.actuator({"muscle." + name, "", "1 swings the limb forward, and -1 back.", {-1, 1}},
                   commands_[joint]);
-    site.sensor({"angle." + name, "rad", "Forward from its rest."}, [&axis] { return axis.angle; });
-    site.sensor({"rate." + name, "rad/s", "Of that angle."}, [&axis] { return axis.rate; });
+    site.sensor({"angle." + name, "rad", "Forward from its rest."}, site.world().sense({SensorKind::angle, &limb(joint)}));
+    site.sensor({"rate." + name, "rad/s", "Of that angle."}, site.world().sense({SensorKind::rate, &limb(joint)}));
     site.sensor({"load." + name, "N", "The front muscle's tension, less the back one's."},
                 [this, joint] {
                   double sum = 0;
@@ -186,8 +194,7 @@ void Biped::add_channels(Site& site) {
   const Pose model_from_world = inverse(site.placement().world_from_model);
   for (int side = 0; side < 2; ++side) {
     const std::string name = side == 0 ? "left" : "right";
-    site.sensor({"touch." + name, "N", "The force on the shank and its foot."},
-                [this, side] { return limb(2 * side + 1).touch(); });
+    add_touch_sensor(site, name, limb(2 * side + 1), "The force on the shank and its foot.");
     site.sensor({"foot_x." + name, "m", "How far the foot is ahead of the hip."},
                 [this, side] { return (inverse(torso().pose()) * foot(side)).x; });
     site.sensor(
@@ -211,32 +218,17 @@ void Biped::add_channels(Site& site) {
               });
 }
 
-std::array<Vec3, 2> Biped::upper_rod() const {
-  const Vec3 end = hip(-1) + Vec3{0, 0, rod_spacing};
-  return {torso().pose() * end, links_[1]->pose() * (end + Vec3{0, boom_radius_, 0})};
-}
-
 void Biped::act(double period) {
-  for (const Strung& s : muscles_) s.muscle->act((1 + s.sign * commands_[s.joint]) / 2, period);
+  for (const Strung& s : muscles_) s.muscle->act(period);
 }
 
 void Biped::step(double dt) {
   for (const Strung& s : muscles_) s.muscle->step(dt);
-  if (!boom_) return;
-  const auto [outer, inner] = upper_rod();
-  const double error = norm(inner - outer) - boom_radius_;
-  rod_gap_ = std::max(rod_gap_, std::abs(error));
-  world_->add(Row{.a = &torso(),
-                  .point_a = outer,
-                  .b = links_[1],
-                  .point_b = inner,
-                  .direction = normalized(inner - outer),
-                  .target = 0.2 * error / dt,
-                  .result = &rod_force_});
 }
 
 void Biped::state(State& state) {
-  state.add("rod_force", rod_force_);
+  // Version 1 of the state file has it here; later ones have it in the world's tables.
+  if (boom_ && state.loading()) state.add("rod_force", upper_rod_->tension);
   for (int i = 0; const Strung& s : muscles_) s.muscle->state(state, std::to_string(i++) + ".");
 }
 
@@ -245,16 +237,17 @@ void Biped::account(Totals& totals) const {
 }
 
 std::optional<Ledger> Biped::ledger() const {
-  Ledger ledger{.gap = rod_gap_};
+  Ledger ledger;
   for (const Strung& s : muscles_) s.muscle->add_to(ledger);
   return ledger;
 }
 
 void Biped::draw(Drawing& drawing) const {
+  ArticulatedModel::draw(drawing);
   for (const Strung& s : muscles_) s.muscle->draw(drawing);
   if (!boom_) return;
-  const auto [outer, inner] = upper_rod();
-  drawing.lines.push_back({outer, inner, steel});
+  const auto place = [](const World::Anchor& end) { return end.link->pose() * end.point; };
+  drawing.lines.push_back({place(upper_rod_->path[0]), place(upper_rod_->path[1]), steel});
 }
 
 }  // namespace wriggle::muscle

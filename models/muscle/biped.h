@@ -4,10 +4,11 @@
 #include <array>
 
 #include "models/muscle/muscle.h"
+#include "models/parts/articulated.h"
 
 namespace wriggle::muscle {
 
-class Biped final : public Model {
+class Biped final : public ArticulatedModel {
  public:
   void declare(Parameters& parameters) override;
   void build(Site& site) override;
@@ -16,6 +17,7 @@ class Biped final : public Model {
   void state(State& state) override;
   void account(Totals& totals) const override;
   [[nodiscard]] std::optional<Ledger> ledger() const override;
+  [[nodiscard]] bool declarative() const override { return !settings_.only_pulls(); }
   void draw(Drawing& drawing) const override;
 
  private:
@@ -48,7 +50,6 @@ class Biped final : public Model {
   [[nodiscard]] Link& torso() const { return *links_[torso_index()]; }
   [[nodiscard]] Link& limb(std::size_t joint) const { return *links_[torso_index() + 1 + joint]; }
   [[nodiscard]] Vec3 foot(int side) const;
-  [[nodiscard]] std::array<Vec3, 2> upper_rod() const;
 
   Settings settings_;
   bool boom_ = true;
@@ -66,16 +67,12 @@ class Biped final : public Model {
   double limb_mass_ = 0.4;
   double friction_ = 0.9;
 
-  World* world_ = nullptr;
   std::vector<Link*> links_;
   std::vector<Strung> muscles_;
   std::array<double, 4> commands_{};
   Vec3 start_;
   Vec3 ahead_;
-  double rod_gap_ = 0;
-
-  // State.
-  double rod_force_ = 0;
+  World::Tendon* upper_rod_ = nullptr;
 };
 
 }  // namespace wriggle::muscle

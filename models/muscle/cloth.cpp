@@ -24,11 +24,11 @@ constexpr double filling_time = 0.03;
 /// The nodes keep half a step behind the links, as leapfrog's velocities do: each step takes the
 /// poles from the middle of the last to the middle of the next. The mean force is then that of the
 /// links' present places, which neither feeds nor damps their motion.
-class Cloth final : public Muscle {
+class Cloth final : public SoftMuscle {
  public:
   Cloth(World& world, const Settings& settings, const Attachment& from, const Attachment& to,
-        double activation)
-      : Muscle(world, settings, from, to, activation), f_(settings.rings - 2, settings.around) {
+        const Command& command)
+      : SoftMuscle(world, settings, from, to, command), f_(settings.rings - 2, settings.around) {
     const Vec3 origin = from.place();
     const std::vector<Vec3> nodes =
         spindle({}, to.place() - origin, settings.radius, settings.rings, settings.around);
@@ -51,7 +51,7 @@ class Cloth final : public Muscle {
   }
 
   void state(State& state, const std::string& name) override {
-    Muscle::state(state, name);
+    SoftMuscle::state(state, name);
     std::vector<double> saved;
     for (const float* rows : {f_.places, f_.velocities}) {
       each_node([&](int ring, int node) {
@@ -80,7 +80,7 @@ class Cloth final : public Muscle {
   }
 
   void account(Totals& totals) const override {
-    Muscle::account(totals);
+    SoftMuscle::account(totals);
     const double mass = f_.node_mass;
     const Vec3 start = origin();
     const Vec3 gravity = world_.gravity();
@@ -270,8 +270,8 @@ class Cloth final : public Muscle {
 }  // namespace
 
 std::unique_ptr<Muscle> make_cloth(World& world, const Settings& settings, const Attachment& from,
-                                   const Attachment& to, double activation) {
-  return std::make_unique<Cloth>(world, settings, from, to, activation);
+                                   const Attachment& to, const Command& command) {
+  return std::make_unique<Cloth>(world, settings, from, to, command);
 }
 
 }  // namespace wriggle::muscle

@@ -51,39 +51,34 @@ void Settings::declare(Parameters& p) {
 bool Attachment::yields() const { return link->info().moves && bullet_body(*link) != nullptr; }
 
 std::unique_ptr<Muscle> Muscle::make(World& world, const Settings& settings, const Attachment& from,
-                                     const Attachment& to, double activation) {
+                                     const Attachment& to, const Command& command) {
   switch (settings.type) {
     case Settings::Type::cloth:
-      return make_cloth(world, settings, from, to, activation);
+      return make_cloth(world, settings, from, to, command);
     case Settings::Type::stock_cloth:
-      return make_stock_cloth(world, settings, from, to, activation);
+      return make_stock_cloth(world, settings, from, to, command);
     default:
-      return make_rod(world, settings, from, to, activation);
+      return make_rod(world, settings, from, to, command);
   }
 }
 
-Muscle::Muscle(World& world, const Settings& settings, const Attachment& from, const Attachment& to,
-               double activation)
-    : world_(world),
-      settings_(settings),
-      from_(from),
-      to_(to),
-      natural_(length()),
-      activation_(activation) {
+SoftMuscle::SoftMuscle(World& world, const Settings& settings, const Attachment& from, const Attachment& to,
+               const Command& command)
+    : Muscle(settings, from, to, command), world_(world), activation_(command.value()) {
   ledger_.thickness = 2 * settings.radius;
 }
 
-void Muscle::act(double command, double period) {
-  rate_ = std::clamp((command - activation_) / period, -settings_.speed, settings_.speed);
+void SoftMuscle::act(double period) {
+  rate_ = std::clamp((command_.value() - activation_) / period, -settings_.speed, settings_.speed);
 }
 
-void Muscle::step(double dt) {
+void SoftMuscle::step(double dt) {
   const double before = activation_;
   activation_ += rate_ * dt;
   pull(before, dt);
 }
 
-void Muscle::push(const Attachment& end, const Vec3& impulse, double dt) {
+void SoftMuscle::push(const Attachment& end, const Vec3& impulse, double dt) {
   if (end.yields()) {
     end.link->apply_force(impulse / dt, end.place());
     return;
@@ -92,13 +87,13 @@ void Muscle::push(const Attachment& end, const Vec3& impulse, double dt) {
   ledger_.supplied += std::max(0.0, -dot(impulse, end.velocity()));
 }
 
-void Muscle::state(State& state, const std::string& name) {
+void SoftMuscle::state(State& state, const std::string& name) {
   state.add(name + "activation", activation_);
   state.add(name + "tension", tension_);
   state.add(name + "work", work_);
 }
 
-void Muscle::add_to(Ledger& ledger) const {
+void SoftMuscle::add_to(Ledger& ledger) const {
   ledger.impulse = ledger.impulse.value_or(Vec3{}) + *ledger_.impulse;
   ledger.supplied += ledger_.supplied;
   ledger.thickness = ledger_.thickness;
@@ -106,8 +101,8 @@ void Muscle::add_to(Ledger& ledger) const {
   ledger.gap = std::max(ledger.gap, ledger_.gap);
 }
 
-Colour Muscle::colour() const {
-  const auto share = static_cast<float>(activation_);
+Colour Muscle::colour_at(double activation) {
+  const auto share = static_cast<float>(activation);
   return {std::lerp(0.93F, 0.72F, share), std::lerp(0.72F, 0.08F, share),
           std::lerp(0.68F, 0.12F, share)};
 }

@@ -51,39 +51,71 @@ struct Attachment {
   [[nodiscard]] bool yields() const;
 };
 
+/// The activation that is wanted, from 0 to 1: `gain · actuator + offset`.
+struct Command {
+  const double* actuator;
+  double gain = 1;
+  double offset = 0;
+
+  [[nodiscard]] double value() const { return gain * *actuator + offset; }
+};
+
 class Muscle {
  public:
-  /// It is as long as its ends are apart now, at the `activation` that it starts with.
+  /// It is as long as its ends are apart now, at the activation that is commanded now.
   static std::unique_ptr<Muscle> make(World& world, const Settings& settings,
                                       const Attachment& from, const Attachment& to,
-                                      double activation);
+                                      const Command& command);
 
   Muscle(const Muscle&) = delete;
   Muscle& operator=(const Muscle&) = delete;
   virtual ~Muscle() = default;
 
-  /// As `Model::act`. The activation moves toward `command`, from 0 to 1, evenly over the period:
-  /// in jerks, a hard muscle would shake the more the finer the step.
-  void act(double command, double period);
-  void step(double dt);
+  // As a model's own. A muscle that is a tendon of the world leaves them to that.
+  virtual void act(double /*period*/) {}
+  virtual void step(double /*dt*/) {}
+  virtual void account(Totals& /*totals*/) const {}
+  virtual void add_to(Ledger& /*ledger*/) const {}
 
   /// Its fields' names begin with `name`.
-  virtual void state(State& state, const std::string& name);
-  virtual void account(Totals& totals) const { totals.work += work_; }
+  virtual void state(State& state, const std::string& name) = 0;
   virtual void draw(Drawing& drawing) const = 0;
 
-  /// Adds its part to that of the model that it belongs to.
-  void add_to(Ledger& ledger) const;
-
   [[nodiscard]] double length() const { return norm(to_.place() - from_.place()); }  ///< m
-  [[nodiscard]] double tension() const { return tension_; }                          ///< N
+  [[nodiscard]] virtual double tension() const = 0;                                  ///< N
   [[nodiscard]] virtual double elastic_energy() const { return 0; }                  ///< J
   [[nodiscard]] virtual double volume() const { return 0; }                          ///< m³
   [[nodiscard]] virtual double pressure() const { return 0; }                        ///< Pa
 
  protected:
-  Muscle(World& world, const Settings& settings, const Attachment& from, const Attachment& to,
-         double activation);
+  Muscle(const Settings& settings, const Attachment& from, const Attachment& to,
+         const Command& command)
+      : settings_(settings), from_(from), to_(to), command_(command), natural_(length()) {}
+
+  /// From pale when it is slack to red.
+  [[nodiscard]] static Colour colour_at(double activation);
+
+  const Settings& settings_;
+  const Attachment from_;
+  const Attachment to_;
+  const Command command_;
+  const double natural_;  ///< m
+};
+
+/// A muscle with a mass and a step of its own.
+class SoftMuscle : public Muscle {
+ public:
+  /// The activation moves toward the command evenly over the period.
+  void act(double period) final;
+  void step(double dt) final;
+  void account(Totals& totals) const override { totals.work += work_; }
+  void add_to(Ledger& ledger) const final;
+  void state(State& state, const std::string& name) override;
+  [[nodiscard]] double tension() const final { return tension_; }
+
+ protected:
+  SoftMuscle(World& world, const Settings& settings, const Attachment& from, const Attachment& to,
+             const Command& command);
 
   /// `before` is the activation of the step before.
   virtual void pull(double before, double dt) = 0;
@@ -91,14 +123,9 @@ class Muscle {
   /// Gives an end's link an impulse, and books what that takes from outside.
   void push(const Attachment& end, const Vec3& impulse, double dt);
 
-  /// From pale when it is slack to red.
-  [[nodiscard]] Colour colour() const;
+  [[nodiscard]] Colour colour() const { return colour_at(activation_); }
 
   World& world_;
-  const Settings& settings_;
-  const Attachment from_;
-  const Attachment to_;
-  const double natural_;  ///< m
   Ledger ledger_{.impulse = Vec3{}};
 
   double rate_ = 0;  ///< 1/s, of the activation; set anew by each `act`.

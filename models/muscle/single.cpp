@@ -34,7 +34,7 @@ void Single::build(Site& site) {
   if (!(norm(to.place() - from.place()) > 1e-4)) {
     throw InvalidParameter("to_point", "both ends are at the same place");
   }
-  muscle_ = Muscle::make(world, settings_, from, to, command_);
+  muscle_ = Muscle::make(world, settings_, from, to, {&command_});
 
   const Muscle* muscle = muscle_.get();
   site.actuator({"activation", "", "From slack to fully contracted.", {0, 1}}, command_);

@@ -9,11 +9,12 @@ class Single final : public Model {
  public:
   void declare(Parameters& parameters) override;
   void build(Site& site) override;
-  void act(double period) override { muscle_->act(command_, period); }
+  void act(double period) override { muscle_->act(period); }
   void step(double dt) override { muscle_->step(dt); }
   void state(State& state) override { muscle_->state(state, ""); }
   void account(Totals& totals) const override { muscle_->account(totals); }
   [[nodiscard]] std::optional<Ledger> ledger() const override;
+  [[nodiscard]] bool declarative() const override { return !settings_.only_pulls(); }
   void draw(Drawing& drawing) const override { muscle_->draw(drawing); }
 
  private:

@@ -13,11 +13,11 @@ namespace {
 
 /// Bullet's anchors hold only `btRigidBody`s, so the poles are heavy nodes that trade momentum with
 /// their links exactly. Whatever momentum strays is Bullet's own doing.
-class StockCloth final : public Muscle {
+class StockCloth final : public SoftMuscle {
  public:
   StockCloth(World& world, const Settings& s, const Attachment& from, const Attachment& to,
-             double activation)
-      : Muscle(world, s, from, to, activation) {
+             const Command& command)
+      : SoftMuscle(world, s, from, to, command) {
     const std::vector<Vec3> nodes = spindle(from.place(), to.place(), s.radius, s.rings, s.around);
     std::vector<double> masses(nodes.size(), s.mass / 2 / static_cast<double>(nodes.size() - 2));
     masses.front() = masses.back() = s.mass / 4;
@@ -41,7 +41,7 @@ class StockCloth final : public Muscle {
   }
 
   void state(State& state, const std::string& name) override {
-    Muscle::state(state, name);
+    SoftMuscle::state(state, name);
     btSoftBody& body = mirror_->body();
     std::vector<double> saved;
     for (int i = 0; i < body.m_nodes.size(); ++i) {
@@ -60,7 +60,7 @@ class StockCloth final : public Muscle {
   }
 
   void account(Totals& totals) const override {
-    Muscle::account(totals);
+    SoftMuscle::account(totals);
     const btSoftBody& body = mirror_->body();
     for (int i = 0; i < body.m_nodes.size(); ++i) {
       const double mass = body.getMass(i);
@@ -114,8 +114,8 @@ class StockCloth final : public Muscle {
 
 std::unique_ptr<Muscle> make_stock_cloth(World& world, const Settings& settings,
                                          const Attachment& from, const Attachment& to,
-                                         double activation) {
-  return std::make_unique<StockCloth>(world, settings, from, to, activation);
+                                         const Command& command) {
+  return std::make_unique<StockCloth>(world, settings, from, to, command);
 }
 
 }  // namespace wriggle::muscle

@@ -8,6 +8,6 @@ namespace wriggle::muscle {
 /// does not sum to zero, so it pushes against nothing. It is here to be compared with, and audited.
 std::unique_ptr<Muscle> make_stock_cloth(World& world, const Settings& settings,
                                          const Attachment& from, const Attachment& to,
-                                         double activation);
+                                         const Command& command);
 
 }  // namespace wriggle::muscle

@@ -1,19 +1,8 @@
 #include "models/parts/sensors.h"
 
-#include <algorithm>
 #include <array>
 
 namespace wriggle {
-namespace {
-
-/// Roll, pitch and yaw: turns about the world's x, y and z, in that order.
-Vec3 euler_angles(const Quat& q) {
-  return {std::atan2(2 * (q.w * q.x + q.y * q.z), 1 - 2 * (q.x * q.x + q.y * q.y)),
-          std::asin(std::clamp(2 * (q.w * q.y - q.z * q.x), -1.0, 1.0)),
-          std::atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y * q.y + q.z * q.z))};
-}
-
-}  // namespace
 
 void LinkSensors::Settings::declare(Parameters& p) {
   p.choice("type", type,
@@ -56,34 +45,31 @@ void LinkSensors::add_channels(Site& site, const std::string& name, const Sensor
                        Site::Reading read) {
     site.sensor({quantity + "." + name, unit, help}, std::move(read));
   };
-  const auto three = [&](const std::array<const char*, 3>& quantities, const char* unit,
-                         const char* help, auto read) {
+  using Sensed = World::Sensor::Kind;
+  const auto three = [&](Sensed kind, const std::array<const char*, 3>& quantities, const char* unit,
+                         const char* help) {
     for (int axis = 0; axis < 3; ++axis)
-      one(quantities[axis], unit, help, [=] { return read()[axis]; });
+      one(quantities[axis], unit, help, site.world().sense({kind, s.link, axis, s.position}));
   };
   switch (s.settings->type) {
     case Type::orientation:
-      three({"roll", "pitch", "yaw"}, "rad",
-            "Of an `orientation` sensor: turns about the world's x, y and z, in that order.",
-            [&s] { return euler_angles(s.link->pose().orientation); });
+      three(Sensed::orientation, {"roll", "pitch", "yaw"}, "rad",
+            "Of an `orientation` sensor: turns about the world's x, y and z, in that order.");
       break;
     case Type::spin:
-      three({"spin_x", "spin_y", "spin_z"}, "rad/s",
-            "Of a `spin` sensor: a gyroscope, in the link's axes.",
-            [&s] { return s.in_link(s.link->spin()); });
+      three(Sensed::spin, {"spin_x", "spin_y", "spin_z"}, "rad/s",
+            "Of a `spin` sensor: a gyroscope, in the link's axes.");
       break;
     case Type::acceleration:
-      three({"acceleration_x", "acceleration_y", "acceleration_z"}, "m/s²",
-            "Of an `acceleration` sensor, in the link's axes. At rest it reads 1 g upward.",
-            [this, &s] { return s.in_link(acceleration(s)); });
+      three(Sensed::acceleration, {"acceleration_x", "acceleration_y", "acceleration_z"}, "m/s²",
+            "Of an `acceleration` sensor, in the link's axes. At rest it reads 1 g upward.");
       break;
     case Type::position:
-      three({"x", "y", "z"}, "m", "Of a `position` sensor, in the world.",
-            [&s] { return s.point(); });
+      three(Sensed::position, {"x", "y", "z"}, "m", "Of a `position` sensor, in the world.");
       break;
     case Type::touch:
       one("touch", "N", "Of a `touch` sensor: the normal force on the whole link.",
-          [&s] { return s.link->touch(); });
+          site.world().sense({Sensed::touch, s.link}));
       break;
     case Type::range:
       one("range", "m", "Of a `range` sensor: how far it sees, through its own model.",
@@ -102,12 +88,6 @@ void LinkSensors::add_channels(Site& site, const std::string& name, const Sensor
   }
 }
 
-// Over a whole scene step, so that a bump reads the same however the world is refined.
-Vec3 LinkSensors::acceleration(const Sensor& s) const {
-  const Vec3 gained = s.link->velocity_at(s.point()) - s.last_velocity;
-  return (period_ > 0 ? gained / period_ : Vec3{}) - scene_->gravity();
-}
-
 Vec3 LinkSensors::ray_end(const Sensor& s) const {
   const Vec3 furthest = s.link->pose() * (s.position + s.settings->reach * s.direction);
   const std::optional<RayHit> hit = scene_->cast(s.point(), furthest, s.link->info().model);
@@ -120,21 +100,6 @@ Vec3 LinkSensors::to_target(const Sensor& s) const {
     throw InvalidParameter("sensors." + s.settings->name + ".target",
                            "'" + s.settings->target + "' has no body to look for");
   return target->pose().position - s.point();
-}
-
-void LinkSensors::act(double period) {
-  period_ = period;
-  for (Sensor& s : sensors_) {
-    if (s.settings->type == Type::acceleration) s.last_velocity = s.link->velocity_at(s.point());
-  }
-}
-
-void LinkSensors::state(State& state) {
-  for (Sensor& s : sensors_) {
-    if (s.settings->type != Type::acceleration) continue;
-    state.add("sensor.period", period_);
-    state.add("sensor.velocity", s.last_velocity);
-  }
 }
 
 void LinkSensors::draw(Drawing& drawing) const {

@@ -10,7 +10,6 @@
 
 namespace wriggle {
 
-/// A model holds one of these and passes its own calls on.
 class LinkSensors {
  public:
   /// One of the links that a sensor's `link` stands for.
@@ -24,8 +23,6 @@ class LinkSensors {
 
   void declare(Parameters& parameters);
   void build(Site& site, const Lookup& lookup);
-  void act(double period);
-  void state(State& state);
   void draw(Drawing& drawing) const;
 
  private:
@@ -48,7 +45,6 @@ class LinkSensors {
     const Link* link;
     Vec3 position;
     Vec3 direction;
-    Vec3 last_velocity{};
 
     [[nodiscard]] Vec3 point() const { return link->pose() * position; }
     [[nodiscard]] Vec3 in_link(const Vec3& vector) const {
@@ -57,14 +53,12 @@ class LinkSensors {
   };
 
   void add_channels(Site& site, const std::string& name, const Sensor& sensor) const;
-  [[nodiscard]] Vec3 acceleration(const Sensor& sensor) const;
   [[nodiscard]] Vec3 ray_end(const Sensor& sensor) const;
   [[nodiscard]] Vec3 to_target(const Sensor& sensor) const;
 
   std::vector<Settings> settings_;
   std::deque<Sensor> sensors_;
   const SceneView* scene_ = nullptr;
-  double period_ = 0;  ///< Since the last velocities were taken; 0 before the first step.
 };
 
 }  // namespace wriggle

@@ -77,15 +77,6 @@ void retune(Axis::Drive& drive, const Axis::Drive& settings) {
   drive.max_speed = settings.max_speed;
 }
 
-void add_joint_sensors(Site& site, const std::string& name, const Axis& axis, bool slides) {
-  site.sensor({"angle." + name, slides ? "m" : "rad", "Where a joint is."},
-              [&axis] { return axis.angle; });
-  site.sensor({"rate." + name, slides ? "m/s" : "rad/s", "How fast it moves."},
-              [&axis] { return axis.rate; });
-  site.sensor({"load." + name, slides ? "N" : "N·m", "What its drive gives."},
-              [&axis] { return axis.load; });
-}
-
 Quat turning_z_to(const Vec3& direction) {
   if (direction.z < -1 + 1e-12) return {1, 0, 0, 0};
   return normalized(Quat{-direction.y, direction.x, 0, 1 + direction.z});

@@ -43,9 +43,6 @@ void declare_servo(Parameters& parameters, Axis::Drive& servo);
 /// Gives a running drive other gains and limits, and leaves what it has been told to do.
 void retune(Axis::Drive& drive, const Axis::Drive& settings);
 
-/// The sensors `angle.NAME`, `rate.NAME` and `load.NAME`.
-void add_joint_sensors(Site& site, const std::string& name, const Axis& axis, bool slides = false);
-
 /// The rotation that takes z, along which round shapes lie, to the unit vector `direction`.
 Quat turning_z_to(const Vec3& direction);
 

@@ -50,7 +50,8 @@ void Robot::declare(Parameters& p) {
             "Where joints start. The others start at 0, or their limit nearest to it.",
             {.unit = "rad or m"});
   p.list("holds", holds_, "Objects that stay fixed to a link, as they lie at the start.");
-  motors_.declare(p);
+  declare_motors(p);
+  declare_sensors(p);
   p.add("ramp_time", ramp_time_,
         "How long a joint takes from rest to its full speed in a planned motion.",
         {.unit = "s", .limits = {0.01, 100}, .usual = {0.1, 2}});
@@ -62,23 +63,22 @@ void Robot::build(Site& site) {
   if (urdf_.empty()) throw InvalidParameter("", "a robot needs a 'file'");
   file_ = open(urdf_, srdf_);
   for (const std::string& warning : file_->description.warnings) site.warn(warning);
-  std::vector<double> posture = rest_posture(file_->tree);
+  std::vector<double> start = rest_posture(file_->tree);
   for (const auto& [name, value] : joints_) {
-    posture[checked_variable(*file_, "joints", name, value)] = value;
+    start[checked_variable(*file_, "joints", name, value)] = value;
   }
 
   const TreePlan plan{.root = fixed_ ? TreePlan::Root::fixed : TreePlan::Root::free,
                       .placement = site.placement(),
-                      .links = link_plans(*file_, posture, surface_),
+                      .links = link_plans(*file_, start, surface_),
                       .self_collision = true};
   world_ = &site.world();
   links_ = world_->add(plan);
   for (const auto& [a, b] : file_->allowed) world_->ignore_contacts(*links_[a], *links_[b]);
-  double mass = 0;
-  for (const LinkPlan& link : plan.links) mass += link.mass;
-  motors_.build(site, *file_, links_, mass);
+  add_motors(site);
   for (std::size_t i = 0; i < holds_.size(); ++i) take_hold(i);
   add_channels(site);
+  mount_sensors(site, links_);
 }
 
 void Robot::take_hold(std::size_t index) {
@@ -99,15 +99,10 @@ void Robot::take_hold(std::size_t index) {
 }
 
 void Robot::add_channels(Site& site) {
-  const Link* tip = links_[usual_tip(file_->tree)];
-  for (int axis = 0; axis < 3; ++axis) {
-    site.metric({fmt::format("tip_{}", "xyz"[axis]), "m", "Where the end of the longest limb is."},
-                [tip, axis] { return tip->pose().position[axis]; });
-  }
+  add_tip_metrics(site, *links_[usual_tip(file_->tree)], "Where the end of the longest limb is.");
   for (const Link* link : links_) {
     if (link->info().parts.empty() || !link->info().moves) continue;
-    site.sensor({"touch." + link->info().name, "N", "How hard a link presses on anything."},
-                [link] { return link->touch(); });
+    add_touch_sensor(site, link->info().name, *link, "How hard a link presses on anything.");
   }
   site.metric(
       {"contact_time", "s", "For how long a link or a held object has pressed on anything."},
@@ -119,7 +114,12 @@ void Robot::add_channels(Site& site) {
 }
 
 void Robot::act(double period) {
-  motors_.act(period);
+  for (const Motor& motor : motors_) {
+    const Axis& axis = motor.joint.axis();
+    const double stride = axis.drive.max_speed * period;
+    const double next = std::clamp(axis.drive.target, axis.set_point - stride, axis.set_point + stride);
+    tracking_error_ = std::max(tracking_error_, std::abs(next - axis.angle));
+  }
   bool touches = std::ranges::any_of(links_, [](const Link* link) { return link->touch() > 0; });
   for (const Grip& grip : grips_) {
     touches = touches || grip.object().touch() > 0;
@@ -129,12 +129,19 @@ void Robot::act(double period) {
 }
 
 void Robot::step(double dt) {
-  motors_.step(dt);
   for (Grip& grip : grips_) grip.hold(*world_, dt);
 }
 
 void Robot::state(State& state) {
-  motors_.state(state);
+  if (state.loading()) {
+    // Version 1 of the state file has them here; later ones have them in the world's tables.
+    std::vector<double> set_points;
+    set_points.reserve(motors_.size());
+    for (const Motor& motor : motors_) set_points.push_back(motor.joint.axis().set_point);
+    state.add("set_points", set_points);
+    for (std::size_t i = 0; i < motors_.size(); ++i) motors_[i].joint.axis().set_point = set_points[i];
+  }
+  state.add("tracking_error", tracking_error_);
   state.add("contact_time", contact_time_);
   state.add("grip_error", slip_);
   for (std::size_t i = 0; i < grips_.size(); ++i) {
@@ -143,7 +150,7 @@ void Robot::state(State& state) {
 }
 
 Situation Robot::situation() const {
-  Situation now{file_.get(), file_->tree, motors_.posture(), file_->links};
+  Situation now{file_.get(), file_->tree, posture(), file_->links};
   now.tree.frames[0].parent_from_joint = links_[0]->pose();
   const std::string& model = links_[0]->info().model;
   for (collision::Object& link : now.objects) link.name = model + "." + link.name;
@@ -169,13 +176,13 @@ Situation Robot::situation() const {
 }
 
 MotionProblem Robot::motion_problem(const Goal& goal, double clearance, Random random) const {
-  if (motors_.drive() != Motors::Drive::position) {
+  if (drive_ != Drive::position) {
     throw InvalidParameter("model", "to follow a plan, a robot needs `drive: position`");
   }
   MotionProblem problem = pose_problem(situation(), goal, clearance, random);
   for (MotionProblem::Joint& joint : problem.joints) {
     joint.actuator = "target." + joint.name;
-    joint.max_speed = motors_.max_speed(file_->tree.find_variable(joint.name));
+    joint.max_speed = motors_[file_->tree.find_variable(joint.name)].joint.axis().drive.max_speed;
     joint.max_acceleration = joint.max_speed / ramp_time_;
   }
   return problem;

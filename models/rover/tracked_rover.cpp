@@ -11,6 +11,7 @@ class TrackedRover final : public Vehicle {
 
   /// Cleats, which show the belts moving.
   void draw(Drawing& drawing) const override {
+    Vehicle::draw(drawing);
     constexpr int cleats = 28;
     const std::vector<Vec3> belt = outline(radius());
     double length = 0;

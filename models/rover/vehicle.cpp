@@ -6,6 +6,8 @@
 namespace wriggle::rover {
 namespace {
 
+using SensorKind = World::Sensor::Kind;
+
 /// Leans a vehicle that is to rest on the ground, so that it does not start with a fall.
 Placement leaning(Placement placement, const Chassis& chassis, const SceneView& scene) {
   Range along{unlimited, -unlimited};
@@ -37,7 +39,7 @@ Placement leaning(Placement placement, const Chassis& chassis, const SceneView& 
 void Vehicle::declare(Parameters& p) {
   declare_chassis(p);
   p.add("mass", mass_, "Of all of it.", {.unit = "kg", .limits = {1e-3, 1e7}, .usual = {10, 200}});
-  p.choice("drive", drive_, {"sides", "wheels", "force"},
+  p.choice("drive", control_, {"sides", "wheels", "force"},
            "What a controller sets: the speed of each side, that of each wheel, or a force from "
            "outside while the wheels run free.");
   p.add("max_speed", max_speed_, "Of a wheel's rim.",
@@ -50,6 +52,7 @@ void Vehicle::declare(Parameters& p) {
         {.unit = "N", .limits = {0, 1e9}, .usual = {0, 1000}, .live = true});
   declare_surface(p, surface_);
   paint_.declare(p);
+  declare_sensors(p);
 }
 
 void Vehicle::build(Site& site) {
@@ -63,20 +66,21 @@ void Vehicle::build(Site& site) {
       axis.limits = limits;
       axis.spring.damping = 0.03 * mass_ * std::pow(parts.wheels[0].radius / 0.175, 2);
       const std::string suffix =
-          links_[index]->axes().size() > 1 ? std::string("_") + "xyz"[i++] : "";
+          links_[index]->axes().size() > 1 ? std::string("_") + "xyz"[i] : "";
       site.sensor({"angle." + links_[index]->info().name + suffix, "rad", "Of a passive joint."},
-                  [&axis] { return axis.angle; });
+                  site.world().sense({SensorKind::angle, links_[index], i++}));
     }
   }
   for (const Chassis::Wheel& wheel : parts.wheels) wheels_.push_back({wheel, links_[wheel.link]});
   add_actuators(site);
   add_sensors(site);
   add_metrics(site);
+  mount_sensors(site, links_);
   changed();
 }
 
 void Vehicle::add_actuators(Site& site) {
-  if (drive_ == Drive::force) {
+  if (control_ == Control::force) {
     site.actuator({"force.x", "N", "A force from outside."}, pull_.x);
     site.actuator({"force.y", "N", "A force from outside."}, pull_.y);
     return;
@@ -85,7 +89,7 @@ void Vehicle::add_actuators(Site& site) {
   std::map<std::string, const double*> known;
   for (Wheel& wheel : wheels_) {
     if (!wheel.driven) continue;
-    const std::string name = drive_ == Drive::wheels ? wheel.name : wheel.left() ? "left" : "right";
+    const std::string name = control_ == Control::wheels ? wheel.name : wheel.left() ? "left" : "right";
     if (!known.contains(name)) {
       known[name] = &commands_.emplace_back();
       site.actuator({"target." + name,
@@ -95,14 +99,13 @@ void Vehicle::add_actuators(Site& site) {
                     commands_.back());
     }
     wheel.command = known[name];
+    wheel.axis().drive.law = Axis::Drive::Law::rolling;
+    site.world().transmit(*wheel.command, wheel.axis().drive.speed, 1 / wheel.radius, 0);
   }
 }
 
 void Vehicle::add_sensors(Site& site) {
-  site.sensor({"heading", "rad", "Where it faces."}, [this] {
-    const Vec3 ahead = links_[0]->pose().orientation * Vec3{1, 0, 0};
-    return std::atan2(ahead.y, ahead.x);
-  });
+  site.sensor({"heading", "rad", "Where it faces."}, site.world().sense({SensorKind::orientation, links_[0], 2}));
   site.sensor({"tilt", "rad", "How far from upright its most tilted part is."},
               [this] { return tilt(); });
   site.sensor({"slipping", "", "As `slip`, but now."}, [this] {
@@ -114,28 +117,26 @@ void Vehicle::add_sensors(Site& site) {
   std::map<std::string, std::vector<const Wheel*>> groups;
   for (const Wheel& wheel : wheels_) groups[wheel.name].push_back(&wheel);
   for (const auto& [name, group] : groups) {
-    const auto sum = [members = group](auto of) {
-      return [members, of] {
+    const auto sum = [&site, &members = group](SensorKind what) -> Site::Reading {
+      std::vector<Site::Reading> parts;
+      parts.reserve(members.size());
+      for (const Wheel* wheel : members) parts.push_back(site.world().sense({what, wheel->body}));
+      if (parts.size() == 1) return parts[0];
+      return [parts] {
         double total = 0;
-        for (const Wheel* wheel : members) total += of(*wheel);
+        for (const Site::Reading& part : parts) total += part();
         return total;
       };
     };
-    site.sensor({"touch." + name, "N", "The load on a wheel or a track."},
-                sum([](const Wheel& wheel) { return wheel.body->touch(); }));
-    site.sensor({"load." + name, "N·m", "What its motor gives."},
-                sum([](const Wheel& wheel) { return wheel.axis().load; }));
+    site.sensor({"touch." + name, "N", "The load on a wheel or a track."}, sum(SensorKind::touch));
+    site.sensor({"load." + name, "N·m", "What its motor gives."}, sum(SensorKind::load));
     site.sensor({"rate." + name, "rad/s", "How fast it turns."},
-                [wheel = group[0]] { return wheel->axis().rate; });
+                site.world().sense({SensorKind::rate, group[0]->body}));
   }
 }
 
 void Vehicle::add_metrics(Site& site) {
-  for (int axis = 0; axis < 3; ++axis) {
-    site.metric(
-        {std::string("tip_") + "xyz"[axis], "m", "Where the middle of its leading body is."},
-        [this, axis] { return tip()[axis]; });
-  }
+  add_tip_metrics(site, *links_[0], "Where the middle of its leading body is.");
   site.metric({"slip", "",
                "How much the speeds of rim and hub have differed, as a share of the faster. Each "
                "wheel counts by its load."},
@@ -158,6 +159,7 @@ void Vehicle::changed() {
     drive.max_force = given_or(max_force_, 9.81 * mass_ / 2) * wheel.radius;
     drive.stiffness = drive.max_force * wheel.radius / give;
     drive.damping = drive.stiffness * lag;
+    drive.max_acceleration = max_acceleration_ / wheel.radius;
   }
 }
 
@@ -198,35 +200,24 @@ void Vehicle::act(double period) {
   time_ += period;
   wheel_time_ += period * wheels_down();
   max_tilt_ = std::max(max_tilt_, tilt());
-  for (Wheel& wheel : wheels_) {
+  for (const Wheel& wheel : wheels_) {
     max_wheel_load_ = std::max(max_wheel_load_, wheel.body->touch());
-    if (wheel.command == nullptr) continue;
-    const double most = max_acceleration_ * period;
-    wheel.speed += std::clamp(*wheel.command - wheel.speed, -most, most);
   }
 }
 
 void Vehicle::step(double dt) {
-  if (drive_ == Drive::force) {
-    links_[0]->apply_force(pull_, tip());
-    pulled_work_ += std::max(0.0, dt * dot(pull_, links_[0]->velocity_at(tip())));
-  }
-  for (const Wheel& wheel : wheels_) {
-    Axis& axis = wheel.axis();
-    if (axis.drive.stiffness == 0) continue;
-    // A wheel that is held back does not catch up afterwards.
-    const double lead = axis.drive.max_force / axis.drive.stiffness;
-    axis.drive.speed = wheel.speed / wheel.radius;
-    axis.drive.target =
-        std::clamp(axis.drive.target + dt * axis.drive.speed, axis.angle - lead, axis.angle + lead);
-  }
+  if (control_ != Control::force) return;
+  links_[0]->apply_force(pull_, tip());
+  pulled_work_ += std::max(0.0, dt * dot(pull_, links_[0]->velocity_at(tip())));
 }
 
 void Vehicle::state(State& state) {
-  for (Wheel& wheel : wheels_) {
-    const std::string& name = wheel.body->info().name;
-    state.add("speed." + name, wheel.speed);
-    state.add("target." + name, wheel.axis().drive.target);
+  for (const Wheel& wheel : wheels_) {
+    if (!state.loading()) break;
+    // Version 1 of the state file has it here; later ones have it in the world's tables.
+    double speed = automatic;
+    state.add("speed." + wheel.body->info().name, speed);
+    wheel.axis().set_speed = given_or(speed / wheel.radius, wheel.axis().set_speed);
   }
   state.add("work", pulled_work_);
   state.add("slipped", rolled_.slipped);

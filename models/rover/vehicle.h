@@ -3,12 +3,13 @@
 
 #include <wriggle/goal.h>
 
+#include "models/parts/articulated.h"
 #include "models/parts/settings.h"
 #include "models/rover/chassis.h"
 
 namespace wriggle::rover {
 
-class Vehicle : public Model, public Aimed {
+class Vehicle : public ArticulatedModel, public Aimed {
  public:
   void declare(Parameters& parameters) final;
   void build(Site& site) final;
@@ -17,6 +18,7 @@ class Vehicle : public Model, public Aimed {
   void step(double dt) final;
   void account(Totals& totals) const final { totals.work += pulled_work_; }
   void state(State& state) override;
+  [[nodiscard]] bool declarative() const final { return control_ != Control::force; }
   [[nodiscard]] Pose effector(const Goal& goal) const final;
 
  protected:
@@ -32,12 +34,11 @@ class Vehicle : public Model, public Aimed {
   [[nodiscard]] Link& link(int index) const { return *links_[index]; }
 
  private:
-  enum class Drive { sides, wheels, force };
+  enum class Control { sides, wheels, force };
 
   struct Wheel : Chassis::Wheel {
     Link* body;
     const double* command = nullptr;  ///< Null for one that runs free.
-    double speed = 0;                 ///< m/s; what the motor is after by now.
 
     [[nodiscard]] Axis& axis() const { return body->axes()[0]; }
   };
@@ -57,7 +58,7 @@ class Vehicle : public Model, public Aimed {
   [[nodiscard]] Vec3 tip() const { return links_[0]->pose().position; }
 
   double mass_;
-  Drive drive_ = Drive::sides;
+  Control control_ = Control::sides;
   double max_speed_ = 1;
   double max_acceleration_ = 2;
   double max_force_ = automatic;

@@ -17,6 +17,7 @@ class Solid : public Model {
   void act(double period) override;
   void state(State& state) override;
   [[nodiscard]] bool scenery() const override { return !link_->info().moves; }
+  [[nodiscard]] bool declarative() const override { return !guided_; }
 
  private:
   Shape shape_;

@@ -10,17 +10,13 @@ class Water final : public Model {
  public:
   void declare(Parameters& parameters) override;
   void build(Site& site) override;
-  void step(double dt) override;
+  void changed() override { *fluid_ = settings_; }
+  [[nodiscard]] bool declarative() const override { return true; }
   void draw(Drawing& drawing) const override;
 
  private:
-  void push(Link& link, const Part& part, const Pose& pose, double dt) const;
-
-  double density_ = 1000;
-  double viscosity_ = 1e-3;
-  Vec3 flow_;
-
-  World* world_ = nullptr;
+  World::Fluid settings_;
+  World::Fluid* fluid_ = nullptr;
   Vec3 origin_;
 };
 

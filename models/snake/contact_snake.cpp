@@ -12,7 +12,7 @@ void ContactSnake::declare(Parameters& p) {
   p.add("pitch_damping", spring_.damping, "Of a passive pitch joint.",
         {.unit = "N·m·s/rad", .limits = {0, 1e9}, .usual = {0, 1}, .live = true});
   p.add("self_collision", self_collision_, "Whether its links touch each other.");
-  sensors_.declare(p);
+  declare_sensors(p);
 }
 
 // A link stands on a short bar across its middle, which keeps it from rolling with two contacts
@@ -45,39 +45,34 @@ void ContactSnake::build(Site& site) {
   for (std::size_t i = 2; i < all.size(); i += 2) {
     site.world().ignore_contacts(*all[i - 2], *all[i]);
     links_.push_back(all[i]);
-    joints_.push_back(all[i - 1]->axes().data());
-    pitches_.push_back(all[i]->axes().data());
+    pitches_.push_back({"pitch_" + std::to_string(joints_.size()), all[i]});
+    joints_.push_back({std::to_string(joints_.size()), all[i - 1]});
   }
+  // Coulomb's friction comes with the contacts themselves.
+  if (settings_.law == SnakeSettings::Law::viscous) add_ground_friction(site.world(), true);
   connect(site);
-  for (std::size_t i = 0; i < pitches_.size() && pitch_ == Pitch::driven; ++i) {
-    const std::string name = "pitch_" + std::to_string(i);
-    add_joint_sensors(site, name, *pitches_[i]);
-    site.actuator({"lift." + name, "rad",
-                   "The pitch that its servo seeks; positive lifts the tail.", pitches_[i]->limits},
-                  pitches_[i]->drive.target);
+  for (const Joint& pitch : pitches_) {
+    if (pitch_ != Pitch::driven) break;
+    add_joint_sensors(site, pitch);
+    site.actuator({"lift." + pitch.name, "rad",
+                   "The pitch that its servo seeks; positive lifts the tail.", pitch.axis().limits},
+                  pitch.axis().drive.target);
   }
   for (const Link* link : links_) {
-    site.sensor({"touch." + link->info().name, "N", "The normal force on a link."},
-                [link] { return link->touch(); });
+    add_touch_sensor(site, link->info().name, *link, "The normal force on a link.");
   }
 }
 
 void ContactSnake::changed() {
   Snake::changed();
-  for (Axis* axis : pitches_) {
+  for (const Joint& pitch : pitches_) {
+    Axis* axis = &pitch.axis();
     axis->limits = {-SnakeSettings::joint_limit, SnakeSettings::joint_limit};
     if (pitch_ == Pitch::driven) {
       retune(axis->drive, settings_.servo);
     } else {
       axis->spring = spring_;
     }
-  }
-}
-
-// Coulomb's friction comes with the contacts themselves.
-void ContactSnake::step(double /*dt*/) {
-  for (std::size_t i = 0; i < links_.size() && settings_.law == SnakeSettings::Law::viscous; ++i) {
-    if (links_[i]->touch() > 0) add_friction(i);
   }
 }
 

@@ -14,7 +14,6 @@ class ContactSnake final : public Snake {
   void declare(Parameters& parameters) override;
   void build(Site& site) override;
   void changed() override;
-  void step(double dt) override;
 
  private:
   enum class Pitch { passive, driven };
@@ -25,7 +24,7 @@ class ContactSnake final : public Snake {
   Pitch pitch_ = Pitch::passive;
   Axis::Spring spring_{.stiffness = 1, .damping = 0.1};
   bool self_collision_ = true;
-  std::vector<Axis*> pitches_;
+  std::vector<Joint> pitches_;
 };
 
 }  // namespace wriggle

@@ -9,7 +9,7 @@ namespace wriggle {
 
 void PlanarSnake::declare(Parameters& parameters) {
   settings_.declare(parameters);
-  sensors_.declare(parameters);
+  declare_sensors(parameters);
 }
 
 void PlanarSnake::build(Site& site) {
@@ -22,7 +22,9 @@ void PlanarSnake::build(Site& site) {
   for (int i = 0; i < settings_.links; ++i) tree.links.push_back(settings_.link(i));
   if (simplified()) simplify(tree);
   links_ = site.world().add(tree);
-  for (Link* link : std::span(links_).subspan(1)) joints_.push_back(link->axes().data());
+  for (Link* link : std::span(links_).subspan(1))
+    joints_.push_back({std::to_string(joints_.size()), link});
+  add_ground_friction(site.world(), false);
   targets_.resize(joints_.size());
   connect(site);
   settings_.map.load();
@@ -46,8 +48,8 @@ void PlanarSnake::add_joint(Site& site, std::size_t index) {
     Snake::add_joint(site, index);
     return;
   }
-  const std::string name = std::to_string(index);
-  const Axis* joint = joints_[index];
+  const std::string& name = joints_[index].name;
+  Axis* joint = &joints_[index].axis();
   const double length = settings_.link_length;
   const double reach = simplified_reach(settings_.friction);
   site.sensor({"angle." + name, "rad", "Its shift over a link's length."},
@@ -58,6 +60,7 @@ void PlanarSnake::add_joint(Site& site, std::size_t index) {
               [=] { return joint->load * length; });
   site.actuator({"target." + name, "rad", "The angle that its servo seeks.", {-reach, reach}},
                 targets_[index]);
+  site.world().transmit(targets_[index], joint->drive.target, length, 0);
 }
 
 void PlanarSnake::tune(Axis& joint) const {
@@ -67,28 +70,18 @@ void PlanarSnake::tune(Axis& joint) const {
   joint.limits = {};
 }
 
-void PlanarSnake::act(double period) {
-  Snake::act(period);
-  for (std::size_t i = 0; simplified() && i < joints_.size(); ++i)
-    joints_[i]->drive.target = targets_[i] * settings_.link_length;
-}
-
 void PlanarSnake::step(double /*dt*/) {
   if (simplified()) {
     step_simplified();
     return;
   }
   const CellMap& map = settings_.map;
-  for (std::size_t i = 0; i < links_.size(); ++i) {
-    if (map.empty()) {
-      add_friction(i);
-      continue;
-    }
+  for (std::size_t i = 0; i < links_.size() && !map.empty(); ++i) {
     const Vec3 centre = links_[i]->centre_of_mass();
     const Vec3 slope = map.slope(centre.x, centre.y);
     const bool pulls = map.slopes == CellMap::Slopes::gravity;
     if (pulls) links_[i]->apply_force(settings_.link_mass * world_->gravity().z * slope, centre);
-    add_friction(i, pulls ? Vec3{} : slope);
+    frictions_[i]->slope = pulls ? Vec3{} : slope;
   }
 }
 
@@ -99,11 +92,10 @@ void PlanarSnake::step_simplified() {
     const Quat orientation = link.pose().orientation;
     const Vec3 velocity = inverse(orientation) * link.velocity_at(link.centre_of_mass());
     const double shifts =
-        (i > 0 ? joints_[i - 1]->angle : 0) + (i < joints_.size() ? joints_[i]->angle : 0);
+        (i > 0 ? joints_[i - 1].axis().angle : 0) + (i < joints_.size() ? joints_[i].axis().angle : 0);
     const double coupling = -(c.sideways - c.forward) * shifts / (2 * settings_.link_length);
     link.apply_force(orientation * (coupling * Vec3{velocity.y, velocity.x, 0}),
                      link.centre_of_mass());
-    add_friction(i);
   }
 }
 

@@ -14,10 +14,10 @@ class PlanarSnake final : public Snake {
 
   void declare(Parameters& parameters) override;
   void build(Site& site) override;
-  void act(double period) override;
   void step(double dt) override;
   void draw(Drawing& drawing) const override;
 
+  [[nodiscard]] bool declarative() const override { return !simplified() && settings_.map.empty(); }
   [[nodiscard]] std::optional<Objection> objection_to_lanes(const SceneView& scene) const override;
   [[nodiscard]] std::unique_ptr<ModelLanes> lanes(const Block& block) const override;
 

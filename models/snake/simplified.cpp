@@ -138,12 +138,12 @@ class SimplifiedLanes final : public LaneChannels {
 
 }  // namespace
 
-// The thesis lets it go one way only. A vast moment of inertia keeps it from turning.
+// The thesis lets it go one way only.
 void simplify(TreePlan& tree) {
+  tree.root = TreePlan::Root::sliding;
   for (LinkPlan& link : tree.links) {
     link.joint = {.kind = JointPlan::Kind::slider, .anchor = link.joint.anchor, .axis = {0, 1, 0}};
     link.looks = std::exchange(link.parts, {});
-    link.inertia->moments = 1e8 * link.inertia->moments;
   }
 }
 

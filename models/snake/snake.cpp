@@ -7,11 +7,10 @@ namespace wriggle {
 
 void Snake::connect(Site& site) {
   world_ = &site.world();
-  friction_.resize(2 * links_.size());
   for (std::size_t i = 0; i < joints_.size(); ++i) add_joint(site, i);
   if (course_.size() > 0) add_course_channels(site);
   changed();
-  sensors_.build(site, [&](const std::string& name, const std::string& key) {
+  mount_sensors(site, [&](const std::string& name, const std::string& key) {
     const auto found =
         std::ranges::find(links_, name, [](const Link* link) { return link->info().name; });
     if (found == links_.end()) {
@@ -23,13 +22,12 @@ void Snake::connect(Site& site) {
 }
 
 void Snake::add_joint(Site& site, std::size_t index) {
-  const std::string name = std::to_string(index);
-  add_joint_sensors(site, name, *joints_[index]);
-  site.actuator({"target." + name,
+  add_joint_sensors(site, joints_[index]);
+  site.actuator({"target." + joints_[index].name,
                  "rad",
                  "The angle that its servo seeks.",
                  {-SnakeSettings::joint_limit, SnakeSettings::joint_limit}},
-                joints_[index]->drive.target);
+                joints_[index].axis().drive.target);
 }
 
 void Snake::tune(Axis& joint) const {
@@ -67,62 +65,38 @@ void Snake::changed() {
   const Surface surface = s.law == SnakeSettings::Law::coulomb ? Surface{.directional = s.friction}
                                                                : Surface{.friction = 0};
   for (Link* link : links_) link->set_surface(surface);
-  for (Axis* joint : joints_) tune(*joint);
+  for (World::GroundFriction* friction : frictions_) friction->coefficients = s.friction;
+  for (const Joint& joint : joints_) tune(joint.axis());
   if (std::exchange(followed_, s.waypoints) != s.waypoints) course_.reached = 0;
   if (std::exchange(seized_, s.locked) != s.locked && seized_ >= 0)
-    seized_at_ = joints_.at(seized_)->angle;
+    seized_at_ = joints_.at(seized_).axis().angle;
   if (seized_ >= 0) {
-    joints_[seized_]->limits = {seized_at_, seized_at_};
-    joints_[seized_]->drive.max_force = 0;
+    joints_[seized_].axis().limits = {seized_at_, seized_at_};
+    joints_[seized_].axis().drive.max_force = 0;
   }
 }
 
-void Snake::act(double period) {
-  sensors_.act(period);
+void Snake::act(double /*period*/) {
   if (course_.size() > 0) course_.update(centre());
 }
 
 void Snake::state(State& state) {
-  state.add("friction", friction_);
   state.add("reached", course_.reached);
   if (course_.reached < 0)
     throw std::invalid_argument("it has reached a waypoint before the first");
   state.add("seized_at", seized_at_);
-  sensors_.state(state);
   if (state.loading()) changed();
 }
 
-// A smoothed force would be cheaper, but it does not converge, and evolution finds gaits that live
-// on the error.
-void Snake::add_friction(std::size_t index, const Vec3& slope) {
-  const SnakeSettings& s = settings();
-  Link& link = *links_[index];
-  const double weight = s.link_mass * std::max(0.0, -world_->gravity().z);
-  const Vec3 centre = link.centre_of_mass();
-  const Quat orientation = link.pose().orientation;
-  for (const int axis : {0, 1}) {
-    const Vec3 direction = orientation * (axis == 0 ? Vec3{1, 0, 0} : Vec3{0, 1, 0});
-    const double onward = axis == 0 ? s.friction.forward : s.friction.sideways;
-    const double back = axis == 0 ? s.friction.backward : s.friction.sideways;
-    Row row{.a = &link,
-            .point_a = centre,
-            .direction = direction,
-            .result = &friction_[2 * index + axis]};
-    if (s.law == SnakeSettings::Law::coulomb) {
-      const double rise = dot(slope, direction);
-      row.force = {-std::max(0.0, onward + rise) * weight, std::max(0.0, back - rise) * weight};
-    } else if (const double c = dot(link.velocity_at(centre), direction) > 0 ? onward : back;
-               c > 0) {
-      row.compliance = 1 / c;
-    } else {
-      row.force = {0, 0};
-    }
-    world_->add(row);
+void Snake::add_ground_friction(World& world, bool needs_touch) {
+  const bool viscous = settings().law == SnakeSettings::Law::viscous;
+  for (Link* link : links_) {
+    frictions_.push_back(&world.add_ground_friction({link, viscous, needs_touch}));
   }
 }
 
 void Snake::draw(Drawing& drawing) const {
-  sensors_.draw(drawing);
+  ArticulatedModel::draw(drawing);
   const double radius = settings().thickness();
   for (const double side : {-1, 1}) {
     const Vec3 eye = Vec3{settings().link_length / 2, 0, 0} + radius * Vec3{0.4, 0.5 * side, 0.62};

@@ -2,13 +2,13 @@
 
 #include <vector>
 
-#include "models/parts/sensors.h"
+#include "models/parts/articulated.h"
 #include "models/snake/course.h"
 
 namespace wriggle {
 
 /// What all snakes share: servos on the joints, sensors, waypoints and the ground's friction.
-class Snake : public Model {
+class Snake : public ArticulatedModel {
  public:
   void changed() override;
   void act(double period) override;
@@ -27,14 +27,13 @@ class Snake : public Model {
   virtual void add_joint(Site& site, std::size_t index);
   virtual void tune(Axis& joint) const;
 
-  /// Adds friction at the centre of link `index`: two constraints, along and across it. `slope` is
-  /// added to Coulomb's coefficients.
-  void add_friction(std::size_t index, const Vec3& slope = {});
+  /// At the centre of each link, along and across it.
+  void add_ground_friction(World& world, bool needs_touch);
 
-  LinkSensors sensors_;
   World* world_ = nullptr;
   std::vector<Link*> links_;
-  std::vector<Axis*> joints_;
+  std::vector<Joint> joints_;
+  std::vector<World::GroundFriction*> frictions_;  ///< For each link, or none.
 
  private:
   [[nodiscard]] Vec3 centre() const;
@@ -43,7 +42,6 @@ class Snake : public Model {
 
   Course course_;
   Parameters::Rows followed_;     ///< The waypoints that `course_` counts.
-  std::vector<double> friction_;  ///< N, along and across each link: the solver's first guess.
   int seized_ = -1;               ///< The joint that is held, and where.
   double seized_at_ = 0;
 };

@@ -7,15 +7,15 @@
 
 #include <algorithm>
 
-#include "physics/collider.h"
-#include "physics/relief.h"
+#include "physics/collision/collider.h"
+#include "physics/collision/height_surface.h"
 
 namespace wriggle {
 namespace {
 
 /// To the plane that touches the surface below the point.
 Obstacle::Gap field_gap(const HeightField& field, const Vec3& point) {
-  const std::optional<Relief::Spot> spot = Relief(field).at(point.x, point.y);
+  const std::optional<HeightSurface::Spot> spot = HeightSurface(field).at(point.x, point.y);
   if (!spot) return {};
   return {dot(point - spot->point, spot->normal), spot->normal};
 }
@@ -76,7 +76,7 @@ void Surroundings::list_parts() const {
                                      .shape = &collider->shape,
                                      .solid = collider->solid.get(),
                                      .radius = collider->radius},
-                            collider->link.link_from_centre * collider->centre_from_part);
+                            collider->part.body_from_part);
     place(entry.obstacle, frame_from_world_ * entry.obstacle.link->pose() * entry.body_from_part);
   }
   links_listed_ = world_->links().size();

@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "physics/relief.h"
+#include "physics/collision/height_surface.h"
 
 namespace wriggle::terrain {
 namespace {
@@ -51,10 +51,10 @@ Agglomerate::Agglomerate(const HeightField& field, const Pose& world_from_field,
   }
   buckets_.resize(sides_[0] * sides_[1]);
 
-  Relief relief(field);
+  HeightSurface surface(field);
   for (auto left = std::lround(throws_for_each * count_for(field, radius)); left >= 0; --left) {
     const double x = random.uniform(-half.x, half.x);
-    const Relief::Spot spot = *relief.at(x, random.uniform(-half.y, half.y));
+    const HeightSurface::Spot spot = *surface.at(x, random.uniform(-half.y, half.y));
     const Vec3 centre = world_from_field * (spot.point - radius * spot.normal);
     bool room = true;
     each_around(centre, spacing * radius, [&](int other) {

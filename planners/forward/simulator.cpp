@@ -17,9 +17,9 @@ void conclude(Moment& moment, const Vec3& tip, double period, std::vector<Vec3> 
   moment.outline = std::move(outline);
 }
 
-class InBullet final : public Simulator {
+class OneByOne final : public Simulator {
  public:
-  InBullet(std::unique_ptr<ForwardModel> world, const std::string& model) {
+  OneByOne(std::unique_ptr<ForwardModel> world, const std::string& model) {
     world_ = std::move(world);
     for (const Body* body : world_->scene().bodies()) {
       if (body->info().model == model) bodies_.push_back(body);
@@ -144,13 +144,16 @@ double unlikeness(const std::vector<Vec3>& a, const std::vector<Vec3>& b) {
 
 std::unique_ptr<Simulator> Simulator::of(const Task& task, bool lanes) {
   std::unique_ptr<ForwardModel> world = task.simulate();
-  const auto* forkable = world->capability<Forkable>();
-  if (lanes && forkable != nullptr && task.goal().link.empty() && world->undisturbed()) {
-    if (std::unique_ptr<Fork> fork = forkable->fork(world->period())) {
-      return std::make_unique<InLanes>(std::move(world), std::move(fork));
-    }
+  std::unique_ptr<Fork> fork;
+  const auto* own = world->capability<Forkable>();
+  if (lanes && own != nullptr && task.goal().link.empty() && world->undisturbed()) {
+    fork = own->fork(world->period());
   }
-  return std::make_unique<InBullet>(std::move(world), task.model());
+  if (const auto* host = dynamic_cast<const Forkable*>(world.get()); lanes && !fork && host != nullptr) {
+    fork = host->fork(world->period());
+  }
+  if (fork) return std::make_unique<InLanes>(std::move(world), std::move(fork));
+  return std::make_unique<OneByOne>(std::move(world), task.model());
 }
 
 }  // namespace wriggle::forward

@@ -43,7 +43,7 @@ double unlikeness(const std::vector<Vec3>& a, const std::vector<Vec3>& b);
 /// A moment belongs to the simulator that made it.
 class Simulator {
  public:
-  /// In lanes if they are wanted and the scene allows them, and otherwise in Bullet.
+  /// In lanes if they are wanted and the scene allows them, and otherwise in single runs.
   static std::unique_ptr<Simulator> of(const Task& task, bool lanes);
 
   virtual ~Simulator() = default;

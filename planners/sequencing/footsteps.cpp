@@ -35,7 +35,7 @@ class StanceSearch {
  public:
   using Key = std::array<long, 4>;
 
-  StanceSearch(const Situation& situation, const Footing& footing, const Feet& goal, Random random)
+  StanceSearch(const Situation& situation, const GroundContact& footing, const Feet& goal, Random random)
       : figure_(*situation.figure),
         footing_(footing),
         goal_(goal),
@@ -171,7 +171,7 @@ class StanceSearch {
   using Entry = std::pair<double, std::size_t>;
 
   const Figure& figure_;
-  const Footing& footing_;
+  const GroundContact& footing_;
   Feet goal_;
   Random random_;
   Referee referee_;
@@ -216,10 +216,10 @@ std::optional<Step> take_steps(Situation& situation, const std::vector<Step>& st
 
 }  // namespace
 
-Footing::Footing(const Figure& figure, const SceneView& scene, std::string model)
+GroundContact::GroundContact(const Figure& figure, const SceneView& scene, std::string model)
     : figure_(&figure), scene_(&scene), model_(std::move(model)) {}
 
-std::optional<Foot> Footing::settle(Foot foot) const {
+std::optional<Foot> GroundContact::settle(Foot foot) const {
   constexpr double level = 2e-3;  // m
   const Vec3 up{0, 0, highest_step * figure_->scale};
   Range heights{unlimited, -unlimited};
@@ -237,13 +237,13 @@ std::optional<Foot> Footing::settle(Foot foot) const {
   return foot;
 }
 
-std::optional<Feet> Footing::settle(const Feet& feet) const {
+std::optional<Feet> GroundContact::settle(const Feet& feet) const {
   const std::array settled{settle(feet[left]), settle(feet[right])};
   if (!settled[left] || !settled[right]) return {};
   return Feet{*settled[left], *settled[right]};
 }
 
-bool walk_to(Situation& situation, const Footing& footing, Feet goal, int budget, Random random,
+bool walk_to(Situation& situation, const GroundContact& footing, Feet goal, int budget, Random random,
              Script& script) {
   constexpr int cost_of_failure = 500;
   const Feet start = feet_of(*situation.figure, situation.posture);

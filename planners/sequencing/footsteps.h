@@ -7,10 +7,10 @@
 namespace wriggle::sequencing {
 
 /// Finds level places for feet on the scenery.
-class Footing {
+class GroundContact {
  public:
   /// Both must outlive it. `model` is the figure's own, which rays pass through.
-  Footing(const Figure& figure, const SceneView& scene, std::string model);
+  GroundContact(const Figure& figure, const SceneView& scene, std::string model);
 
   /// The foot moved up or down, by no more than a step, to where its whole sole is borne.
   [[nodiscard]] std::optional<Foot> settle(Foot foot) const;
@@ -24,7 +24,7 @@ class Footing {
 
 /// Walks an upright figure to `goal`, in static balance throughout. On success it adds the frames
 /// to the script and updates the posture. It gives up after looking at `budget` stances.
-bool walk_to(Situation& situation, const Footing& footing, Feet goal, int budget, Random random,
+bool walk_to(Situation& situation, const GroundContact& footing, Feet goal, int budget, Random random,
              Script& script);
 
 }  // namespace wriggle::sequencing

@@ -21,7 +21,7 @@ class PrimitiveSequence final : public Planner {
 
     const Figure& figure = *performer.situation.figure;
     const Vec3 way = *goal.point - middle_of(feet_of(figure, performer.situation.posture)).place;
-    const Footing footing(figure, start->scene(), task.model());
+    const GroundContact footing(figure, start->scene(), task.model());
     const std::optional<Feet> feet = footing.settle(
         feet_at(figure, {*goal.point, goal.orientation ? heading_of(*goal.orientation)
                                                        : std::atan2(way.y, way.x)}));

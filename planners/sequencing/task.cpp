@@ -33,7 +33,7 @@ HandGoals points_of(const Step& step) {
 /// Carries out acts, and remembers what should have become of each thing.
 class Director {
  public:
-  Director(Performer performer, const Footing& footing, int stances, int footsteps)
+  Director(Performer performer, const GroundContact& footing, int stances, int footsteps)
       : now_{std::move(performer)}, footing_(footing), stances_(stances), footsteps_(footsteps) {}
 
   [[nodiscard]] const Performer& performer() const { return now_.performer; }
@@ -173,7 +173,7 @@ class Director {
   }
 
   Progress now_;
-  const Footing& footing_;
+  const GroundContact& footing_;
   int stances_;
   int footsteps_;
 };
@@ -210,7 +210,7 @@ class TaskPlanner final : public Planner {
     check_start(situation);
     if (steps_.empty()) throw InvalidParameter("planner", "a task needs 'steps'");
     const std::vector<Act> acts = acts_of(steps_, situation, *start);
-    const Footing footing(*situation.figure, start->scene(), task.model());
+    const GroundContact footing(*situation.figure, start->scene(), task.model());
     Director director({situation, settings_, task.random()}, footing, stances_, footsteps_);
     std::string failure;
     for (std::span rest(acts); !rest.empty() && failure.empty();

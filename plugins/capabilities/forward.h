@@ -52,13 +52,14 @@ class Fork {
   [[nodiscard]] virtual std::vector<Vec3> outline(std::size_t lane) const = 0;
 };
 
+/// A model with lanes of its own, or the host's `ForwardModel` for any scene that has lanes.
 class Forkable {
  public:
   virtual ~Forkable() = default;
 
   /// Copies of the model as it is now, for steps of `period` seconds. They must not outlive it.
-  /// Null if it could meet something that they would not know of. Ask only if the scene is
-  /// `ForwardModel::undisturbed`.
+  /// Null if it could meet something that they would not know of. Ask a model only if the
+  /// scene is `ForwardModel::undisturbed`.
   [[nodiscard]] virtual std::unique_ptr<Fork> fork(double period) const = 0;
 };
 

@@ -33,7 +33,7 @@ class Accountant final : public StepObserver {
       books_.push_back({model.plugin->ledger().has_value(), own.momentum});
       if (own.mass > 0 && !books_.back().kept) accounts_.unbooked.push_back(model.name);
     }
-    world_.keep_books();
+    world_.begin_audit();
     least_ = last_ = surplus();
   }
   Accountant(const Accountant&) = delete;
@@ -41,7 +41,7 @@ class Accountant final : public StepObserver {
   ~Accountant() override { simulation_.observe(nullptr); }
 
   void stepped(int model, double dt) override {
-    books_[model].given += dt * world_.book_forces(!books_[model].kept);
+    books_[model].given += dt * world_.attribute_forces(!books_[model].kept);
   }
 
   // Energy less all that was put in can only fall. An event may change what energy means.
@@ -63,7 +63,7 @@ class Accountant final : public StepObserver {
   }
 
   Accounts close() {
-    const Books& rigid = world_.books();
+    const RigidAudit& rigid = world_.audit();
     accounts_.energy.unit = "J";
     accounts_.energy.limit = energy_share * (put_in_ + rigid.liveliest + liveliest_) +
                              mass_ * norm(world_.gravity()) * settling_height + 1e-9;
@@ -91,7 +91,7 @@ class Accountant final : public StepObserver {
 
   double surplus() {
     Totals all;
-    double supplied = world_.books().supplied;
+    double supplied = world_.audit().supplied;
     for (std::size_t i = 0; const ModelEntry& model : simulation_.scene().models) {
       Book& book = books_[i++];
       world_.account(model.name, all);
@@ -115,7 +115,7 @@ class Accountant final : public StepObserver {
   void weigh_momentum() {
     const double limit = stray_speed * mass_ + 1e-12;
     keep_worse(accounts_.momentum,
-               {norm(world_.books().stray_momentum), limit, "the rigid bodies", "kg·m/s"});
+               {norm(world_.audit().stray_momentum), limit, "the rigid bodies", "kg·m/s"});
     for (std::size_t i = 0; const ModelEntry& model : simulation_.scene().models) {
       const Book& book = books_[i++];
       const std::optional<Vec3> impulse =

@@ -6,14 +6,13 @@
 #include "runner/document/path.h"
 #include "runner/environment/groups.h"
 #include "runner/parallel.h"
-#include "runner/search/lane_rollout.h"
 
 namespace wriggle {
 namespace {
 
 constexpr int most_copies = 1'000'000;
 
-/// A block of lanes takes microseconds, so a thread takes many at a time.
+/// A block of a model's own lanes takes microseconds, so a thread takes many at a time.
 constexpr std::size_t blocks_in_a_task = 16;
 
 /// The scene with no controller on the agent's model, and with a fitness.
@@ -65,7 +64,7 @@ Environments::Environments(const Value& document, const Catalogue& catalogue,
     setting_.observed.insert(setting_.observed.end(), found.begin(), found.end());
   }
 
-  if (options.lanes && count_ > 1 && suits_lanes()) width_ = lane_count;
+  if (options.lanes && count_ > 1) choose_lanes();
   members_.resize((count_ + width_ - 1) / width_);
   for (std::size_t i = 0; i < members_.size(); ++i)
     members_[i].fitness.resize(std::min(width_, count_ - i * width_));
@@ -80,8 +79,8 @@ std::vector<std::string> Environments::names_of(const std::vector<std::size_t>& 
   return names;
 }
 
-// The lanes of a block start and end together, and share their scenery and their structure.
-bool Environments::suits_lanes() const {
+// A model's own lanes start and end together, and share their scenery and their structure.
+void Environments::choose_lanes() {
   const Scene& scene = pattern_.scene();
   std::vector<std::string> wanted = observed();
   wanted.insert(wanted.end(), fitness_.terms().begin(), fitness_.terms().end());
@@ -93,34 +92,37 @@ bool Environments::suits_lanes() const {
     return scenery || drawn.value["choice"] ||
            !(drawn.key.starts_with("models.") || drawn.key.starts_with("variables."));
   };
-  return !objection_to_lanes(pattern_, wanted) && std::ranges::none_of(scene.measures, cuts) &&
-         std::ranges::none_of(scene.written["draw"].entries(), reshapes);
+  own_lanes_ = std::make_unique<LanePattern>(
+      scene, wanted,
+      std::ranges::none_of(scene.measures, cuts) &&
+          std::ranges::none_of(scene.written["draw"].entries(), reshapes));
+  if (own_lanes_->route != LaneRoute::none) width_ = lane_count;
+  if (own_lanes_->route != LaneRoute::own) own_lanes_.reset();
 }
 
-void Environments::begin_episode(Member& member) const {
+void Environments::begin_episode(Member& member, std::size_t copy) const {
   const Scene& pattern = pattern_.scene();
-  std::vector<std::unique_ptr<Scene>> scenes;
-  while (scenes.size() < member.fitness.size()) {
-    auto scene =
-        read_scene(pattern.written.with("seed", member.seeds.bits() >> 33U), *pattern.catalogue);
-    if (in_lanes() && pattern.written["draw"] && structure_of(*scene) != structure_of(pattern)) {
-      throw error_at(pattern.written, "draw",
-                     "this changes more than the model's real numbers; turn lanes off");
-    }
-    scenes.push_back(std::move(scene));
+  Random& seeds = member.seeds[own_lanes_ ? 0 : copy];
+  auto scene = read_scene(pattern.written.with("seed", seeds.bits() >> 33U), *pattern.catalogue);
+  if (own_lanes_ && pattern.written["draw"] && structure_of(*scene) != structure_of(pattern)) {
+    throw error_at(pattern.written, "draw",
+                   "this changes more than the model's real numbers; turn lanes off");
   }
-  member.group = in_lanes() ? make_lane_group(setting_, std::move(scenes))
-                            : make_bullet_group(setting_, std::move(scenes[0]));
-  for (std::size_t k = 0; k < member.fitness.size(); ++k)
-    member.fitness[k] = member.group->fitness(k);
+  member.group->begin(copy, std::move(scene));
 }
 
 void Environments::reset(std::uint64_t seed, std::span<float> observations) {
   const std::size_t size = setting_.observed.size();
   parallel_for(members_.size(), [&](std::size_t i) {
     Member& member = members_[i];
-    member.seeds = Random{seed}.split(i);
-    begin_episode(member);
+    const std::size_t copies = member.fitness.size();
+    member.group = own_lanes_ ? make_own_lane_group(setting_, *own_lanes_, copies)
+                              : make_simulation_group(setting_, copies, in_lanes());
+    member.seeds.clear();
+    for (std::size_t k = 0; k < (own_lanes_ ? 1 : copies); ++k)
+      member.seeds.push_back(Random{seed}.split(own_lanes_ ? i : i * width_ + k));
+    for (std::size_t k = 0; k < copies; ++k) begin_episode(member, k);
+    for (std::size_t k = 0; k < copies; ++k) member.fitness[k] = member.group->fitness(k);
     for (std::size_t k = 0; k < member.fitness.size(); ++k)
       member.group->observe(k, observations.subspan((i * width_ + k) * size, size));
   });
@@ -129,7 +131,7 @@ void Environments::reset(std::uint64_t seed, std::span<float> observations) {
 void Environments::step(std::span<const float> actions, const Outcome& outcome) {
   if (!std::ranges::all_of(actions, [](float action) { return std::isfinite(action); }))
     throw Error("an action is not finite");
-  const std::size_t stride = in_lanes() ? blocks_in_a_task : 1;
+  const std::size_t stride = own_lanes_ ? blocks_in_a_task : 1;
   parallel_for((members_.size() + stride - 1) / stride, [&](std::size_t task) {
     for (std::size_t i = task * stride; i < std::min(members_.size(), (task + 1) * stride); ++i)
       step(members_[i], i * width_, actions, outcome);
@@ -139,32 +141,36 @@ void Environments::step(std::span<const float> actions, const Outcome& outcome) 
 void Environments::step(Member& member, std::size_t first, std::span<const float> actions,
                         const Outcome& outcome) const {
   const std::size_t copies = member.fitness.size();
-  if (member.group->terminated() || member.group->truncated()) {
-    begin_episode(member);
-  } else {
-    const std::size_t size = setting_.driven.size();
-    member.actions.resize(copies * size);
-    for (std::size_t a = 0; a < size; ++a) {
-      const Range range = pattern_.channels()[setting_.driven[a]].own.range;
-      for (std::size_t k = 0; k < copies; ++k) {
-        const double action = actions[(first + k) * size + a];
-        const double value =
-            range.bounded() ? range.min + (action + 1) / 2 * (range.max - range.min) : action;
-        member.actions[k * size + a] = std::clamp(value, range.min, range.max);
-      }
+  std::array<bool, lane_count> ended{};
+  for (std::size_t k = 0; k < copies; ++k)
+    ended[k] = member.group->terminated(k) || member.group->truncated(k);
+
+  const std::size_t driven = setting_.driven.size();
+  member.actions.resize(copies * driven);
+  for (std::size_t a = 0; a < driven; ++a) {
+    const Range range = pattern_.channels()[setting_.driven[a]].own.range;
+    for (std::size_t k = 0; k < copies; ++k) {
+      const double action = actions[(first + k) * driven + a];
+      const double value =
+          range.bounded() ? range.min + (action + 1) / 2 * (range.max - range.min) : action;
+      member.actions[k * driven + a] = std::clamp(value, range.min, range.max);
     }
-    member.group->step(member.actions, steps_);
+  }
+  member.group->step(member.actions, steps_);
+  for (std::size_t k = 0; k < copies; ++k) {
+    if (ended[k]) begin_episode(member, k);
   }
 
   const std::size_t size = setting_.observed.size();
   for (std::size_t k = 0; k < copies; ++k) {
     const double fitness = member.group->fitness(k);
+    if (ended[k]) member.fitness[k] = fitness;
     const double gain = fitness - std::exchange(member.fitness[k], fitness);
     // A ratio, say, has no value until its measures have begun.
     outcome.rewards[first + k] = std::isfinite(gain) ? gain : std::isfinite(fitness) ? fitness : 0;
     member.group->observe(k, outcome.observations.subspan((first + k) * size, size));
-    outcome.terminated[first + k] = member.group->terminated();
-    outcome.truncated[first + k] = member.group->truncated();
+    outcome.terminated[first + k] = member.group->terminated(k);
+    outcome.truncated[first + k] = member.group->truncated(k);
   }
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runner/search/fitness.h"
+#include "runner/search/lane_body.h"
 
 namespace wriggle {
 
@@ -31,16 +32,19 @@ class Environments {
     std::span<bool> truncated;   ///< By the scene's duration.
   };
 
-  /// Some copies that step as one: a simulation in Bullet, or a block of lanes.
+  /// Some copies that step as one: one simulation, or a block of lanes.
   class Group {
    public:
     virtual ~Group() = default;
-    /// `actions` has a row for each of its copies, in the actuators' units.
+    /// Each copy in turn, at first and whenever it has ended.
+    virtual void begin(std::size_t copy, std::unique_ptr<Scene> scene) = 0;
+    /// `actions` has a row for each of its copies, in the actuators' units. One that has ended
+    /// stays as it is.
     virtual void step(std::span<const double> actions, long steps) = 0;
     [[nodiscard]] virtual double fitness(std::size_t copy) const = 0;
     virtual void observe(std::size_t copy, std::span<float> values) const = 0;
-    [[nodiscard]] virtual bool terminated() const = 0;
-    [[nodiscard]] virtual bool truncated() const = 0;
+    [[nodiscard]] virtual bool terminated(std::size_t copy) const = 0;
+    [[nodiscard]] virtual bool truncated(std::size_t copy) const = 0;
     [[nodiscard]] virtual const Simulation* simulation() const { return nullptr; }
   };
 
@@ -63,7 +67,7 @@ class Environments {
   }
   [[nodiscard]] bool in_lanes() const { return width_ > 1; }
 
-  /// The first copy; null in lanes.
+  /// The first copy; null in a model's own lanes.
   [[nodiscard]] const Simulation* first() const { return members_[0].group->simulation(); }
 
   /// Each episode of each copy draws its scene from a seed of its own that follows from this one.
@@ -76,14 +80,14 @@ class Environments {
  private:
   struct Member {
     std::unique_ptr<Group> group;
-    Random seeds;
+    std::vector<Random> seeds;  ///< For each copy, or one that all draw from.
     std::vector<double> fitness;
     std::vector<double> actions;
   };
 
   [[nodiscard]] std::vector<std::string> names_of(const std::vector<std::size_t>& channels) const;
-  [[nodiscard]] bool suits_lanes() const;
-  void begin_episode(Member& member) const;
+  void choose_lanes();
+  void begin_episode(Member& member, std::size_t copy) const;
   void step(Member& member, std::size_t first, std::span<const float> actions,
             const Outcome& outcome) const;
 
@@ -92,6 +96,7 @@ class Environments {
   Setting setting_;
   std::size_t count_;
   std::size_t width_ = 1;
+  std::unique_ptr<LanePattern> own_lanes_;  ///< If the model's own are used.
   long steps_;
   std::vector<Member> members_;
 };

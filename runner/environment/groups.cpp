@@ -4,72 +4,100 @@
 
 #include "runner/document/path.h"
 #include "runner/search/lane_rollout.h"
+#include "runner/simulation/lockstep.h"
 
 namespace wriggle {
 namespace {
 
 using Setting = Environments::Setting;
 
-class BulletGroup final : public Environments::Group {
+class SimulationGroup final : public Environments::Group {
  public:
-  BulletGroup(const Setting& setting, std::unique_ptr<Scene> scene)
-      : setting_(setting), simulation_(std::move(scene)) {
-    if (simulation_.channels().size() != setting.pattern.channels().size()) {
-      throw error_at(simulation_.scene().written, "draw",
+  SimulationGroup(const Setting& setting, std::size_t copies, bool in_lanes)
+      : setting_(setting), copies_(copies), in_lanes_(in_lanes) {}
+
+  void begin(std::size_t k, std::unique_ptr<Scene> scene) override {
+    lanes_.leave(k);
+    Copy& copy = copies_[k] = {std::make_unique<Simulation>(std::move(scene))};
+    if (copy.simulation->channels().size() != setting_.pattern.channels().size()) {
+      throw error_at(copy.simulation->scene().written, "draw",
                      "an environment's channels cannot change from episode to episode");
     }
-    look();
+    lanes_.join(k, *copy.simulation, in_lanes_);
+    look(copy);
   }
 
   void step(std::span<const double> actions, long steps) override {
-    for (std::size_t i = 0; i < actions.size(); ++i)
-      *simulation_.channels()[setting_.driven[i]].actuator = actions[i];
-    try {
-      for (long i = 0; i < steps && !simulation_.finished(); ++i) simulation_.step();
-      look();
-    } catch (const Error& error) {
-      if (error.status() != Status::diverged) throw;
-      diverged_ = true;
+    for (std::size_t i = 0; const Copy& copy : copies_) {
+      for (const std::size_t channel : setting_.driven)
+        *copy.simulation->channels()[channel].actuator = actions[i++];
+    }
+    for (long i = 0; i < steps; ++i) {
+      for (std::size_t k = 0; k < copies_.size(); ++k) {
+        if (copies_[k].simulation->finished()) lanes_.leave(k);
+      }
+      lanes_.step();
+    }
+    for (std::size_t k = 0; k < copies_.size(); ++k) {
+      const std::optional<Error>& failure = lanes_.failure(k);
+      if (failure && failure->status() != Status::diverged) throw Error(*failure);
+      if (!failure) look(copies_[k]);
     }
   }
 
-  [[nodiscard]] double fitness(std::size_t /*copy*/) const override { return fitness_; }
-  void observe(std::size_t /*copy*/, std::span<float> values) const override {
-    std::ranges::copy(seen_, values.begin());
+  [[nodiscard]] double fitness(std::size_t k) const override { return copies_[k].fitness; }
+  void observe(std::size_t k, std::span<float> values) const override {
+    std::ranges::copy(copies_[k].seen, values.begin());
   }
-  [[nodiscard]] bool terminated() const override { return diverged_ || simulation_.cut_off(); }
-  [[nodiscard]] bool truncated() const override { return simulation_.finished() && !terminated(); }
-  [[nodiscard]] const Simulation* simulation() const override { return &simulation_; }
+  [[nodiscard]] bool terminated(std::size_t k) const override {
+    return lanes_.failure(k) || copies_[k].simulation->cut_off();
+  }
+  [[nodiscard]] bool truncated(std::size_t k) const override {
+    return copies_[k].simulation->finished() && !terminated(k);
+  }
+  [[nodiscard]] const Simulation* simulation() const override { return copies_[0].simulation.get(); }
 
  private:
-  void look() {
-    fitness_ = setting_.fitness.of(simulation_);
-    seen_.clear();
+  struct Copy {
+    std::unique_ptr<Simulation> simulation{};
+    // As of the last sound step.
+    double fitness = 0;
+    std::vector<float> seen{};
+  };
+
+  void look(Copy& copy) const {
+    copy.fitness = setting_.fitness.of(*copy.simulation);
+    copy.seen.clear();
     for (const std::size_t channel : setting_.observed)
-      seen_.push_back(static_cast<float>(simulation_.channels()[channel].read()));
+      copy.seen.push_back(static_cast<float>(copy.simulation->channels()[channel].read()));
   }
 
   const Setting& setting_;
-  Simulation simulation_;
-  bool diverged_ = false;
-  // As of the last sound step.
-  double fitness_ = 0;
-  std::vector<float> seen_;
+  std::vector<Copy> copies_;
+  Lockstep lanes_;
+  bool in_lanes_;
 };
 
-class LaneGroup final : public Environments::Group {
+class OwnLaneGroup final : public Environments::Group {
  public:
-  LaneGroup(const Setting& setting, std::vector<std::unique_ptr<Scene>> scenes)
-      : setting_(setting), scenes_(std::move(scenes)) {
+  OwnLaneGroup(const Setting& setting, LanePattern& pattern, std::size_t copies)
+      : setting_(setting), pattern_(pattern), scenes_(copies), terms_(setting.fitness.terms().size()) {}
+
+  // They all end together, so the block starts again with its last copy.
+  void begin(std::size_t copy, std::unique_ptr<Scene> scene) override {
+    lanes_.reset();
+    scenes_[copy] = std::move(scene);
+    if (copy + 1 < scenes_.size()) return;
     std::vector<const Scene*> block;
     block.reserve(scenes_.size());
-    for (const auto& scene : scenes_) block.push_back(scene.get());
-    std::vector<std::string> wanted = setting.fitness.terms();
-    for (const std::size_t channel : setting.observed)
-      wanted.push_back(setting.pattern.channels()[channel].name);
-    lanes_ = start_lanes(setting.pattern, block, wanted);
-    for (const std::size_t channel : setting.driven) driven_.push_back(lanes_->actuator(channel));
-    terms_.resize(setting.fitness.terms().size());
+    for (const auto& each : scenes_) block.push_back(each.get());
+    std::vector<std::string> wanted = setting_.fitness.terms();
+    for (const std::size_t channel : setting_.observed)
+      wanted.push_back(setting_.pattern.channels()[channel].name);
+    std::unique_ptr<LaneBody> body = make_lane_body(pattern_, block);
+    lanes_ = start_lanes(pattern_.simulation, std::move(body), block, wanted);
+    driven_.clear();
+    for (const std::size_t channel : setting_.driven) driven_.push_back(lanes_->actuator(channel));
   }
 
   void step(std::span<const double> actions, long steps) override {
@@ -90,11 +118,12 @@ class LaneGroup final : public Environments::Group {
     for (std::size_t i = 0; i < values.size(); ++i)
       values[i] = static_cast<float>(lanes_->value(terms_.size() + i, copy));
   }
-  [[nodiscard]] bool terminated() const override { return false; }
-  [[nodiscard]] bool truncated() const override { return lanes_->finished(); }
+  [[nodiscard]] bool terminated(std::size_t /*copy*/) const override { return false; }
+  [[nodiscard]] bool truncated(std::size_t /*copy*/) const override { return lanes_->finished(); }
 
  private:
   const Setting& setting_;
+  LanePattern& pattern_;
   std::vector<std::unique_ptr<Scene>> scenes_;
   std::unique_ptr<LaneBlock> lanes_;
   std::vector<Lanes*> driven_;
@@ -103,14 +132,14 @@ class LaneGroup final : public Environments::Group {
 
 }  // namespace
 
-std::unique_ptr<Environments::Group> make_bullet_group(const Setting& setting,
-                                                       std::unique_ptr<Scene> scene) {
-  return std::make_unique<BulletGroup>(setting, std::move(scene));
+std::unique_ptr<Environments::Group> make_simulation_group(const Setting& setting,
+                                                           std::size_t copies, bool in_lanes) {
+  return std::make_unique<SimulationGroup>(setting, copies, in_lanes);
 }
 
-std::unique_ptr<Environments::Group> make_lane_group(const Setting& setting,
-                                                     std::vector<std::unique_ptr<Scene>> scenes) {
-  return std::make_unique<LaneGroup>(setting, std::move(scenes));
+std::unique_ptr<Environments::Group> make_own_lane_group(const Setting& setting,
+                                                         LanePattern& pattern, std::size_t copies) {
+  return std::make_unique<OwnLaneGroup>(setting, pattern, copies);
 }
 
 }  // namespace wriggle

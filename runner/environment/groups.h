@@ -4,10 +4,10 @@
 
 namespace wriggle {
 
-/// The setting must outlive them.
-std::unique_ptr<Environments::Group> make_bullet_group(const Environments::Setting& setting,
-                                                       std::unique_ptr<Scene> scene);
-std::unique_ptr<Environments::Group> make_lane_group(const Environments::Setting& setting,
-                                                     std::vector<std::unique_ptr<Scene>> scenes);
+/// The setting and the pattern must outlive them.
+std::unique_ptr<Environments::Group> make_simulation_group(const Environments::Setting& setting,
+                                                           std::size_t copies, bool in_lanes);
+std::unique_ptr<Environments::Group> make_own_lane_group(const Environments::Setting& setting,
+                                                         LanePattern& pattern, std::size_t copies);
 
 }  // namespace wriggle

@@ -60,7 +60,7 @@ Value write_archive(Evolution& evolution, const ResultFolder& folder) {
   std::vector<Candidate> candidates;
   candidates.reserve(elites.size());
   for (const Elite& elite : elites) candidates.push_back(elite.candidate);
-  const std::vector<Score> scores = evolution.score(candidates, Scorer::In::bullet);
+  const std::vector<Score> scores = evolution.score(candidates, Scorer::In::single_runs);
 
   std::filesystem::create_directories(folder.path() / "cells");
   const Value document = scene.written.without("expect");

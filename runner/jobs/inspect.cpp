@@ -6,7 +6,6 @@
 #include "runner/checking/expectations.h"
 #include "runner/parallel.h"
 #include "runner/search/evolution.h"
-#include "runner/search/lane_rollout.h"
 
 namespace wriggle {
 namespace {
@@ -68,8 +67,8 @@ Value describe_search(const Value& document, const Catalogue& catalogue) {
       catalogue);
   const double scale = settings.trials * (duration > 0 ? scene.duration / duration : 1);
   const int threads = thread_count();
-  const double in_bullet = time_rollouts(sample, Scorer::In::bullet, 2 * threads);
-  double each = in_bullet * settings.population;
+  const double alone = time_rollouts(sample, Scorer::In::single_runs, 2 * threads);
+  double each = alone * settings.population;
   if (!sample.objection()) {
     const int width = static_cast<int>(lane_count) * threads;
     const int rounds = (settings.population + width - 1) / width;
@@ -80,7 +79,7 @@ Value describe_search(const Value& document, const Catalogue& catalogue) {
                     {"evaluations", static_cast<long>(settings.population) * settings.generations},
                     {"threads", threads},
                     {"estimated_seconds", scale * (each * settings.generations +
-                                                   in_bullet * settings.finalists * (1 + finer))}};
+                                                   alone * settings.finalists * (1 + finer))}};
 }
 
 }  // namespace
@@ -89,8 +88,8 @@ Value inspect_scene(const Value& document, const Host& host) {
   const Simulation simulation(document, host.catalogue);
   const Scene& scene = simulation.scene();
   check_expectations(simulation);
-  const std::optional<std::string> objection = objection_to_lanes(
-      simulation, scene.evolve.fitness ? Fitness(simulation).terms() : std::vector<std::string>{});
+  const std::optional<std::string> objection = LanePattern(
+      scene, scene.evolve.fitness ? Fitness(simulation).terms() : std::vector<std::string>{}, true).objection;
   Value::Map result{{"kind", "scene"},
                     {"duration", scene.duration},
                     {"rate", scene.world.rate},

@@ -13,7 +13,7 @@ namespace wriggle {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr StoredKind state_kind{"state", 1};
+constexpr StoredKind state_kind{"state", 2};
 
 void load_state(Simulation& simulation, const fs::path& file) {
   StoredReader in(file, state_kind);

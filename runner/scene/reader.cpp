@@ -58,6 +58,8 @@ class Reader::Scalars {
       : quantity_(quantity),
         variables_(reader.findings_.variables),
         structure_(reader.findings_.structure),
+        model_reals_(reader.in_controller_ || reader.in_variables_ ? nullptr
+ : &reader.findings_.model_reals),
         words_(reader.findings_.words),
         varying_(reader.varying_ > 0) {}
 
@@ -148,6 +150,7 @@ class Reader::Scalars {
     }
     member = number;
     if (!varying_) structure_.add_number(number);
+    if (varying_ && model_reals_ != nullptr) model_reals_->add_number(number);
   }
 
   /// A map from indices, as `--set position.2=1` makes, changes only those parts of the default.
@@ -166,6 +169,7 @@ class Reader::Scalars {
   const Quantity& quantity_;
   const std::vector<Variable>& variables_;
   Hash& structure_;
+  Hash* model_reals_;
   Hash& words_;
   bool varying_;
 };
@@ -180,6 +184,7 @@ Reader::Reader(const Value& document, const Catalogue& catalogue, bool bind, Fin
 void Reader::variables(std::string_view /*help*/) {
   const std::vector<std::string> names = enter_items("variables", {}, Items::named);
   findings_.variables.reserve(names.size());
+  in_variables_ = true;
   for (const std::string& name : names) {
     // It has no name until it has a value, so that it cannot refer to itself.
     Variable& variable = findings_.variables.emplace_back();
@@ -188,6 +193,7 @@ void Reader::variables(std::string_view /*help*/) {
     });
     variable.name = name;
   }
+  in_variables_ = false;
   leave();
 }
 

@@ -21,6 +21,7 @@ struct Findings {
   std::vector<Binding> bindings;    ///< Only if asked for.
   std::vector<std::string> files;   ///< The paths of the keys that name files.
   Hash structure;                   ///< Of all that may not differ between lanes.
+  Hash model_reals;                 ///< Of the rest, but for controllers and variables.
   Hash words;                       ///< Of all that is not a number.
   std::vector<Variable> variables;  ///< What formulas may use.
   /// For each key that names another model: its path and its text.
@@ -71,6 +72,7 @@ class Reader final : public SceneParameters {
   std::vector<Level> levels_;
   std::vector<std::string_view> known_;
   bool in_controller_ = false;
+  bool in_variables_ = false;
 };
 
 }  // namespace wriggle

@@ -158,8 +158,8 @@ std::vector<Finalist> Evolution::shortlist() {
 std::vector<Finalist> Evolution::finals() {
   std::vector<Finalist> finalists = shortlist();
   const std::vector<Candidate> candidates = candidates_of(finalists);
-  const std::vector<Score> refined = score(candidates, Scorer::In::bullet, finer);
-  const std::vector<Score> plain = score(candidates, Scorer::In::bullet);
+  const std::vector<Score> refined = score(candidates, Scorer::In::single_runs, finer);
+  const std::vector<Score> plain = score(candidates, Scorer::In::single_runs);
   for (std::size_t i = 0; i < finalists.size(); ++i) {
     finalists[i].bullet = plain[i].fitness;
     finalists[i].refined = refined[i].fitness;

@@ -1,21 +1,14 @@
 // A block of scenes that differ only in real parameters, run side by side in lanes.
 #pragma once
 
-#include <array>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "runner/simulation/simulation.h"
+#include "runner/search/lane_body.h"
 
 namespace wriggle {
-
-/// Why scenes like `pattern` cannot run in lanes and report `wanted` channels, beginning with the
-/// line that is to blame; none if they can.
-std::optional<std::string> objection_to_lanes(const Simulation& pattern,
-                                              std::span<const std::string> wanted);
 
 /// A block under way, for a caller that acts between its steps. It knows no cut-offs.
 class LaneBlock {
@@ -33,7 +26,7 @@ class LaneBlock {
 };
 
 /// The arguments are those of `run_in_lanes`. The pattern and the scenes must outlive it.
-std::unique_ptr<LaneBlock> start_lanes(const Simulation& pattern,
+std::unique_ptr<LaneBlock> start_lanes(const Simulation& pattern, std::unique_ptr<LaneBody> body,
                                        std::span<const Scene* const> scenes,
                                        std::span<const std::string> wanted);
 
@@ -44,9 +37,10 @@ struct LaneResult {
   bool diverged = false;
 };
 
-/// Runs up to `lane_count` unbuilt scenes of the same `structure` as `pattern`, which is only read,
-/// and to which there is no objection. Throws `Error` if a controller refuses its parameters.
-std::vector<LaneResult> run_in_lanes(const Simulation& pattern,
+/// Runs the controllers and measures of up to `lane_count` scenes on their body. They have the
+/// `structure` of `pattern`, which is only read. Throws `Error` if a controller refuses its
+/// parameters.
+std::vector<LaneResult> run_in_lanes(const Simulation& pattern, std::unique_ptr<LaneBody> body,
                                      std::span<const Scene* const> scenes,
                                      std::span<const std::string> wanted);
 

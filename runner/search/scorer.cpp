@@ -6,6 +6,7 @@
 #include "runner/document/yaml.h"
 #include "runner/parallel.h"
 #include "runner/search/lane_rollout.h"
+#include "runner/simulation/lockstep.h"
 
 namespace wriggle {
 namespace {
@@ -55,8 +56,7 @@ std::string identity_of(const Scene& scene) {
   return hash.add(scene.written["evolve"].hash()).add(scene.written["draw"].hash()).hex();
 }
 
-/// The candidates of a block share their scenery, so no gene may change it.
-std::optional<std::string> objection_to_genes(const Scene& scene, const Genes& genes) {
+bool leaves_scenery(const Scene& scene, const Genes& genes) {
   const Value settings = genes.settings(genes.start());
   for (const ModelEntry& model : scene.models) {
     if (!model.plugin->scenery()) continue;
@@ -65,13 +65,11 @@ std::optional<std::string> objection_to_genes(const Scene& scene, const Genes& g
     for (const Value::Entry& gene : settings.entries()) {
       if (gene.key.starts_with(model.path() + ".") ||
           (formulas && gene.key.starts_with("variables."))) {
-        return error_at(scene.document, "evolve.genes." + gene.key,
-                        "lanes share their scenery, and this gene can change '" + model.name + "'")
-            .what();
+        return false;
       }
     }
   }
-  return {};
+  return true;
 }
 
 }  // namespace
@@ -84,9 +82,8 @@ Scorer::Scorer(const Value& document, const Catalogue& catalogue)
       fitness_(base_),
       wanted_(wanted_of(base_, fitness_)),
       identity_(identity_of(base_.scene())),
-      objection_(objection_to_lanes(base_, wanted_)) {
-  if (!objection_) objection_ = objection_to_genes(base_.scene(), genes_);
-}
+      same_scenery_(leaves_scenery(base_.scene(), genes_)),
+      objection_(LanePattern(base_.scene(), wanted_, same_scenery_).objection) {}
 
 std::vector<Score> Scorer::score(std::span<const Candidate> candidates, In where, int refine) {
   const Scene& scene = base_.scene();
@@ -120,7 +117,7 @@ std::vector<Score> Scorer::score(std::span<const Candidate> candidates, In where
         rollout.score.failure = error;
       }
     }
-    where == In::lanes ? in_lanes(tasks[task]) : in_bullet(tasks[task][0]);
+    where == In::lanes ? in_lanes(tasks[task]) : alone(tasks[task][0]);
   });
 
   const bool worst = scene.evolve.combine == EvolveEntry::Combine::worst;
@@ -152,21 +149,92 @@ void Scorer::settle(Rollout& rollout, std::span<const double> values) const {
   }
 }
 
-void Scorer::in_bullet(Rollout& rollout) const {
-  if (!rollout.scene) return;
-  std::optional<Simulation> simulation;
+std::unique_ptr<Simulation> Scorer::start(Rollout& rollout) const {
+  if (!rollout.scene) return nullptr;
   try {
-    simulation.emplace(std::move(rollout.scene));
+    auto simulation = std::make_unique<Simulation>(std::move(rollout.scene));
     if (!starts_.empty()) simulation->restore(starts_[rollout.trial]);
-    simulation->run_to_end();
+    return simulation;
+  } catch (const Error& error) {
+    rollout.score.failure = error;
+    return nullptr;
+  }
+}
+
+void Scorer::conclude(Rollout& rollout, const Simulation& simulation) const {
+  rollout.score.seconds = std::max(0.0, simulation.time() - base_.time());
+  if (rollout.score.failure) return;
+  try {
     std::vector<double> values;
     values.reserve(wanted_.size());
-    for (const std::string& name : wanted_) values.push_back(simulation->read(name));
+    for (const std::string& name : wanted_) values.push_back(simulation.read(name));
     settle(rollout, values);
   } catch (const Error& error) {
     rollout.score.failure = error;
   }
-  if (simulation) rollout.score.seconds = std::max(0.0, simulation->time() - base_.time());
+}
+
+void Scorer::alone(Rollout& rollout) const {
+  const std::unique_ptr<Simulation> simulation = start(rollout);
+  if (!simulation) return;
+  try {
+    simulation->run_to_end();
+  } catch (const Error& error) {
+    rollout.score.failure = error;
+  }
+  conclude(rollout, *simulation);
+}
+
+// Genes can change which parts may touch, so this may take several rounds.
+void Scorer::in_lockstep(std::span<Rollout* const> block) const {
+  std::vector<std::unique_ptr<Simulation>> waiting;
+  for (Rollout* rollout : block) waiting.push_back(start(*rollout));
+  while (std::ranges::any_of(waiting, [](const auto& left) { return left != nullptr; })) {
+    std::array<std::unique_ptr<Simulation>, lane_count> running;
+    Lockstep lanes;
+    for (std::size_t k = 0; k < block.size(); ++k) {
+      if (waiting[k] && lanes.fits(*waiting[k])) lanes.join(k, *(running[k] = std::move(waiting[k])));
+    }
+    for (bool more = true; more;) {
+      more = false;
+      for (std::size_t k = 0; k < block.size(); ++k) {
+        if (lanes.holds(k) && running[k]->finished()) lanes.leave(k);
+        more = more || lanes.holds(k);
+      }
+      if (more) lanes.step();
+    }
+    for (std::size_t k = 0; k < block.size(); ++k) {
+      if (!running[k]) continue;
+      block[k]->score.failure = lanes.failure(k);
+      conclude(*block[k], *running[k]);
+    }
+  }
+}
+
+// A scene is built at most once, so one that did not fit a block is read again for the next.
+void Scorer::on_body(LanePattern& pattern, std::vector<Rollout*> block) const {
+  while (!block.empty()) {
+    std::vector<const Scene*> scenes;
+    scenes.reserve(block.size());
+    for (const Rollout* rollout : block) scenes.push_back(rollout->scene.get());
+    std::unique_ptr<LaneBody> body = make_lane_body(pattern, scenes);
+    const std::vector<LaneResult> results =
+        body ? run_in_lanes(pattern.simulation, std::move(body), scenes, wanted_)
+             : std::vector<LaneResult>();
+
+    std::vector<Rollout*> left;
+    for (std::size_t i = 0; Rollout * rollout : block) {
+      if (i < results.size() && scenes[i] == rollout->scene.get()) {
+        rollout->score.seconds = results[i].seconds;
+        settle(*rollout, results[i].diverged ? std::span<const double>() : results[i].values);
+        ++i;
+        continue;
+      }
+      rollout->scene = read_scene(rollout->scene->written, catalogue_, {.trial = rollout->trial});
+      results.empty() && rollout == block[0] ? alone(*rollout) : left.push_back(rollout);
+    }
+    block = std::move(left);
+  }
 }
 
 // A variable or a draw can change a scene's structure too, so a task may hold several blocks.
@@ -184,17 +252,14 @@ void Scorer::in_lanes(std::span<Rollout> rollouts) {
 }
 
 void Scorer::run_block(std::span<Rollout* const> block) {
-  std::vector<const Scene*> scenes;
-  for (const Rollout* rollout : block) scenes.push_back(rollout->scene.get());
   try {
-    if (const auto pattern = pattern_for(*scenes[0])) {
-      const std::vector<LaneResult> results = run_in_lanes(*pattern, scenes, wanted_);
-      for (std::size_t i = 0; i < block.size(); ++i) {
-        block[i]->score.seconds = results[i].seconds;
-        settle(*block[i], results[i].diverged ? std::span<const double>() : results[i].values);
-      }
+    const std::shared_ptr<LanePattern> pattern = pattern_for(*block[0]->scene);
+    if (pattern->route == LaneRoute::lockstep) {
+      in_lockstep(block);
+    } else if (pattern->route == LaneRoute::none) {
+      for (Rollout* rollout : block) alone(*rollout);
     } else {
-      for (Rollout* rollout : block) in_bullet(*rollout);
+      on_body(*pattern, {block.begin(), block.end()});
     }
   } catch (const Error& error) {
     if (block.size() == 1) {
@@ -203,20 +268,18 @@ void Scorer::run_block(std::span<Rollout* const> block) {
     }
     // One candidate's fault must not cost the others their scores.
     for (Rollout* rollout : block) {
+      if (!rollout->scene) continue;
       rollout->scene = read_scene(rollout->scene->written, catalogue_, {.trial = rollout->trial});
       run_block(std::array{rollout});
     }
   }
 }
 
-std::shared_ptr<const Simulation> Scorer::pattern_for(const Scene& scene) {
+std::shared_ptr<LanePattern> Scorer::pattern_for(const Scene& scene) {
   const std::scoped_lock lock(mutex_);
   if (const auto found = patterns_.find(scene.structure.value()); found != patterns_.end())
     return found->second;
-  auto pattern = std::make_shared<const Simulation>(scene.written, catalogue_,
-                                                    ReadOptions{.trial = scene.trial});
-  for (const std::string& name : wanted_) static_cast<void>(pattern->read(name));
-  if (objection_to_lanes(*pattern, wanted_)) pattern.reset();
+  auto pattern = std::make_shared<LanePattern>(scene, wanted_, same_scenery_);
   if (patterns_.size() >= 256) patterns_.clear();
   return patterns_[scene.structure.value()] = pattern;
 }

@@ -1,4 +1,4 @@
-// From genomes to fitness, in lanes or in Bullet, over all threads.
+// From genomes to fitness, in lanes or in single runs, over all threads.
 #pragma once
 
 #include <map>
@@ -11,6 +11,7 @@
 #include "runner/error.h"
 #include "runner/search/fitness.h"
 #include "runner/search/genes.h"
+#include "runner/search/lane_body.h"
 
 namespace wriggle {
 
@@ -24,7 +25,7 @@ struct Score {
 /// A genome's score depends on nothing but the genome: not on threads, batch or order.
 class Scorer {
  public:
-  enum class In { lanes, bullet };
+  enum class In { lanes, single_runs };
 
   /// Checks the scene's `evolve`. Throws `Error`.
   Scorer(const Value& document, const Catalogue& catalogue);
@@ -38,7 +39,7 @@ class Scorer {
 
   /// Why the search cannot run in lanes, if it cannot.
   [[nodiscard]] const std::optional<std::string>& objection() const { return objection_; }
-  [[nodiscard]] In fastest() const { return objection_ ? In::bullet : In::lanes; }
+  [[nodiscard]] In fastest() const { return objection_ ? In::single_runs : In::lanes; }
 
   /// `refine` multiplies the scene's own. A candidate that diverges or is no valid scene scores
   /// minus infinity.
@@ -53,11 +54,15 @@ class Scorer {
     std::unique_ptr<Scene> scene{};
   };
 
-  void in_bullet(Rollout& rollout) const;
+  [[nodiscard]] std::unique_ptr<Simulation> start(Rollout& rollout) const;
+  void conclude(Rollout& rollout, const Simulation& simulation) const;
+  void alone(Rollout& rollout) const;
+  void in_lockstep(std::span<Rollout* const> block) const;
+  void on_body(LanePattern& pattern, std::vector<Rollout*> block) const;
   void in_lanes(std::span<Rollout> rollouts);
   void run_block(std::span<Rollout* const> block);
   void settle(Rollout& rollout, std::span<const double> values) const;
-  std::shared_ptr<const Simulation> pattern_for(const Scene& scene);
+  std::shared_ptr<LanePattern> pattern_for(const Scene& scene);
 
   const Catalogue& catalogue_;
   Simulation base_;
@@ -66,11 +71,12 @@ class Scorer {
   Fitness fitness_;
   std::vector<std::string> wanted_;  ///< The fitness's terms, then the features.
   std::string identity_;
+  bool same_scenery_;  ///< Whether no gene can change it.
   std::optional<std::string> objection_;
 
   std::mutex mutex_;
-  /// One built scene for each structure met so far; null where it cannot run in lanes.
-  std::map<std::uint64_t, std::shared_ptr<const Simulation>> patterns_;
+  /// One built scene for each structure met so far.
+  std::map<std::uint64_t, std::shared_ptr<LanePattern>> patterns_;
 };
 
 }  // namespace wriggle

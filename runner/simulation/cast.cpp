@@ -1,6 +1,7 @@
 #include "runner/simulation/cast.h"
 
 #include <algorithm>
+#include <map>
 
 #include "formats/plain_text.h"
 #include "runner/document/path.h"
@@ -14,7 +15,7 @@ constexpr std::size_t most_links = 10'000;
 
 class ModelSite final : public Site {
  public:
-  ModelSite(const Scene& scene, int model, World& world, Channels& channels)
+  ModelSite(const Scene& scene, int model, Engine& world, Channels& channels)
       : scene_(scene),
         model_(model),
         world_(world),
@@ -46,12 +47,14 @@ class ModelSite final : public Site {
 
   void add(Channel channel, Role role, Reading read, double* value = nullptr) {
     std::string full = name() + "." + channel.name;
-    channels_.add({std::move(full), std::move(channel), role, model_, std::move(read), value});
+    const int sensor = world_.sensor_behind(read);
+    channels_.add(
+        {std::move(full), std::move(channel), role, model_, std::move(read), value, sensor});
   }
 
   const Scene& scene_;
   int model_;
-  World& world_;
+  Engine& world_;
   Channels& channels_;
   Placement placement_;
 };
@@ -118,6 +121,7 @@ void Cast::build(int model, Channels& channels) {
 }
 
 void Cast::add_common_channels(int model, Site& site, Channels& channels) {
+  const std::size_t first = channels.size();
   for (int axis = 0; axis < 3; ++axis) {
     site.metric({std::string(1, "xyz"[axis]), "m", "Centre of mass."},
                 [this, model, axis] { return centre(model)[axis]; });
@@ -143,6 +147,18 @@ void Cast::add_common_channels(int model, Site& site, Channels& channels) {
   });
   gauge({"energy", "J", "Kinetic, gravitational and elastic."},
         [this, model] { return totals(model).energy; });
+
+  // Where links are all the mass that it has, lanes can read most of these from the tables.
+  if (!scene_.models[model].plugin->declarative() || !(totals(model).mass > 0)) return;
+  const MassSensors mass = world_.sense_mass({std::cos(heading), std::sin(heading), 0});
+  const std::map<std::string_view, int> sensors{
+      {"x", mass.centre[0]},     {"y", mass.centre[1]}, {"z", mass.centre[2]},
+      {"distance", mass.distance}, {"advance", mass.advance}, {"work", mass.work},
+      {"speed", mass.speed}};
+  for (std::size_t i = first; i < channels.size(); ++i) {
+    const auto found = sensors.find(channels[i].own.name);
+    if (found != sensors.end()) channels.set_sensor(i, found->second);
+  }
 }
 
 Totals Cast::totals(int model) const {

@@ -25,6 +25,7 @@ struct ChannelEntry {
   int model;  ///< Its place among the scene's models; -1 for time and measures.
   Site::Reading read;
   double* actuator = nullptr;
+  int sensor = -1;  ///< The number of the world's own sensor that reads the same, if any does.
 };
 
 class Channels {
@@ -34,6 +35,7 @@ class Channels {
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   const ChannelEntry& operator[](std::size_t index) const { return entries_[index]; }
+  void set_sensor(std::size_t index, int sensor) { entries_[index].sensor = sensor; }
   [[nodiscard]] auto begin() const { return entries_.begin(); }
   [[nodiscard]] auto end() const { return entries_.end(); }
 

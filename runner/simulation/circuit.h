@@ -20,7 +20,10 @@ class Connection final : public Wiring {
   [[nodiscard]] double period() const override { return 1 / rate; }
   std::vector<std::size_t> sense(std::string_view pattern, std::string_view parameter) override;
   void signal(Channel channel, const double& value) override;
-  [[nodiscard]] const SceneView& scene() const override { return *world_; }
+  [[nodiscard]] const SceneView& scene() const override {
+    watches = true;
+    return *world_;
+  }
 
   /// This controller in `scene`, which must have the structure of the one that it was made for.
   [[nodiscard]] const ControllerEntry& entry_in(const Scene& scene) const {
@@ -35,6 +38,7 @@ class Connection final : public Wiring {
   std::vector<std::size_t> inputs;   ///< Channels, in the order of `Tick::sensors`.
   std::vector<std::size_t> outputs;  ///< Channels, in the order of `Tick::actuators`.
   std::vector<ChannelEntry> signals;
+  mutable bool watches = false;  ///< Whether its controller has asked for the bodies themselves.
 
  private:
   const SceneView* world_;

@@ -92,31 +92,50 @@ void Simulation::control(std::size_t index, double time, std::span<const double>
 }
 
 void Simulation::step() {
+  begin_step();
+  for (int i = 0; i < scene_->world.refine; ++i) step_world();
+  end_step();
+}
+
+void Simulation::begin_step() {
   stop_if_interrupted();
   for (const Event& event : events_) {
     if (event.step == steps_) apply(event.changes);
   }
   loop_->run(steps_, time());
   for (const auto& [channel, value] : meddling.actuators) *channels_[channel].actuator = value;
-  const WorldSettings& settings = scene_->world;
-  each_model([&](const ModelEntry& model) { model.plugin->act(1 / settings.rate); });
-  for (int i = 0; i < settings.refine; ++i) {
-    world_->collide();
-    if (const auto& held = meddling.pull) pull(*world_, held->first, held->second, settings.dt());
-    each_model([&](const ModelEntry& model) {
-      model.plugin->step(settings.dt());
-      if (observer_ != nullptr) observer_->stepped(&model - scene_->models.data(), settings.dt());
-    });
-    world_->advance();
-    if (const std::optional<std::string> model = world_->diverged()) {
-      throw error_at(
-          scene_->document, "models." + *model,
-          fmt::format("the {} diverged at {:.6g} s. Raise world.rate, or look for a force that is "
-                      "very large for its mass.",
-                      lookup(scene_->document, "models." + *model + ".type").text(), time()),
-          Status::diverged);
-    }
-  }
+  each_model([&](const ModelEntry& model) { model.plugin->act(1 / scene_->world.rate); });
+}
+
+void Simulation::step_world() {
+  world_->collide();
+  step_models();
+  world_->advance();
+  check_sound();
+}
+
+void Simulation::step_models() {
+  const double dt = scene_->world.dt();
+  if (const auto& held = meddling.pull) pull(*world_, held->first, held->second, dt);
+  each_model([&](const ModelEntry& model) {
+    model.plugin->step(dt);
+    if (observer_ != nullptr) observer_->stepped(&model - scene_->models.data(), dt);
+  });
+}
+
+void Simulation::check_sound(bool diverged) const {
+  const std::optional<std::string> model = world_->diverged();
+  if (!model && !diverged) return;
+  const std::string path = std::string("models") / model.value_or("");
+  throw error_at(scene_->document, path,
+                 fmt::format("the {} diverged at {:.6g} s. Raise world.rate, or look for a force "
+                             "that is very large for its mass.",
+                             model ? lookup(scene_->document, path + ".type").text() : "scene",
+                             time()),
+                 Status::diverged);
+}
+
+void Simulation::end_step() {
   ++steps_;
   sample();
 }
@@ -205,7 +224,10 @@ void Simulation::state(Archive& archive) {
   for (const ChannelEntry& channel : channels_) {
     if (channel.actuator != nullptr) archive.in("actuator").add(channel.name, *channel.actuator);
   }
-  for (const ModelEntry& model : scene_->models) model.plugin->state(archive.in(model.path()));
+  for (const ModelEntry& model : scene_->models) {
+    world_->state_of(model.name, archive.in(model.path()));
+    model.plugin->state(archive);
+  }
   for (std::size_t i = 0; const Connection& connection : circuit_->connections) {
     archive.in("random").add(connection.path, randoms_[i++]);
     connection.entry_in(*scene_).plugin->state(archive.in(connection.path));

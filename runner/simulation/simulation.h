@@ -1,4 +1,4 @@
-// A scene under way in Bullet. Simulations share nothing, so any number can run side by side.
+// A scene under way. Simulations share nothing, so any number can run side by side.
 #pragma once
 
 #include <map>
@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "physics/hand.h"
+#include "physics/mouse_joint.h"
 #include "runner/motion.h"
 #include "runner/simulation/cast.h"
 #include "runner/simulation/control_loop.h"
@@ -32,6 +32,15 @@ class Simulation {
   /// measures. It goes on past the scene's end if asked to.
   void step();
   void run_to_end();
+
+  /// The parts of a step, for `Lockstep`. Between the first and the last come `world.refine` of
+  /// `step_world`, in which `step_models` comes between finding contacts and solving them.
+  void begin_step();
+  void step_world();
+  void step_models();
+  void end_step();
+  /// Throws if the world has diverged, or is known to have.
+  void check_sound(bool diverged = false) const;
 
   [[nodiscard]] long steps() const { return steps_; }
   [[nodiscard]] double time() const { return static_cast<double>(steps_) / scene_->world.rate; }

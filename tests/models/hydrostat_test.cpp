@@ -267,7 +267,7 @@ TEST(Hydrostat, EvolvesInLanesAsInBulletWhateverItsNeighbours) {
   ASSERT_EQ(scorer.objection(), std::nullopt);
   const std::vector<Candidate> batch{{{2e5, 0.1}}, {{2e6, 0.05}}, {{8e5, 0.07}}};
   const auto lanes = scorer.score(batch, Scorer::In::lanes);
-  const auto bullet = scorer.score(batch, Scorer::In::bullet);
+  const auto bullet = scorer.score(batch, Scorer::In::single_runs);
   for (std::size_t i = 0; i < batch.size(); ++i) {
     EXPECT_THAT(lanes[i].fitness, DoubleNear(bullet[i].fitness, 2e-3));
   }

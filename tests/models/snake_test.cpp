@@ -19,17 +19,18 @@ Settings operator+(Settings settings, const std::string& more) {
   return settings;
 }
 
-double in_bullet(const Settings& settings, const std::string& channel = "snake.distance") {
+double alone(const Settings& settings, const std::string& channel = "snake.distance") {
   return finished(wave, settings)->read(channel);
 }
 
 double in_lanes(const Settings& settings, const std::string& channel = "snake.distance") {
-  const auto pattern = started(wave, settings);
   const std::array wanted{channel};
-  EXPECT_EQ(objection_to_lanes(*pattern, wanted), std::nullopt);
   const auto scene = read_scene(yaml(wave, settings), builtins());
+  LanePattern pattern(*scene, wanted, true);
+  EXPECT_EQ(pattern.route, LaneRoute::own);
+  std::vector<const Scene*> block{scene.get()};
   const LaneResult result =
-      run_in_lanes(*pattern, std::array<const Scene*, 1>{scene.get()}, wanted)[0];
+      run_in_lanes(pattern.simulation, make_lane_body(pattern, block), block, wanted)[0];
   EXPECT_FALSE(result.diverged);
   return result.values[0];
 }
@@ -40,7 +41,7 @@ class Snake : public testing::TestWithParam<double (*)(const Settings&, const st
     return GetParam()(settings, channel);
   }
 };
-INSTANTIATE_TEST_SUITE_P(In, Snake, testing::Values(in_bullet, in_lanes),
+INSTANTIATE_TEST_SUITE_P(In, Snake, testing::Values(alone, in_lanes),
                          [](const auto& each) { return each.index == 0 ? "Bullet" : "Lanes"; });
 
 TEST_P(Snake, HasConvergedAtTheDefaultRate) {
@@ -117,7 +118,7 @@ TEST(SnakeLanes, AgreeWithBulletForRandomBodiesAndWaves) {
     SCOPED_TRACE(testing::PrintToString(settings));
     // Work counts only what servos give, so any jitter adds to it, and it converges more slowly.
     for (const auto& [channel, error] : {std::pair{"snake.distance", 0.01}, {"snake.work", 0.02}}) {
-      const double limit = in_bullet(settings + "world.refine=8", channel);
+      const double limit = alone(settings + "world.refine=8", channel);
       EXPECT_NEAR(in_lanes(settings + "world.refine=8", channel), limit, error * limit + 0.003)
           << channel;
       EXPECT_NEAR(in_lanes(settings, channel), limit, 5 * error * limit + 0.02) << channel;
@@ -138,24 +139,21 @@ TEST(SnakeLanes, RunEveryControllerAsBulletDoes) {
         "duration=2", "models.snake.controller=" + controller,
         "channels={snake.target.*: {delay: 0.05, noise: 0.01}, snake.angle.*: {delay: 0.02}}",
         "measures={swing: {of: snake.angle.2, reduce: rms}}"};
-    EXPECT_THAT(in_lanes(settings, "swing"), Close(in_bullet(settings, "swing"), 0.02))
+    EXPECT_THAT(in_lanes(settings, "swing"), Close(alone(settings, "swing"), 0.02))
         << controller;
   }
 }
 
-TEST(SnakeLanes, NameTheLineThatForbidsThem) {
-  const auto objection = [](const std::string& more) {
-    return objection_to_lanes(*started(wave + more), {}).value_or("none");
+TEST(SnakeLanes, GiveWayToTheGeneralOnesWhereTheyDoNotSuffice) {
+  const auto route = [](const std::string& more) {
+    return LanePattern(*read_scene(yaml(wave + more), builtins()), {}, true).route;
   };
-  EXPECT_EQ(objection("  ground: {type: plane}"), "none");
-  EXPECT_EQ(objection("  peg: {type: cylinder, position: [2, 0, 0]}"), "none");
-  EXPECT_THAT(objection("  ball: {type: sphere, position: [2, 0, 0]}"),
-              Says("scene.yaml:7:3: models.ball", "touch"));
-  EXPECT_THAT(objection("  pond: {type: water}"), Says("scene.yaml:7:3: models.pond", "one model"));
-  EXPECT_THAT(objection("events: [{at: 1, set: {models.snake.stiffness: 1}}]"),
-              Says("scene.yaml:7:1:", "events"));
-  EXPECT_THAT(objection("measures:\n  m: {of: snake.energy}"),
-              Says("scene.yaml:8:7:", "snake.energy"));
+  EXPECT_EQ(route("  ground: {type: plane}"), LaneRoute::own);
+  EXPECT_EQ(route("  peg: {type: cylinder, position: [2, 0, 0]}"), LaneRoute::own);
+  EXPECT_EQ(route("  ball: {type: sphere, position: [2, 0, 0]}"), LaneRoute::tables);
+  EXPECT_EQ(route("  pond: {type: water}"), LaneRoute::tables);
+  EXPECT_EQ(route("events: [{at: 1, set: {models.snake.stiffness: 1}}]"), LaneRoute::lockstep);
+  EXPECT_EQ(route("measures:\n  m: {of: snake.energy}"), LaneRoute::lockstep);
 }
 
 TEST_P(Snake, IsStoppedByAWallOrAnImpassableCell) {
@@ -180,7 +178,7 @@ TEST_P(Snake, MovesAmongPegsWhereFrictionAloneGivesNoHold) {
       "models.pegs={type: pegs, columns: 16, rows: 10, spacing: 0.3, radius: 0.03, position: [1.5, "
       "0, 0]}";
   EXPECT_LT(read(even), 0.7);
-  EXPECT_THAT(read(even + pegs), Close(in_bullet(even + pegs + "world.refine=4"), 0.03));
+  EXPECT_THAT(read(even + pegs), Close(alone(even + pegs + "world.refine=4"), 0.03));
   EXPECT_GT(read(even + pegs), 3);
 }
 
@@ -231,7 +229,7 @@ TEST_P(Snake, GoesAtTheAveragedSpeedOfTheSimplifiedModel) {
 
   EXPECT_THAT(read(simple, "speed"),
               Close(alpha * alpha * omega * k * (4.5 / (2 * length)) / (2 * n * 0.5), 0.05));
-  EXPECT_THAT(read(simple, "snake.work"), Close(in_bullet(simple, "snake.work"), 0.05));
+  EXPECT_THAT(read(simple, "snake.work"), Close(alone(simple, "snake.work"), 0.05));
 }
 
 TEST(SnakeInBullet, HoldsALockedJointWhereItWasEvenAfterARestore) {
@@ -254,7 +252,7 @@ const Settings in_contact{"models.ground.type=plane", "models.snake.type=snake",
 
 TEST(ContactSnake, GoesAsThePlanarOneDoesUnderEitherLaw) {
   for (const std::string& more : {std::string("models.snake.heading=2"), viscous})
-    EXPECT_THAT(in_bullet(in_contact + more), Close(in_bullet({more}), 0.03));
+    EXPECT_THAT(alone(in_contact + more), Close(alone({more}), 0.03));
 }
 
 TEST(ContactSnake, SlidesDownASlopeByTheFrictionOfItsOwnAxes) {
@@ -264,16 +262,16 @@ TEST(ContactSnake, SlidesDownASlopeByTheFrictionOfItsOwnAxes) {
   const Settings lying = in_contact + "models.snake.controller=null" + "duration=1" +
                          ("models.ground.orientation=" + turned(slope));
   const double gained = g * (std::sin(tilt) - 0.1 * std::cos(tilt));
-  EXPECT_THAT(in_bullet(lying + ("models.snake.orientation=" + turned(slope))),
+  EXPECT_THAT(alone(lying + ("models.snake.orientation=" + turned(slope))),
               Close(gained / 2 * std::cos(tilt), 0.02));
   const Quat across = slope * rotation({0, 0, 1}, pi / 2);
-  EXPECT_LT(in_bullet(lying + ("models.snake.orientation=" + turned(across))), 1e-3);
+  EXPECT_LT(alone(lying + ("models.snake.orientation=" + turned(across))), 1e-3);
 }
 
 TEST(ContactSnake, DrapesOverALogAndFeelsItsWeight) {
   const Settings still = in_contact + "models.snake.controller=null" + "duration=3" +
                          "measures.load={of: snake.touch.*, reduce: mean, from: 2.5}";
-  EXPECT_THAT(in_bullet(still, "load"), Close(0.5 * g, 0.01));
+  EXPECT_THAT(alone(still, "load"), Close(0.5 * g, 0.01));
   const auto draped = finished(
       wave, still + "models.log={type: box, size: [0.1, 1, 0.1]}" + "models.snake.rest_on=log");
   EXPECT_GT(draped->read("snake.touch.0"), 1);
@@ -286,8 +284,8 @@ TEST(ContactSnake, CannotCurlThroughItself) {
                           "models.snake.friction={forward: 0.01, backward: 0.01, sideways: 0.01}" +
                           "models.snake.pitch_stiffness=1000" + "duration=3" +
                           "measures.bend={of: snake.angle.*, reduce: mean, from: 2.9}";
-  EXPECT_NEAR(in_bullet(curled + "models.snake.self_collision=false", "bend"), 1.1, 0.01);
-  EXPECT_LT(in_bullet(curled, "bend"), 1);
+  EXPECT_NEAR(alone(curled + "models.snake.self_collision=false", "bend"), 1.1, 0.01);
+  EXPECT_LT(alone(curled, "bend"), 1);
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 // Height fields and their contacts, against closed forms and against planes.
-#include "physics/relief.h"
+#include "physics/collision/height_surface.h"
 #include "tests/scenes.h"
 
 namespace wriggle {
@@ -19,88 +19,88 @@ HeightField field_of(int count, double cell, const Height& height) {
   return field;
 }
 
-TEST(Relief, APlaneIsExact) {
+TEST(HeightSurface, APlaneIsExact) {
   const HeightField field = field_of(9, 0.5, [](double x, double y) { return 0.25 * x - y; });
-  Relief relief(field);
+  HeightSurface surface(field);
   Random random;
   for (int i = 0; i < 100; ++i) {
-    const auto [point, normal] = *relief.at(random.uniform(-2, 2), random.uniform(-4, 4));
+    const auto [point, normal] = *surface.at(random.uniform(-2, 2), random.uniform(-4, 4));
     EXPECT_NEAR(point.z, 0.25 * point.x - point.y, 1e-12);
     EXPECT_NEAR(norm(normal - normalized(Vec3{-0.25, 1, 1})), 0, 1e-12);
   }
-  EXPECT_FALSE(relief.at(2.001, 0));
-  EXPECT_NEAR(relief.cast({-9, 0, 1}, {9, 0, -1})->point.x, 0, 1e-6);
-  EXPECT_FALSE(relief.cast({-9, 0, 1}, {9, 0, 1}));
+  EXPECT_FALSE(surface.at(2.001, 0));
+  EXPECT_NEAR(surface.cast({-9, 0, 1}, {9, 0, -1})->point.x, 0, 1e-6);
+  EXPECT_FALSE(surface.cast({-9, 0, 1}, {9, 0, 1}));
 }
 
-TEST(Relief, RoughGroundHasNoCreaseAndItsNormalsAreTrue) {
+TEST(HeightSurface, RoughGroundHasNoCreaseAndItsNormalsAreTrue) {
   Random random;
   const HeightField field = field_of(9, 0.5, [&](double, double) { return random.uniform(); });
-  Relief relief(field);
+  HeightSurface surface(field);
   constexpr double tiny = 1e-7;
   for (int i = 0; i < 200; ++i) {
     const double x = i % 2 == 0 ? 0.5 * (i % 7 - 3) : random.uniform(-1.9, 1.9);
     const double y = i % 2 == 1 ? i % 7 - 3 : random.uniform(-3.9, 3.9);
-    const Relief::Spot before = *relief.at(x - tiny, y - tiny);
-    const Relief::Spot after = *relief.at(x + tiny, y + tiny);
+    const HeightSurface::Spot before = *surface.at(x - tiny, y - tiny);
+    const HeightSurface::Spot after = *surface.at(x + tiny, y + tiny);
     EXPECT_LT(norm(after.normal - before.normal), 1e-4);
     EXPECT_NEAR(dot(normalized(after.point - before.point), after.normal), 0, 1e-4);
   }
 }
 
-TEST(Relief, ItsCoverIsNeverUnderTheSurface) {
+TEST(HeightSurface, ItsCoverIsNeverUnderTheSurface) {
   Random random;
   for (const double noise : {1e-3, 0.1, 1.0}) {
     const HeightField field = field_of(21, 0.25, [&](double x, double y) {
       return std::sin(x) + y / 3 + noise * random.uniform();
     });
-    Relief relief(field);
+    HeightSurface surface(field);
     for (int i = 0; i < 3000; ++i) {
       const Vec3 centre{random.uniform(-2, 2), random.uniform(-4, 4), 0};
-      const Relief::Spot cover = relief.cover(centre, {0.3, 0.3, 0});
+      const HeightSurface::Spot cover = surface.cover(centre, {0.3, 0.3, 0});
       const Vec3 point =
-          relief.at(centre.x + random.uniform(-0.3, 0.3), centre.y + random.uniform(-0.3, 0.3))
+          surface.at(centre.x + random.uniform(-0.3, 0.3), centre.y + random.uniform(-0.3, 0.3))
               ->point;
       ASSERT_LE(dot(point - cover.point, cover.normal), 1e-3 * noise) << noise;
     }
   }
 }
 
-TEST(Relief, ItBendsNoMoreSharplyThanItsCoverSays) {
+TEST(HeightSurface, ItBendsNoMoreSharplyThanItsCoverSays) {
   Random random;
   constexpr double step = 1e-4;
   for (const double noise : {0.0, 1e-2, 1.0}) {
     const HeightField field = field_of(21, 0.25, [&](double x, double y) {
       return std::sin(x) + x * y / 3 + noise * random.uniform();
     });
-    Relief relief(field);
+    HeightSurface surface(field);
     for (int i = 0; i < 5000; ++i) {
       const Vec3 centre{random.uniform(-2.4, 2.4), random.uniform(-4.9, 4.9), 0};
       const double heading = random.uniform(-pi, pi);
-      const Relief::Spot here = *relief.at(centre.x, centre.y);
-      const Relief::Spot there =
-          *relief.at(centre.x + step * std::cos(heading), centre.y + step * std::sin(heading));
+      const HeightSurface::Spot here = *surface.at(centre.x, centre.y);
+      const HeightSurface::Spot there =
+          *surface.at(centre.x + step * std::cos(heading), centre.y + step * std::sin(heading));
       ASSERT_LE(norm(there.normal - here.normal) / norm(there.point - here.point),
-                relief.cover(centre, {step, step, 0}).curvature)
+                surface.cover(centre, {step, step, 0}).curvature)
           << noise;
     }
   }
 }
 
-TEST(Relief, ItsAnswersDoNotDependOnEarlierQuestions) {
+TEST(HeightSurface, ItsAnswersDoNotDependOnEarlierQuestions) {
   Random random;
   const HeightField field = field_of(21, 0.25, [&](double, double) { return random.uniform(); });
-  Relief used(field);
+  HeightSurface used(field);
   for (int i = 0; i < 2000; ++i) {
     const Vec3 at{random.uniform(-2.5, 2.5), random.uniform(-1, 1), random.uniform(0, 2)};
-    ASSERT_EQ(used.at(at.x, at.y)->normal, Relief(field).at(at.x, at.y)->normal);
-    ASSERT_EQ(used.cover(at, {0.1, 0.1, 0}).point, Relief(field).cover(at, {0.1, 0.1, 0}).point);
+    ASSERT_EQ(used.at(at.x, at.y)->normal, HeightSurface(field).at(at.x, at.y)->normal);
+    ASSERT_EQ(used.cover(at, {0.1, 0.1, 0}).point, HeightSurface(field).cover(at, {0.1, 0.1, 0}).point);
   }
 }
 
-TEST(Relief, ACliffDoesNotOvershoot) {
+TEST(HeightSurface, ACliffDoesNotOvershoot) {
   const HeightField field = field_of(9, 0.5, [](double x, double) { return x > 0 ? 3 : 0; });
-  for (const Vec3& vertex : Relief(field).mesh().vertices) {
+  for (const Vec3& vertex : HeightSurface(field).mesh().vertices) {
     EXPECT_THAT(vertex.z, testing::AllOf(testing::Ge(0), testing::Le(3)));
   }
 }
@@ -200,7 +200,7 @@ TEST(Terrain, ARollingBallNeitherSinksNorHovers) {
         started(level, {"models.ground.cell=0.1", "models.ground.hills=" + hills,
                         "models.it.radius=0.1", "models.it.velocity=[0.4, 0.2, 0]"});
     const Body& ground = *simulation->world().find("ground");
-    Relief relief(*ground.info().parts[0].shape.field);
+    HeightSurface surface(*ground.info().parts[0].shape.field);
     const Pose field_from_world = inverse(ground.pose() * ground.info().parts[0].body_from_part);
     for (int step = 1; !simulation->finished(); ++step) {
       simulation->step();
@@ -210,7 +210,7 @@ TEST(Terrain, ARollingBallNeitherSinksNorHovers) {
       for (int i = -30; i <= 30; ++i) {
         for (int j = -30; j <= 30; ++j) {
           nearest = std::min(
-              nearest, norm(relief.at(centre.x + 0.002 * i, centre.y + 0.002 * j)->point - centre));
+              nearest, norm(surface.at(centre.x + 0.002 * i, centre.y + 0.002 * j)->point - centre));
         }
       }
       EXPECT_NEAR(nearest, 0.1, 3e-4) << hills << " at step " << step;

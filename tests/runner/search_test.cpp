@@ -25,7 +25,7 @@ evolve:
 std::vector<double> scores(const Settings& settings, const std::vector<Candidate>& batch,
                            In where) {
   Scorer scorer(yaml(search, settings), builtins());
-  EXPECT_TRUE(where == In::bullet || !scorer.objection());
+  EXPECT_TRUE(where == In::single_runs || !scorer.objection());
   std::vector<double> all;
   for (const Score& score : scorer.score(batch, where)) all.push_back(score.fitness);
   return all;
@@ -39,7 +39,7 @@ TEST(Scorer, GivesAGenomeOneScoreWhateverIsBesideIt) {
   for (int i = 0; i < 40; ++i)
     crowd.push_back(i % 13 == 0 ? a
                                 : Candidate{{random.uniform(0.1, 0.8), random.uniform(3.6, 6.4)}});
-  for (const In where : {In::lanes, In::bullet}) {
+  for (const In where : {In::lanes, In::single_runs}) {
     const double alone = scores({}, {a}, where)[0];
     const std::vector<double> together = scores({}, crowd, where);
     EXPECT_NE(together[1], alone);
@@ -58,9 +58,9 @@ TEST(Scorer, CombinesTrialsByMeanOrWorst) {
     each.push_back(simulation.read("snake.distance"));
   }
   const double mean = (each[0] + each[1] + each[2]) / 3;
-  EXPECT_DOUBLE_EQ(scores(drawn, {{{0.52, 5}}}, In::bullet)[0], mean);
+  EXPECT_DOUBLE_EQ(scores(drawn, {{{0.52, 5}}}, In::single_runs)[0], mean);
   EXPECT_THAT(scores(drawn, {{{0.52, 5}}}, In::lanes)[0], Close(mean, 0.03));
-  EXPECT_EQ(scores({drawn[0], drawn[1], "evolve.combine=worst"}, {{{0.52, 5}}}, In::bullet)[0],
+  EXPECT_EQ(scores({drawn[0], drawn[1], "evolve.combine=worst"}, {{{0.52, 5}}}, In::single_runs)[0],
             std::ranges::min(each));
 }
 
@@ -69,7 +69,7 @@ TEST(Scorer, CutsEachLaneOffAtItsOwnTime) {
                        "evolve.fitness=time", "duration=5"};
   const std::vector<Candidate> batch{{{0.3, 6}}, {{0.7, 6}}, {{0, 6}}};
   const std::vector<double> lanes = scores(timed, batch, In::lanes);
-  const std::vector<double> bullet = scores(timed, batch, In::bullet);
+  const std::vector<double> bullet = scores(timed, batch, In::single_runs);
   EXPECT_GT(lanes[0], lanes[1] + 0.3);
   for (std::size_t i = 0; i < 3; ++i) EXPECT_NEAR(lanes[i], bullet[i], 0.03);
 }
@@ -80,7 +80,7 @@ TEST(Scorer, GivesTheWorstScoreToTheFaultyCandidateAlone) {
       "models.snake.controller={type: playback, actuators: target.0, keyframes: [[0.5, 0], [1, "
       "1]]}",
       "evolve.genes={models.snake.controller.keyframes.0.0: [0, 2]}"};
-  for (const In where : {In::lanes, In::bullet}) {
+  for (const In where : {In::lanes, In::single_runs}) {
     const std::vector<double> mixed = scores(settings, {{{0.2}}, {{1.5}}, {{0.7}}}, where);
     EXPECT_EQ(mixed[1], -unlimited);
     EXPECT_EQ(mixed[2], scores(settings, {{{0.7}}}, where)[0]);

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "physics/hand.h"
+#include "physics/mouse_joint.h"
 #include "runner/watching/knobs.h"
 #include "viewer/window/widgets.h"
 #include "viewer/window/workbench.h"

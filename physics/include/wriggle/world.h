@@ -1,5 +1,5 @@
-// The world as a model sees it. Every rigid body is a link of a tree, which is a Bullet multibody.
-// The world owns what is added to it, steps it, and saves it in snapshots.
+// The world as a model sees it. Every rigid body is a link of a tree. The world owns what is added
+// to it, steps it, alone or in lanes, and saves it in snapshots.
 #pragma once
 
 #include <wriggle/model.h>
@@ -17,6 +17,14 @@ struct Axis {
   /// A motor. Its force is `force + stiffness · (set point − angle) + damping · (speed − rate)`,
   /// within `max_force`, and the set point moves toward `target` at up to `max_speed`.
   struct Drive {
+    /// The others act once in each step of the scene. It is chosen while the model builds.
+    enum class Law {
+      plain,
+      tracking,  ///< `speed` is that of the set point, so damping does not hold the joint back.
+      rolling,   ///< The set point rolls on at `speed`, and no further ahead than saturates it.
+      exact,     ///< The joint has the rate `speed`, whatever force that takes.
+    };
+
     double target = 0;
     double speed = 0;
     double force = 0;
@@ -24,6 +32,8 @@ struct Axis {
     double damping = 0;
     double max_force = unlimited;
     double max_speed = unlimited;
+    double max_acceleration = unlimited;  ///< Of a rolling set point.
+    Law law = Law::plain;
   };
   struct Spring {
     double stiffness = 0;
@@ -41,6 +51,12 @@ struct Axis {
   double rate = 0;
   double load = 0;  ///< The drive's force in the last step.
   double work = 0;  ///< J that the drive has spent.
+  double set_point = 0;  ///< This and the next are state, which a model may also write.
+  double set_speed = 0;
+
+  // More settings.
+  double armature = 0;      ///< kg·m² or kg: the inertia of a rotor behind its gears.
+  double dry_friction = 0;  ///< The force that it takes to move the joint at all.
 };
 
 /// Mass properties, where they are not those of the parts at an even density.
@@ -97,6 +113,7 @@ struct TreePlan {
     fixed,
     planar,  ///< Stays in its horizontal plane. Its hinges must be vertical.
     guided,  ///< A single link that keeps whatever velocity it is set to.
+    sliding,  ///< Stays in its horizontal plane, and never turns.
   };
 
   Root root = Root::free;
@@ -124,6 +141,76 @@ struct Row {
 
 class World : public SceneView {
  public:
+  /// Gears between two hinges or sliders: `follower = gain · leader + offset`. Load passes both ways.
+  struct Coupling {
+    Link* follower = nullptr;
+    Link* leader = nullptr;
+    double gain = 1;
+    double offset = 0;
+  };
+
+  /// A point of a link.
+  struct Anchor {
+    Link* link = nullptr;
+    Vec3 point{};  ///< In the link's own frame.
+  };
+
+  /// A cable or a rod, straight from each anchor to the next. Its rest length moves toward `target`
+  /// at up to `max_speed`.
+  struct Tendon {
+    std::vector<Anchor> path{};
+
+    // Settings.
+    double target = automatic;  ///< m; by default the length that it starts with.
+    double max_speed = unlimited;
+    double stiffness = unlimited;  ///< N/m
+    double damping = 0;            ///< N·s/m
+    Range force{0, unlimited};     ///< N of tension. A rod also pushes.
+
+    // State, which the world keeps and a model may also write.
+    double rest_length = 0;
+    double tension = 0;
+    double work = 0;  ///< J spent on changing the rest length.
+  };
+
+  /// Friction at a link's centre, along and across it, with a level ground that it need not touch.
+  struct GroundFriction {
+    Link* link = nullptr;
+    bool viscous = false;      ///< In N·s/m. Coulomb's coefficients multiply the link's weight.
+    bool needs_touch = false;  ///< It acts only while the link touches something.
+
+    // Settings.
+    DirectionalFriction coefficients{};
+    Vec3 slope{};  ///< The ground's gradient, which is added to Coulomb's coefficients.
+  };
+
+  /// Lifts and drags each part of each link below its level. There is no added mass and no wake.
+  struct Fluid {
+    double level = unlimited;  ///< m
+    double density = 1000;     ///< kg/m³
+    double viscosity = 1e-3;   ///< Pa·s
+    Vec3 flow{};               ///< m/s
+  };
+
+  /// A reading that the world takes itself, so that lanes can take it for all candidates at once.
+  struct Sensor {
+    enum class Kind {
+      angle,  ///< This and the next two are of the link's joint.
+      rate,
+      load,
+      touch,
+      position,      ///< In the world.
+      orientation,   ///< Roll, pitch and yaw: turns about the world's x, y and z, in that order.
+      spin,          ///< In the link's axes.
+      acceleration,  ///< In the link's axes, over a step of the scene. At rest it is 1 g upward.
+    };
+
+    Kind kind = Kind::angle;
+    const Link* link = nullptr;
+    int axis = 0;
+    Vec3 point{};  ///< In the link's own frame.
+  };
+
   /// While a model builds: adds a tree and returns its links, in the plan's order. Throws
   /// std::invalid_argument for a plan that cannot move as described.
   virtual std::vector<Link*> add(const TreePlan& plan) = 0;
@@ -139,6 +226,23 @@ class World : public SceneView {
 
   /// `world.refine`. The step is already divided by it.
   [[nodiscard]] virtual int refinement() const = 0;
+
+  // The rest is for a model that builds. A reference that is returned is to the world's own copy,
+  // whose settings may be changed at any time.
+
+  virtual void couple(const Coupling& coupling) = 0;
+  /// Holds two points together, as a ball joint would. Two such make a hinge.
+  virtual void close_loop(const Anchor& a, const Anchor& b) = 0;
+  virtual Tendon& add_tendon(const Tendon& tendon) = 0;
+  virtual GroundFriction& add_ground_friction(const GroundFriction& friction) = 0;
+  virtual Fluid& add_fluid(const Fluid& fluid) = 0;
+
+  /// For `Site::sensor` or `Site::metric`.
+  [[nodiscard]] virtual Site::Reading sense(const Sensor& sensor) = 0;
+
+  /// Keeps `setting = gain · actuator + offset`. The setting is a drive's target, speed or force,
+  /// or a tendon's target. An actuator that is such a setting itself needs no transmission.
+  virtual void transmit(const double& actuator, double& setting, double gain, double offset) = 0;
 };
 
 }  // namespace wriggle

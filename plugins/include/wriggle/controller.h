@@ -35,8 +35,8 @@ class Wiring {
   /// value is state: list it.
   virtual void signal(Channel channel, const double& value) = 0;
 
-  /// The bodies of the scene, which outlive the controller. One that looks at them while it runs
-  /// sees nothing move in lanes.
+  /// The bodies of the scene, which outlive the controller. In a model's own lanes, one that looks
+  /// at them while it runs sees nothing move.
   [[nodiscard]] virtual const SceneView& scene() const = 0;
 };
 

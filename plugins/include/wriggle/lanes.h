@@ -1,5 +1,6 @@
-// Lanes run one model's equations for many candidates at once. They are optional: a search uses
-// them where the whole scene allows it, and confirms what it finds in Bullet.
+// Lanes run the same equations for many candidates at once. A search uses them where the whole
+// scene allows it, and confirms what it finds in single runs. A model that is made of links has
+// them already; this header is for SIMD code of a plugin's own.
 #pragma once
 
 #include <array>

@@ -117,7 +117,8 @@ class Model : public Plugin {
   /// Whether it only stands there: it neither moves nor does anything in `act` or `step`.
   [[nodiscard]] virtual bool scenery() const { return false; }
 
-  /// Asked of a built model, alone in its scene but for scenery. No objection promises `lanes`.
+  /// For a model with lanes of its own, which one made of links does not need. Asked of a built
+  /// model, alone in its scene but for scenery. No objection promises `lanes`.
   [[nodiscard]] virtual std::optional<Objection> objection_to_lanes(
       const SceneView& /*scene*/) const {
     return Objection{.reason = "this type of model has no lanes"};
@@ -127,6 +128,10 @@ class Model : public Plugin {
   [[nodiscard]] virtual std::unique_ptr<ModelLanes> lanes(const Block& /*block*/) const {
     return nullptr;
   }
+
+  /// Whether what it added to the world is all that moves it: `act` and `step` only keep metrics,
+  /// and `account` adds nothing. Lanes are then faster, since they need not call it.
+  [[nodiscard]] virtual bool declarative() const { return scenery(); }
 };
 
 }  // namespace wriggle

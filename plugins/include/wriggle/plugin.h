@@ -69,7 +69,7 @@ class Registry {
 };
 
 /// Rises whenever plugins have to be compiled again. Their source stays valid.
-inline constexpr std::uint32_t interface_number = 1;
+inline constexpr std::uint32_t interface_number = 2;
 
 /// What a library was built against. The host reads it before it calls anything in the library.
 struct Fingerprint {

@@ -1,0 +1,312 @@
+#include "physics/collision/collisions.h"
+
+#include <BulletCollision/CollisionDispatch/btCollisionWorld.h>
+#include <wriggle/bullet.h>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "physics/collision/height_surface.h"
+
+namespace wriggle {
+namespace {
+
+/// Marks our own objects among those that models add, such as soft bodies.
+constexpr int part_group = 1 << 12;
+
+const Collider& collider_of(const btBroadphaseProxy* proxy) {
+  return *static_cast<const Collider*>(
+      static_cast<const btCollisionObject*>(proxy->m_clientObject)->getUserPointer());
+}
+
+bool is_plane(const Collider& collider) { return collider.shape.kind == Shape::Kind::plane; }
+
+bool pushable(const NativeLink& link) { return link.yields() && link.meets_scenery; }
+
+/// Whether no more than one joint lies between two links of a tree.
+bool joined(const NativeLink& a, const NativeLink& b) {
+  return a.body == b.body || a.body_index().parent == b.body || b.body_index().parent == a.body;
+}
+
+bool glides_over(const Collider& part, const Collider& ground) {
+  const TreePlan::Root root = part.link.root();
+  return (root == TreePlan::Root::planar || root == TreePlan::Root::sliding) && is_plane(ground) &&
+         std::abs(ground.basis.z.z) > 0.999;
+}
+
+bool can_touch(const Collider& a, const Collider& b) {
+  if (!a.link.yields() && !b.link.yields()) return false;
+  if (!a.link.surface().solid || !b.link.surface().solid) return false;
+  if (!(a.link.meets_scenery && b.link.meets_scenery) && !(pushable(a.link) || pushable(b.link))) {
+    return false;
+  }
+  if (a.link.tree() == b.link.tree()) return a.link.self_collision && !joined(a.link, b.link);
+  return !(a.is_ground() && b.is_ground()) && !glides_over(a, b) && !glides_over(b, a);
+}
+
+std::optional<Contact> gap_if_raised(Collider& part, double height, const Collider& ground,
+                                     double margin) {
+  part.put(Pose{{0, 0, height}} * part.current_pose());
+  return closest(part, ground, margin);
+}
+
+/// A height field is solid below, so bisection finds where a part begins to touch it.
+std::optional<double> drop_onto_field(Collider& part, const Collider& ground) {
+  const Vec3 centre = part.current_pose().position;
+  const Vec3 sky{0, 0, 2 * ground.radius + std::abs(ground.pose.position.z - centre.z)};
+  const Pose field_from_world = inverse(ground.pose);
+  const std::optional<HeightSurface::Spot> below =
+      HeightSurface(*ground.shape.field)
+          .cast(field_from_world * (centre + sky), field_from_world * (centre - sky));
+  if (!below) return {};
+  Range heights{(ground.pose * below->point).z - centre.z - part.radius, sky.z + part.radius};
+  while (heights.max - heights.min > 1e-9 + 1e-14 * std::abs(heights.max)) {
+    const double middle = (heights.min + heights.max) / 2;
+    (gap_if_raised(part, middle, ground, 0) ? heights.min : heights.max) = middle;
+  }
+  return heights.max;
+}
+
+/// Moves `part` up or down until it just touches `ground`, by Newton's method. Their distance is
+/// convex in the height, so from above it never overshoots.
+std::optional<double> drop_onto(Collider& part, const Collider& ground) {
+  if (ground.shape.field) return drop_onto_field(part, ground);
+  const Pose start = part.current_pose();
+  double height = is_plane(ground) ? 0
+                                   : ground.pose.position.z - start.position.z + ground.radius +
+                                         part.radius + Collider::least_reach;
+  for (int i = 0; i < 50; ++i) {
+    const std::optional<Contact> gap = gap_if_raised(part, height, ground, unlimited);
+    if (!gap || gap->normal.z < 1e-6) return {};
+    height -= gap->distance / gap->normal.z;
+    if (is_plane(ground) || gap->distance < 1e-7) break;
+  }
+  return height;
+}
+
+std::optional<RayHit> cast_on(const Collider& collider, const Vec3& from, const Vec3& to) {
+  const Pose pose = collider.current_pose();
+  const Vec3 ray = to - from;
+  if (is_plane(collider)) {
+    const Vec3 up = pose.orientation * Vec3{0, 0, 1};
+    const double above = dot(from - pose.position, up);
+    if (above < 0 || above + dot(ray, up) >= 0) return {};
+    return RayHit{&collider.link, from - above / dot(ray, up) * ray, up};
+  }
+  if (collider.shape.field) {
+    const std::optional<HeightSurface::Spot> spot =
+        HeightSurface(*collider.shape.field).cast(inverse(pose) * from, inverse(pose) * to);
+    if (!spot) return {};
+    return RayHit{&collider.link, pose * spot->point, pose.orientation * spot->normal};
+  }
+
+  // Bullet's cast is as exact as the ray is short, so keep only the stretch near the part.
+  const double length = norm(ray);
+  const Vec3 direction = ray / length;
+  const double middle = dot(pose.position - from, direction);
+  const double near = std::max(0.0, middle - 1.1 * collider.radius);
+  const double far = std::min(length, middle + 1.1 * collider.radius);
+  if (!(near < far) || norm(from + middle * direction - pose.position) > collider.radius) return {};
+  const Pose start{from + near * direction};
+  const Pose end{from + far * direction};
+  btCollisionWorld::ClosestRayResultCallback hit(to_bullet(start.position),
+                                                 to_bullet(end.position));
+  btCollisionWorld::rayTestSingle(to_bullet(start), to_bullet(end),
+                                  const_cast<btCollisionObject*>(&collider.object),
+                                  collider.solid.get(), to_bullet(pose), hit);
+  if (!hit.hasHit()) return {};
+  return RayHit{&collider.link, from_bullet(hit.m_hitPointWorld),
+                normalized(from_bullet(hit.m_hitNormalWorld))};
+}
+
+}  // namespace
+
+Collisions::Collisions(btCollisionWorld& world) : world_(world) {
+  world_.getPairCache()->setOverlapFilterCallback(this);
+}
+
+Collisions::~Collisions() {
+  for (Collider& collider : colliders) world_.removeCollisionObject(&collider.object);
+}
+
+bool Collisions::needBroadphaseCollision(btBroadphaseProxy* first,
+                                         btBroadphaseProxy* second) const {
+  return first->m_collisionFilterGroup == part_group &&
+         second->m_collisionFilterGroup == part_group &&
+         can_touch(collider_of(first), collider_of(second));
+}
+
+void Collisions::add(std::span<NativeLink> tree) {
+  const std::size_t first = colliders.size();
+  for (NativeLink& link : tree) {
+    for (const Part& part : link.info().parts) {
+      Collider& added = colliders.emplace_back(link, part, static_cast<int>(colliders.size()));
+      world_.addCollisionObject(&added.object, part_group, btBroadphaseProxy::AllFilter);
+      fatten(added);
+      for (std::size_t i = 0; i < first && !possible_; ++i) {
+        possible_ = can_touch(colliders[i], added);
+      }
+    }
+  }
+  if (!tree[0].self_collision) return;
+  possible_ = true;
+  for (std::size_t i = first; i < colliders.size(); ++i) {
+    for (std::size_t j = i + 1; j < colliders.size(); ++j) {
+      const Collider& a = colliders[i];
+      const Collider& b = colliders[j];
+      if (!a.is_ground() && !b.is_ground() && can_touch(a, b) &&
+          norm(a.pose.position - b.pose.position) <= a.radius + b.radius && closest(a, b, 0)) {
+        exempt_.emplace_back(a.index, b.index);
+      }
+    }
+  }
+}
+
+void Collisions::exempt(const Link& a, const Link& b) {
+  for (const Collider& first : colliders) {
+    if (&first.link != &a) continue;
+    for (const Collider& second : colliders) {
+      const Pair pair = std::minmax(first.index, second.index);
+      if (&second.link == &b) exempt_.insert(std::ranges::lower_bound(exempt_, pair), pair);
+    }
+  }
+  stale_ = true;
+}
+
+std::vector<Collisions::Pair> Collisions::possible_pairs() const {
+  std::vector<Pair> pairs;
+  for (const Collider& a : colliders) {
+    if (!a.link.yields()) continue;
+    for (const Collider& b : colliders) {
+      if ((b.link.yields() && b.index <= a.index) || !can_touch(a, b)) continue;
+      if (std::ranges::binary_search(exempt_, Pair(std::minmax(a.index, b.index)))) continue;
+      pairs.push_back(a.is_ground() ? Pair{b.index, a.index} : Pair{a.index, b.index});
+    }
+  }
+  return pairs;
+}
+
+void Collisions::fatten(Collider& collider) {
+  constexpr double steps_ahead = 8;
+  const double spare = collider.is_ground() ? 0 : collider.radius / 4;
+  collider.fat_bounds = collider.bounds.grown(steps_ahead * collider.reach + spare);
+  world_.getBroadphase()->setAabb(collider.object.getBroadphaseHandle(),
+                                  to_bullet(collider.fat_bounds.low), to_bullet(collider.fat_bounds.high),
+                                  world_.getDispatcher());
+  stale_ = true;
+}
+
+void Collisions::replace(std::string_view model) {
+  for (Collider& collider : colliders) {
+    if (collider.link.info().model != model) continue;
+    collider.follow();
+    fatten(collider);
+  }
+}
+
+void Collisions::list_neighbours() {
+  world_.getBroadphase()->calculateOverlappingPairs(world_.getDispatcher());
+  const btBroadphasePairArray& candidates = world_.getPairCache()->getOverlappingPairArray();
+  neighbours_.clear();
+  for (int i = 0; i < candidates.size(); ++i) {
+    const Collider& a = collider_of(candidates[i].m_pProxy0);
+    const Collider& b = collider_of(candidates[i].m_pProxy1);
+    Pair pair = std::minmax(a.index, b.index);
+    if (!a.fat_bounds.within(0, b.fat_bounds) || std::ranges::binary_search(exempt_, pair)) continue;
+    if (colliders[pair.first].is_ground()) std::swap(pair.first, pair.second);
+    neighbours_.push_back(pair);
+  }
+  std::ranges::sort(neighbours_);
+  stale_ = false;
+}
+
+void Collisions::find(double dt, const Vec3& gravity) {
+  if (!possible_) return;
+  const double fall = norm(gravity) * dt;
+  bool escaping = false;
+  for (Collider& collider : colliders) {
+    if (!collider.link.info().moves) continue;
+    collider.look_ahead(dt, fall);
+    escaping = escaping || !collider.fat_bounds.holds(collider.bounds.grown(collider.reach));
+  }
+  if (escaping) {
+    for (Collider& collider : colliders) {
+      if (collider.link.info().moves) fatten(collider);
+    }
+  }
+  if (stale_) list_neighbours();
+
+  std::swap(previous_, contacts);
+  contacts.clear();
+  auto old = previous_.begin();
+  for (const Pair& pair : neighbours_) {
+    // Who is a neighbour depends on the past. This test makes the contacts depend on the present
+    // alone.
+    const Collider& a = colliders[pair.first];
+    const Collider& b = colliders[pair.second];
+    const double margin = a.margin_to(b);
+    if (!a.bounds.within(margin, b.bounds)) continue;
+
+    while (old != previous_.end() && Pair{old->a, old->b} < pair) ++old;
+    const auto first_old = old;
+    while (old != previous_.end() && Pair{old->a, old->b} == pair) ++old;
+    find_contacts(a, b, margin, {first_old, old}, contacts);
+  }
+}
+
+std::optional<double> Collisions::rest_height(std::string_view model, std::string_view ground) {
+  std::optional<double> highest;
+  for (Collider& part : colliders) {
+    if (part.link.info().model != model || part.is_ground()) continue;
+    for (const Collider& below : colliders) {
+      if (below.link.info().model == ground)
+        highest = std::max(highest, drop_onto(part, below));
+    }
+    part.follow();
+  }
+  return highest;
+}
+
+std::optional<RayHit> Collisions::cast(const Vec3& from, const Vec3& to,
+                                       const std::function<bool(const Link&)>& wanted) const {
+  std::optional<RayHit> first;
+  for (const Collider& collider : colliders) {
+    if (!wanted(collider.link)) continue;
+    if (const auto hit = cast_on(collider, from, first ? first->point : to)) first = hit;
+  }
+  return first;
+}
+
+void Collisions::state(State& state) {
+  const auto numbers_of = [](Contact& c) {
+    return std::array{&c.on_a.x, &c.on_a.y, &c.on_a.z,     &c.on_b.x,     &c.on_b.y,
+                      &c.on_b.z, &c.impulse.normal, &c.impulse.friction.x, &c.impulse.friction.y, &c.impulse.friction.z};
+  };
+  constexpr std::size_t stride = 12;
+  std::vector<double> values;
+  values.reserve(stride * contacts.size());
+  for (Contact& contact : contacts) {
+    values.push_back(contact.a);
+    values.push_back(contact.b);
+    for (const double* number : numbers_of(contact)) values.push_back(*number);
+  }
+  state.add_list("contacts", values);
+  if (!state.loading()) return;
+
+  contacts.assign(values.size() / stride, {});
+  const double* next = values.data();
+  const auto next_collider = [&] {
+    if (!(*next >= 0 && *next < static_cast<double>(colliders.size()))) {
+      throw std::invalid_argument("a contact names a part that the scene does not have");
+    }
+    return static_cast<int>(*next++);
+  };
+  for (Contact& contact : contacts) {
+    contact.a = next_collider();
+    contact.b = next_collider();
+    for (double* number : numbers_of(contact)) *number = *next++;
+  }
+}
+
+}  // namespace wriggle

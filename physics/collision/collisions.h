@@ -1,0 +1,70 @@
+// The colliders of a world, and its contacts. The contact cache is ours, not Bullet's: it is kept
+// in the order of the colliders' numbers, whatever order the broadphase finds pairs in, and it is
+// small enough to save. That is what makes a snapshot in mid-contact exact.
+#pragma once
+
+#include <BulletCollision/BroadphaseCollision/btOverlappingPairCache.h>
+
+#include <deque>
+#include <functional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "physics/collision/collider.h"
+#include "physics/collision/narrowphase.h"
+
+class btCollisionWorld;
+
+namespace wriggle {
+
+class Collisions final : private btOverlapFilterCallback {
+ public:
+  using Pair = std::pair<int, int>;  ///< Of colliders. A ground is the second.
+
+  explicit Collisions(btCollisionWorld& world);
+  Collisions(const Collisions&) = delete;
+  Collisions& operator=(const Collisions&) = delete;
+  ~Collisions() override;
+
+  void add(std::span<NativeLink> tree);
+  void exempt(const Link& a, const Link& b);
+
+  /// All that could ever touch.
+  [[nodiscard]] std::vector<Pair> possible_pairs() const;
+
+  /// Keeps the collision objects in place even where no two parts could touch.
+  void keep_placed() { possible_ = true; }
+
+  /// Finds the contacts that could bear on a step of `dt`.
+  void find(double dt, const Vec3& gravity);
+
+  /// How far up `model` has to move to just touch `ground` from above; none if it is not over it.
+  [[nodiscard]] std::optional<double> rest_height(std::string_view model, std::string_view ground);
+
+  /// Brings a model's colliders to where its links are, scenery too.
+  void replace(std::string_view model);
+
+  /// The first hit on a part of a link that `wanted` accepts.
+  [[nodiscard]] std::optional<RayHit> cast(const Vec3& from, const Vec3& to,
+                                           const std::function<bool(const Link&)>& wanted) const;
+
+  void state(State& state);
+
+  std::deque<Collider> colliders;
+  std::vector<Contact> contacts;
+
+ private:
+  bool needBroadphaseCollision(btBroadphaseProxy* first, btBroadphaseProxy* second) const override;
+  void fatten(Collider& collider);
+  void list_neighbours();
+
+  btCollisionWorld& world_;
+  bool possible_ = false;         ///< Whether any two colliders could ever touch.
+  std::vector<Pair> exempt_;      ///< Sorted; parts that pass through each other.
+  std::vector<Pair> neighbours_;  ///< Sorted; parts whose fat bounds overlap.
+  bool stale_ = true;             ///< Whether fat bounds have moved since they were listed.
+  std::vector<Contact> previous_;
+};
+
+}  // namespace wriggle

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <wriggle/world.h>
+
+#include <span>
+
+namespace wriggle {
+
+/// m³; 0 for a plane. A mesh that is not closed counts as its bounding box.
+__attribute__((visibility("default"))) double volume_of(const Shape& shape);
+
+/// The half extents of the box around a shape, about its own origin.
+__attribute__((visibility("default"))) Vec3 half_extents(const Shape& shape);
+
+/// Of the smallest ball about its own origin that holds it, or the box around it.
+double bounding_radius(const Shape& shape);
+
+/// A rigid mass, placed in some frame.
+struct Lump {
+  double mass;
+  Inertia inertia;
+};
+
+/// One rigid body from several.
+Lump weld(std::span<const Lump> lumps);
+
+/// The inertia of `mass` spread evenly over the parts.
+Inertia inertia_of(std::span<const Part> parts, double mass);
+
+}  // namespace wriggle

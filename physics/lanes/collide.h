@@ -1,0 +1,272 @@
+// Contacts in lanes. Work is skipped only where no lane needs it, and each test that leads to a
+// skip also masks its own lane. So what a lane finds does not depend on its neighbours.
+#pragma once
+
+#include "physics/lanes/distance.h"
+#include "physics/lanes/terrain.h"
+
+namespace wriggle::native {
+
+/// m. Added to each body's reach, for what a step's forces may do to its speed.
+inline constexpr double least_reach = 1e-3;
+
+template <class T>
+class ContactFinder {
+ public:
+  WRIGGLE_INLINE ContactFinder(const System<T>& system, const ContactTables<T>& tables,
+                               Workspace<T>& workspace)
+      : s_(system), c_(tables), w_(workspace), running_(system.globals[0].running > T(0)) {}
+
+  WRIGGLE_KERNEL void find_all() {
+    const T dt = s_.dt();
+    const T fall = norm(s_.globals[0].gravity) * dt;
+    for (const int t : s_.moving) {
+      for (int b = s_.tree_index[t].first_body; b < s_.tree_index[t].end_body; ++b) {
+        const BodyMotion<T>& body = s_.motions[b];
+        const T speed = mad(norm(body.velocity.angular), s_.bodies[b].radius,
+                            norm(body.velocity.velocity_at(body.offset)));
+        w_.bodies[b].reach = mad(speed + fall, dt, T(least_reach));
+      }
+    }
+    for (const PairGroup& group : c_.on_ground) on_ground(group);
+    for (int i = 0; i < c_.between_solids.size; ++i) between_solids(i);
+  }
+
+ private:
+  [[nodiscard]] WRIGGLE_INLINE T reach_of(int body) const {
+    return s_.body_index[body].moves != 0 ? w_.bodies[body].reach : T(0);
+  }
+
+  [[nodiscard]] WRIGGLE_INLINE Vector<T> centre_of(int geom) const {
+    return s_.place(s_.geom_index[geom].body, s_.geoms[geom].position);
+  }
+
+  [[nodiscard]] WRIGGLE_INLINE Solid<T> solid(int geom) const {
+    return {s_.geom_index[geom].kind, c_.shapes[geom], s_.geoms[geom].half, centre_of(geom),
+            s_.motions[s_.geom_index[geom].body].axes * s_.geoms[geom].axes};
+  }
+
+  WRIGGLE_INLINE void add(const GeomPair& pair, int k, const ContactPoint<T>& at, Mask<T> present) {
+    if (!any(present)) return;
+    const int slot = pair.first_slot + k;
+    if (c_.stamps[slot] + 1 != c_.step) c_.impulses[slot] = {T(0), zero<T>()};
+    c_.stamps[slot] = c_.step;
+    // A lane without the contact multiplies it by zero, so it has to be finite there too.
+    const Vector<T> up{T(0), T(0), T(1)};
+    add_contact(s_, w_, s_.geom_index[pair.a].link, s_.geom_index[pair.b].link,
+                {select(present, at.point, up), select(present, at.normal, up),
+                 select(present, at.distance, T(0))},
+                present, c_.impulses[slot]);
+  }
+
+  WRIGGLE_KERNEL void on_ground(const PairGroup& group) {
+    const Solid<T> ground = solid(group.geom);
+    const T margin = reach_of(group.body) + reach_of(group.other);
+    const auto near = [&](const Vector<T>& centre, T radius) {
+      if (ground.kind != ShapeKind::plane) return near_field(ground, centre, radius + margin);
+      return dot(centre - ground.centre, ground.axes.z) <= radius + margin;
+    };
+    const Mask<T> body_near = running_ && near(s_.centre_of(group.body), s_.bodies[group.body].radius);
+    if (!any(body_near)) return;
+    for (int p = group.first_pair; p < group.end_pair; ++p) {
+      const GeomPair& pair = c_.pairs[p];
+      const Mask<T> live = body_near && near(centre_of(pair.a), s_.geoms[pair.a].radius);
+      if (!any(live)) continue;
+      if (ground.kind == ShapeKind::plane) {
+        on_plane(pair, ground, margin, live);
+      } else {
+        on_field(pair, ground, margin, live);
+      }
+    }
+  }
+
+  WRIGGLE_INLINE void on_plane(const GeomPair& pair, const Solid<T>& plane, T margin, Mask<T> live) {
+    const Solid<T> a = solid(pair.a);
+    const Vector<T>& up = plane.axes.z;
+    if (!a.round()) live = live && dot(support(a, -up) - plane.centre, up) <= margin;
+    for (int k = 0; k < foot_count(a.kind) && any(live); ++k) {
+      const auto [point, counts] = foot(a, k, up);
+      const T distance = dot(point - plane.centre, up);
+      add(pair, k, {point, up, distance}, live && counts && distance <= margin);
+    }
+  }
+
+  WRIGGLE_KERNEL void on_field(const GeomPair& pair, const Solid<T>& ground, T margin,
+                               Mask<T> live) {
+    const Solid<T> a = solid(pair.a);
+    const T radius = s_.geoms[pair.a].radius;
+    const T curvature = T(ground.data.curvature);
+    const GroundPoint<T> below = ground_at(ground, a.centre);
+    const T bulge = T(0.5) * curvature * radius * radius;
+    const T lowest = dot(support(a, -below.normal) - below.point, below.normal) - a.rounding();
+    live = live && (!below.inside || lowest - bulge <= margin);
+    if (!any(live)) return;
+
+    const Mask<T> rough = curvature * a.half.x > T(0.8);
+    for (int k = 0; k < foot_count(a.kind); ++k) {
+      const bool rolls = a.round() || (a.kind == ShapeKind::cylinder && k < 2);
+      auto [point, counts] = foot(a, k, below.normal);
+      counts = live && counts && (!below.inside || dot(point - below.point, below.normal) - bulge <= margin);
+      if (!any(counts)) continue;
+      GroundPoint<T> under = ground_at(ground, point);
+      if (rolls) {
+        // It meets smooth ground where their normals agree.
+        const Vector<T> turned = foot(a, k, under.normal).point;
+        const Mask<T> again = counts && rough;
+        if (any(again)) {
+          const GroundPoint<T> next = ground_at(ground, turned);
+          const Mask<T> deeper = again && next.inside &&
+                                 dot(turned - next.point, next.normal) <
+                                     dot(point - under.point, under.normal);
+          point = select(deeper, turned, point);
+          under = {select(deeper, next.point, under.point), select(deeper, next.normal, under.normal),
+                   under.inside};
+        }
+        point = select(rough, point, turned);
+      }
+      const T distance = dot(point - under.point, under.normal);
+      add(pair, k, {point, under.normal, distance}, counts && under.inside && distance <= margin);
+    }
+
+    const bool has_span = a.kind == ShapeKind::box || a.kind == ShapeKind::capsule;
+    live = live && (has_span ? rough || bulge > T(least_reach) : rough);
+    if (a.kind != ShapeKind::mesh && any(live)) feel(pair, a, ground, below.normal, margin, live);
+  }
+
+  /// Between its feet, ground may rise into a shape. Points of the ground slide toward the shape,
+  /// and are held against its signed distance.
+  WRIGGLE_KERNEL void feel(const GeomPair& pair, const Solid<T>& a, const Solid<T>& ground,
+                           const Vector<T>& up, T margin, Mask<T> live) {
+    const Vector<T> ahead = direction_of(cross(a.axes.z, up), a.axes.x);
+    for (int k = 0; k < feeler_count; ++k) {
+      const T side = T(k % 2 == 0 ? 1 : -1);
+      Vector<T> point;
+      if (a.kind == ShapeKind::box) {
+        point = T(0.25) * (foot(a, k, up).point + foot(a, k ^ 2, up).point) + T(0.5) * a.centre;
+      } else if (a.kind == ShapeKind::cylinder) {
+        point = mad(side * T(k < 2 ? 0.5 : 0.95) * a.half.x, ahead, a.centre);
+      } else {
+        point = k < 2 ? mad(side * T(0.9) * a.half.x, ahead, a.centre)
+                      : mad(side * max(T(0.4) * a.half.z, T(0.9) * a.half.x), cross(up, ahead),
+                            a.centre);
+      }
+      ContactPoint<T> best{point, up, T(huge)};
+      for (int slide = 0; slide < 3; ++slide) {
+        const GroundPoint<T> under = ground_at(ground, point);
+        const auto [distance, outward] = distance_to(a, under.point);
+        const Mask<T> nearer =
+            under.inside && distance < best.distance && dot(outward, under.normal) < T(0);
+        best = {select(nearer, nmad(distance, outward, under.point), best.point),
+                select(nearer, -outward, best.normal), select(nearer, distance, best.distance)};
+        const Vector<T> downhill = nmad(dot(outward, under.normal), under.normal, outward);
+        point = nmad(max(distance, T(0)) + T(0.25) * min(a.half.x, T(ground.data.cell_x)), downhill,
+                     under.point);
+      }
+      add(pair, foot_count(a.kind) + k, best, live && best.distance <= margin);
+    }
+  }
+
+  WRIGGLE_INLINE void between_solids(int g) {
+    const PairGroup& group = c_.between_solids[g];
+    const Vector<T> centre = s_.centre_of(group.body);
+    const bool whole = group.geom < 0;
+    const Vector<T> apart = centre - (whole ? s_.centre_of(group.other) : centre_of(group.geom));
+    const T span = s_.bodies[group.body].radius + reach_of(group.body) + reach_of(group.other) +
+                   (whole ? s_.bodies[group.other].radius : s_.geoms[group.geom].radius);
+    const Mask<T> near = running_ && dot(apart, apart) <= span * span;
+    if (any(near)) look_into(g, centre, near);
+  }
+
+  WRIGGLE_KERNEL void look_into(int g, const Vector<T>& centre, Mask<T> live) {
+    const PairGroup& group = c_.between_solids[g];
+    const BodyMotion<T>& a = s_.motions[group.body];
+    const BodyMotion<T>& b = s_.motions[group.other];
+    const T radius = s_.bodies[group.body].radius;
+    const T speed = mad(norm(a.velocity.angular - b.velocity.angular), radius,
+                        norm(a.velocity.velocity_at(a.offset) - s_.velocity_at(group.other, centre)));
+    const T margin = mad(speed, s_.dt(), T(2 * least_reach));
+
+    // No point of the first body has moved further than |Δp| + 2 |Δq| r, as the second sees it.
+    Clearance<T>& last = c_.clearances[g];
+    const Vector<T> position = b.axes.back(centre - s_.centre_of(group.other));
+    const Quaternion<T> q = inverse(b.orientation) * a.orientation;
+    const Quaternion<T> turn = inverse(last.orientation) * q;
+    const T moved = mad(radius + radius, norm(Vector<T>{turn.x, turn.y, turn.z}),
+                        norm(position - last.position));
+    live = live && last.distance - moved <= margin;
+    if (!any(live)) return;
+
+    T least = T(huge);
+    for (int p = group.first_pair; p < group.end_pair; ++p) {
+      least = min(between(p, b.axes, margin, live), least);
+    }
+    const Quaternion<T>& was = last.orientation;
+    last = {select(live, least, last.distance),
+            select(live, position, last.position),
+            {select(live, q.x, was.x), select(live, q.y, was.y), select(live, q.z, was.z),
+             select(live, q.w, was.w)}};
+  }
+
+  /// Returns a lower bound of the pair's distance.
+  WRIGGLE_KERNEL T between(int p, const Rotation<T>& frame, T margin, Mask<T> live) {
+    const GeomPair& pair = c_.pairs[p];
+    const Vector<T> apart = centre_of(pair.a) - centre_of(pair.b);
+    T gap = norm(apart) - s_.geoms[pair.a].radius - s_.geoms[pair.b].radius;
+    live = live && gap <= T(4) * margin;
+    if (!any(live)) return gap;
+
+    const Solid<T> a = solid(pair.a);
+    const Solid<T> b = solid(pair.b);
+    ContactPoint<T> nearest;
+    if (a.round() && b.round()) {
+      nearest = between_round(a, b);
+    } else if (a.kind == ShapeKind::sphere && b.kind != ShapeKind::mesh) {
+      const auto [distance, normal] = distance_to(b, a.centre);
+      nearest = {nmad(a.half.x, normal, a.centre), normal, distance - a.half.x};
+    } else if (b.kind == ShapeKind::sphere && a.kind != ShapeKind::mesh) {
+      const auto [distance, normal] = distance_to(a, b.centre);
+      nearest = {nmad(distance, normal, b.centre), -normal, distance - b.half.x};
+    } else {
+      // The last normal usually still separates them.
+      Vector<T>& kept = c_.separating_axes[p];
+      const Vector<T> axis = select(dot(kept, kept) > T(0), frame * kept, direction_of(apart, a.axes.x));
+      const T cores = dot(support(a, -axis) - support(b, axis), axis);
+      gap = select(live, cores - a.rounding() - b.rounding(), gap);
+      live = live && gap <= margin;
+      if (!any(live)) return gap;
+      nearest = between_convex(a, b, axis, cores, margin, live);
+      kept = select(live, frame.back(nearest.normal), kept);
+    }
+    const Mask<T> touches = live && nearest.distance <= margin;
+    if (any(touches)) add_patch(pair, a, b, nearest, margin, touches);
+    return select(live, nearest.distance, gap);
+  }
+
+  /// The feet of each on a face of the other, and the nearest points unless the feet do as well.
+  WRIGGLE_KERNEL void add_patch(const GeomPair& pair, const Solid<T>& a, const Solid<T>& b,
+                                const ContactPoint<T>& nearest, T margin, Mask<T> live) {
+    int slot = 1;
+    T deepest = T(huge);
+    const auto stand = [&](const Solid<T>& upper, const Solid<T>& lower, bool swapped) {
+      if (!has_faces(lower.kind) || upper.kind == ShapeKind::sphere) return;
+      const Vector<T> up = swapped ? -nearest.normal : nearest.normal;
+      for (int k = 0; k < foot_count(upper.kind); ++k) {
+        const auto [point, counts] = foot(upper, k, up);
+        const auto [distance, normal] = distance_to(lower, point);
+        const Mask<T> stands = live && counts && distance <= margin && dot(normal, up) > T(0.999);
+        deepest = select(stands, min(distance, deepest), deepest);
+        add(pair, slot++, {point, swapped ? -normal : normal, distance}, stands);
+      }
+    };
+    stand(a, b, false);
+    stand(b, a, true);
+    add(pair, 0, nearest, live && deepest > nearest.distance + T(5e-5));
+  }
+
+  const System<T>& s_;
+  const ContactTables<T>& c_;
+  Workspace<T>& w_;
+  Mask<T> running_;
+};
+
+}  // namespace wriggle::native

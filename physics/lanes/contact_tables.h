@@ -1,0 +1,77 @@
+// Who may touch whom in lanes. Each pair of geoms owns a fixed number of contact slots.
+#pragma once
+
+#include "physics/description/tables.h"
+
+namespace wriggle::native {
+
+/// What all lanes share of a mesh or a height field.
+struct ShapeData {
+  const float* numbers;  ///< Heights row by row, or the x, y and z of each vertex.
+  int columns, rows;     ///< A mesh has a row for each vertex.
+  float cell_x, cell_y;
+  float lowest;
+  float steepness;  ///< No slope of the surface is greater.
+  float curvature;  ///< 1/m. It bends no more sharply.
+};
+
+struct GeomPair {
+  int a, b;
+  int first_slot;
+
+  bool operator==(const GeomPair&) const = default;
+};
+
+/// The pairs between one body and a second, or one geom of the scenery.
+struct PairGroup {
+  int body;
+  int other;
+  int geom;  ///< -1 for all of `other`.
+  int first_pair, end_pair;
+};
+
+/// How far apart a group was when it was last looked into, and how its bodies lay then.
+template <class T>
+struct Clearance {
+  T distance;
+  Vector<T> position;  ///< Of the first body in the second's frame, as is the next.
+  Quaternion<T> orientation;
+};
+
+template <class T>
+struct ContactTables {
+  Span<const ShapeData> shapes;  ///< For each geom.
+  Span<const GeomPair> pairs;
+  Span<const PairGroup> on_ground, between_solids;
+  int slots;
+
+  Span<Clearance<T>> clearances;  ///< For each group of solids.
+  Span<Vector<T>> separating_axes;  ///< For each pair, in the second body's frame; or zero.
+  Span<ContactImpulse<T>> impulses;  ///< For each slot. Only those of the last step count.
+  Span<unsigned> stamps;             ///< For each slot: the step that last used it.
+  unsigned step;
+};
+
+/// The points by which a shape can rest on a flat surface.
+WRIGGLE_INLINE constexpr int foot_count(ShapeKind kind) {
+  return kind == ShapeKind::sphere    ? 1
+         : kind == ShapeKind::capsule ? 2
+         : kind == ShapeKind::box     ? 4
+         : kind == ShapeKind::mesh    ? 5
+                                      : 6;
+}
+
+/// The points of rough ground that are tried against a shape.
+inline constexpr int feeler_count = 4;
+
+WRIGGLE_INLINE constexpr bool has_faces(ShapeKind kind) {
+  return kind == ShapeKind::box || kind == ShapeKind::cylinder;
+}
+
+WRIGGLE_INLINE constexpr int slot_count(ShapeKind a, ShapeKind b) {
+  if (b == ShapeKind::plane) return foot_count(a);
+  if (b == ShapeKind::height_field) return foot_count(a) + feeler_count;
+  return 1 + (has_faces(b) ? foot_count(a) : 0) + (has_faces(a) ? foot_count(b) : 0);
+}
+
+}  // namespace wriggle::native

@@ -1,0 +1,38 @@
+// The step, compiled once for each width of SIMD. The host sees its tables as floats: each number
+// of a record stands `width` times in a row, once for each lane.
+#pragma once
+
+#include <cstddef>
+
+#include "physics/lanes/contact_tables.h"
+
+namespace wriggle::native {
+
+struct LaneTables {
+  System<float> system;
+  ContactTables<float> contacts;
+};
+
+struct LaneKernel {
+  int width;
+  std::size_t (*workspace_bytes)(const LaneTables& tables);
+
+  /// Brings the caches of all trees up to the state.
+  void (*place)(const LaneTables& tables);
+
+  /// Takes `steps` steps from `phase` on. A lane that diverges gets a `running` of −1.
+  void (*advance)(LaneTables& tables, void* workspace, int phase, int steps);
+
+  /// Writes each sensor's readings to `into[i] + first_lane`.
+  void (*read)(const LaneTables& tables, Span<const int> sensors, float* const* into, int first_lane);
+};
+
+/// One lane at a time, or the SIMD that every CPU of this architecture has.
+extern const LaneKernel baseline_kernel;
+
+#ifdef __x86_64__
+extern const LaneKernel avx2_kernel;
+extern const LaneKernel avx512_kernel;
+#endif
+
+}  // namespace wriggle::native

@@ -1,0 +1,187 @@
+#include "physics/native/energy_audit.h"
+
+#include <algorithm>
+
+#include "physics/native/rows.h"
+#include "physics/native/world.h"
+
+namespace wriggle {
+namespace {
+
+constexpr double tolerated_shift = 0.005;  // m
+constexpr double tolerated_turn = 0.05;    // rad
+
+Vec3 momentum_of(const native::System<double>& s, int tree) {
+  return s.frames[tree].mass * s.roots[tree].velocity;
+}
+
+}  // namespace
+
+double tolerated_overlap(double thickness, double size) {
+  return std::min(thickness / 4, std::max(tolerated_shift, size / 100));
+}
+
+EnergyAudit::EnergyAudit(const NativeWorld& world)
+    : world_(world), s_(world.system()), entries_(s_.bodies.size), node_body_(s_.joints.size) {
+  for (int t = 0; t < s_.roots.size; ++t) momenta_.push_back(momentum_of(s_, t));
+  for (int b = 0; b < s_.bodies.size; ++b) node_body_[s_.body_index[b].node] = b;
+}
+
+Vec3 EnergyAudit::attribute_forces(bool from_outside, std::size_t rows) {
+  outside_rows_.resize(rows, from_outside);
+  Vec3 sum;
+  for (int b = 0; Entry & entry : entries_) {
+    Spatial fresh = s_.loads[b];
+    fresh.subtract(1, entry.seen);
+    sum += fresh.linear;
+    if (from_outside) entry.outside += fresh;
+    entry.seen = s_.loads[b++];
+  }
+  return sum;
+}
+
+// Between two steps, nothing may change a floating tree's momentum.
+void EnergyAudit::before_step(std::size_t rows) {
+  attribute_forces(true, rows);
+  for (const int t : s_.moving) result.stray_momentum += momentum_of(s_, t) - momenta_[t];
+  for (int b = 0; Entry & entry : entries_) {
+    const native::BodyMotion<double>& body = s_.motions[b];
+    entry.origin = s_.origin_of(b++);
+    entry.offset = body.offset;
+    entry.motion = {body.velocity.angular, body.velocity.velocity_at(body.offset)};
+  }
+}
+
+void EnergyAudit::after_step(const native::Workspace<double>& solved) {
+  // An impulse changes the kinetic energy by itself times the mean of the speeds before and after.
+  for (int b = 0; Entry & entry : entries_) {
+    const native::BodyMotion<double>& body = s_.motions[b++];
+    entry.motion += {body.velocity.angular, body.velocity.velocity_at(body.offset)};
+    entry.motion = 0.5 * entry.motion;
+  }
+  // What the outside takes is not held against what it gives later.
+  result.supplied += std::max(work_from_outside(solved) + work_of_guided_bodies(), 0.0);
+  outside_rows_.clear();
+  for (Entry& entry : entries_) entry.seen = entry.outside = {};
+
+  for (const int t : s_.moving) momenta_[t] = momentum_of(s_, t);
+  const Collisions& collisions = world_.collisions();
+  for (const Contact& contact : collisions.contacts) {
+    note_overlap(collisions.colliders[contact.a], collisions.colliders[contact.b],
+                 -contact.distance);
+  }
+  note_gaps();
+  Totals moving;
+  world_.account(moving, {});
+  result.liveliest = std::max(result.liveliest, moving.energy);
+}
+
+// The solver's constraints are the contacts, ground friction, other described rows, then `Row`s.
+double EnergyAudit::work_from_outside(const native::Workspace<double>& solved) const {
+  double work = 0;
+  for (const Entry& entry : entries_) work += s_.dt() * dot(entry.outside, entry.motion);
+  const auto add_constraint = [&](std::size_t i) {
+    const native::Constraint<double>& c = solved.constraints[i];
+    for (const native::End<double>& end : std::span(solved.ends + c.first_end, c.ends)) {
+      const Entry& body = entries_[node_body_[end.node]];
+      const Spatial about_origin{body.motion.angular, body.motion.velocity_at(-body.offset)};
+      work += c.impulse.x * dot(end.jacobian[0], about_origin);
+    }
+  };
+  const std::size_t contacts = world_.collisions().contacts.size();
+  for (int i = 0; i < 2 * s_.frictions.size; ++i) add_constraint(contacts + i);
+  for (std::size_t i = 0; i < outside_rows_.size(); ++i) {
+    if (outside_rows_[i]) add_constraint(contacts + s_.forces.size + i);
+  }
+  return work;
+}
+
+Vec3 EnergyAudit::guided_velocity(int body, const Vec3& point) const {
+  if (s_.body_index[body].yields != 0) return {};
+  const Entry& entry = entries_[body];
+  return entry.motion.velocity_at(point - entry.origin - entry.offset);
+}
+
+double EnergyAudit::work_of_guided_bodies() const {
+  double work = 0;
+  for (const Contact& c : world_.collisions().contacts) {
+    work += dot(c.impulse.normal * c.normal + c.impulse.friction,
+                guided_velocity(s_.geom_index[c.b].body, c.point) -
+                    guided_velocity(s_.geom_index[c.a].body, c.point));
+  }
+  // How fast guided bodies draw an anchor away from the one before it.
+  const auto parting = [&](int anchor) {
+    return guided_velocity(s_.anchor_body[anchor], native::anchor_place(s_, anchor)) -
+           guided_velocity(s_.anchor_body[anchor - 1], native::anchor_place(s_, anchor - 1));
+  };
+  for (const native::TendonIndex& tendon : s_.tendon_index) {
+    for (int a = tendon.first_anchor + 1; a < tendon.end_anchor; ++a) {
+      const Vec3 span = native::anchor_place(s_, a) - native::anchor_place(s_, a - 1);
+      work += s_.dt() * s_.forces[tendon.row] * dot(native::direction_of(span, {}), parting(a));
+    }
+  }
+  for (const native::LoopIndex& loop : s_.loop_index) {
+    const Vec3 force = s_.motions[s_.anchor_body[loop.first_anchor]].axes *
+                       Vec3{s_.forces[loop.row], s_.forces[loop.row + 1], s_.forces[loop.row + 2]};
+    work += s_.dt() * dot(force, parting(loop.first_anchor + 1));
+  }
+  return work;
+}
+
+void EnergyAudit::note_overlap(const Collider& a, const Collider& b, double depth) {
+  const Collider& smaller = b.is_ground() || a.radius < b.radius ? a : b;
+  const Vec3& half = smaller.half;
+  const double limit =
+      tolerated_overlap(2 * std::min({half.x, half.y, half.z}), 2 * smaller.radius);
+  if (depth / limit <= result.overlap.share()) return;
+  result.overlap = {depth, limit, a.link.full_name() + " and " + b.link.full_name()};
+}
+
+void EnergyAudit::note_gaps() {
+  const auto note = [&](double size, bool slides, const auto& where) {
+    const double limit = slides ? tolerated_shift : tolerated_turn;
+    if (size / limit > result.gap.share()) result.gap = {size, limit, where(), slides ? "m" : "rad"};
+  };
+  const auto on_joint = [&](const char* what, int node) {
+    return [this, what, node] {
+      // A ball's first two nodes carry no body.
+      int last = node;
+      while (s_.body_index[node_body_[last]].node != last) ++last;
+      return what + world_.link_of_body(node_body_[last]).full_name();
+    };
+  };
+  const auto fastening = [&](int anchor) {
+    return [this, anchor] {
+      return "a fastening of " + world_.link_of_body(s_.anchor_body[anchor]).full_name();
+    };
+  };
+
+  for (int n = 0; n < s_.joints.size; ++n) {
+    if (s_.node_index[n].parent < 0) continue;
+    const double angle = s_.joints[n].angle;
+    note(std::max(s_.joint_settings[n].lower - angle, angle - s_.joint_settings[n].upper),
+         s_.node_index[n].slides != 0, on_joint("the stop of ", n));
+  }
+  for (int i = 0; const native::CouplingIndex& coupling : s_.coupling_index) {
+    const auto [gain, offset] = s_.couplings[i++];
+    note(std::abs(s_.joints[coupling.follower].angle - gain * s_.joints[coupling.leader].angle -
+                  offset),
+         s_.node_index[coupling.follower].slides != 0,
+         on_joint("the coupling of ", coupling.follower));
+  }
+  for (const native::LoopIndex& loop : s_.loop_index) {
+    const int a = loop.first_anchor;
+    note(norm(native::anchor_place(s_, a) - native::anchor_place(s_, a + 1)), true, fastening(a));
+  }
+  for (int i = 0; i < s_.tendons.size; ++i) {
+    const native::TendonIndex& tendon = s_.tendon_index[i];
+    const native::TendonSettings<double>& settings = s_.tendon_settings[i];
+    const double tension = s_.forces[tendon.row];
+    const bool holds = tension > 0.999 * settings.least && tension < 0.999 * settings.most;
+    if (settings.stiffness < unlimited || !holds || tension == 0) continue;
+    note(std::abs(native::tendon_length(s_, tendon) - s_.tendons[i].rest_length), true,
+         fastening(tendon.end_anchor - 1));
+  }
+}
+
+}  // namespace wriggle

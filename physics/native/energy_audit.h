@@ -1,0 +1,52 @@
+// What an audit wants to know of the rigid bodies. It is kept only when asked for.
+#pragma once
+
+#include <vector>
+
+#include "physics/engine.h"
+#include "physics/native/workspace.h"
+
+namespace wriggle {
+
+class NativeWorld;
+struct Collider;
+
+class EnergyAudit {
+ public:
+  explicit EnergyAudit(const NativeWorld& world);
+
+  /// As `Engine::attribute_forces`. `rows` have been added in this step so far.
+  Vec3 attribute_forces(bool from_outside, std::size_t rows);
+
+  /// Loads that nothing has claimed by now are a fluid's.
+  void before_step(std::size_t rows);
+  void after_step(const native::Workspace<double>& solved);
+
+  RigidAudit result;
+
+ private:
+  using Spatial = native::Spatial<double>;
+
+  struct Entry {
+    Spatial seen{};     ///< All that has been applied in this step.
+    Spatial outside{};  ///< The part of that from outside.
+    Vec3 origin{};      ///< This and the next two are as before the step.
+    Vec3 offset{};
+    Spatial motion{};  ///< At its centre; after the step, the mean of before and after.
+  };
+
+  [[nodiscard]] Vec3 guided_velocity(int body, const Vec3& point) const;
+  [[nodiscard]] double work_from_outside(const native::Workspace<double>& solved) const;
+  [[nodiscard]] double work_of_guided_bodies() const;
+  void note_overlap(const Collider& a, const Collider& b, double depth);
+  void note_gaps();
+
+  const NativeWorld& world_;
+  const native::System<double>& s_;
+  std::vector<Entry> entries_;  ///< For each body.
+  std::vector<int> node_body_;
+  std::vector<Vec3> momenta_;  ///< Of each tree, as the last step left it.
+  std::vector<bool> outside_rows_;
+};
+
+}  // namespace wriggle

@@ -1,0 +1,90 @@
+// Buoyancy and drag, geom by geom. Along each of a geom's own axes the drag is
+//
+//     f = −wet · (ρ/2 · C_d A |v| + 6π μ r) · v,
+//
+// which is Rayleigh's term plus Stokes's.
+#pragma once
+
+#include "physics/description/tables.h"
+
+namespace wriggle::native {
+
+template <class T>
+struct Immersion {
+  T fraction;
+  Vector<T> centre;  ///< Of the part under water, from the geom's own.
+};
+
+/// A sphere is exact. Any other shape is cut into eighths, each of which counts as an upright
+/// prism: exact for a level box, and enough to right a tilted one.
+template <class T>
+WRIGGLE_INLINE Immersion<T> immersion(ShapeKind kind, const Vector<T>& half,
+                                      const Rotation<T>& axes, T depth) {
+  if (kind == ShapeKind::sphere) {
+    const T wet = clamp(depth / half.x + T(1), T(0), T(2));
+    return {T(0.25) * wet * wet * (T(3) - wet), zero<T>()};
+  }
+  const Mask<T> under = depth >= norm(half);
+  if (!any(!under)) return {T(1), zero<T>()};
+  const Vector<T> x = (T(0.5) * half.x) * axes.x;
+  const Vector<T> y = (T(0.5) * half.y) * axes.y;
+  const Vector<T> z = (T(0.5) * half.z) * axes.z;
+  const T height = max(T(2) * (abs(x.z) + abs(y.z) + abs(z.z)), T(1 / huge));
+  Immersion<T> sum{T(0), zero<T>()};
+  for (int i = 0; i < 8; ++i) {
+    Vector<T> offset = (i % 2 == 0 ? x : -x) + (i % 4 < 2 ? y : -y) + (i < 4 ? z : -z);
+    const T wet = clamp((depth - offset.z) / height + T(0.5), T(0), T(1));
+    offset.z = nmad(T(0.5) * height, T(1) - wet, offset.z);
+    sum = {sum.fraction + wet, mad(wet, offset, sum.centre)};
+  }
+  return {select(under, T(1), T(0.125) * sum.fraction),
+          select(under, zero<T>(), (T(1) / max(sum.fraction, T(1 / huge))) * sum.centre)};
+}
+
+template <class T>
+WRIGGLE_KERNEL void apply_fluid(const System<T>& s, const FluidSettings<T>& fluid, int g) {
+  const GeomIndex& index = s.geom_index[g];
+  const Geom<T>& geom = s.geoms[g];
+  const DragLaw<T>& law = s.drag[g];
+  const BodyMotion<T>& body = s.motions[index.body];
+  const Rotation<T> axes = body.axes * geom.axes;
+  const Vector<T> arm = body.axes * geom.position;
+  const Vector<T> centre = s.centre_of(index.body) + arm;
+  const auto [wet, buoyant] =
+      immersion<T>(index.kind, geom.half, axes, min(fluid.level - centre.z, T(huge)));
+  if (!any(wet > T(0))) return;
+
+  // Drag is explicit, so it is kept below what would stop the link within the step.
+  const Vector<T> velocity = axes.back(s.velocity_at(index.body, centre) - fluid.flow);
+  const Vector<T> spin = axes.back(body.velocity.angular);
+  const T dynamic = T(0.5) * fluid.density;
+  const T speed = norm(velocity);
+  const T most = law.mass / s.dt();
+  T force[3];
+  T torque[3];
+  for (int i = 0; i < 3; ++i) {
+    const T resistance =
+        mad(dynamic * speed, component(law.area, i), fluid.viscosity * component(law.stokes, i));
+    force[i] = -min(wet * resistance, most) * component(velocity, i);
+    const T turning = mad(dynamic * abs(component(spin, i)), component(law.swept, i),
+                          T(6) * fluid.viscosity * law.volume);
+    const T a = component(geom.half, (i + 1) % 3);
+    const T b = component(geom.half, (i + 2) % 3);
+    torque[i] = -min(wet * turning, T(0.2) * most * mad(a, a, b * b)) * component(spin, i);
+  }
+  s.loads[index.body] +=
+      Spatial<T>::force_at(arm + buoyant, (-fluid.density * law.volume * wet) * s.globals[0].gravity);
+  s.loads[index.body] += Spatial<T>::force_at(arm, axes * Vector<T>{force[0], force[1], force[2]});
+  s.loads[index.body].angular += axes * Vector<T>{torque[0], torque[1], torque[2]};
+}
+
+template <class T>
+WRIGGLE_KERNEL void apply_fluids(const System<T>& s) {
+  for (const FluidSettings<T>& fluid : s.fluids) {
+    for (int g = 0; g < s.geom_index.size; ++g) {
+      if (s.body_index[s.geom_index[g].body].yields != 0) apply_fluid(s, fluid, g);
+    }
+  }
+}
+
+}  // namespace wriggle::native

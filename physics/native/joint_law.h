@@ -1,0 +1,153 @@
+// The impulses that one degree of freedom gets in one step from its spring, drive, dry friction and
+// limits.
+#pragma once
+
+#include "physics/description/tables.h"
+
+namespace wriggle::native {
+
+/// Once in each step of the scene: how fast a tracking or rolling set point is to move.
+template <class T>
+WRIGGLE_INLINE void lead_set_point(DriveLaw law, const JointSettings<T>& settings,
+                                   JointState<T>& joint, T period) {
+  if (law == DriveLaw::tracking) {
+    const T stride = settings.max_speed * period;
+    const T change = clamp(settings.target - joint.set_point, -stride, stride);
+    joint.set_point = joint.set_point + change;
+    joint.set_speed = change / period;
+  } else if (law == DriveLaw::rolling) {
+    const T most = settings.max_acceleration * period;
+    joint.set_speed = joint.set_speed + clamp(settings.speed - joint.set_speed, -most, most);
+  }
+}
+
+/// A spring or a drive gives the impulse  h f − a Δq̇,  with f its force now and
+///
+///     a = h (damping + h stiffness / 4).
+///
+/// Damping is thus backward Euler. Stiffness is Newmark's average acceleration (β = 1/4), which is
+/// as stable but adds no damping that would depend on the step. Being linear in Δq̇, they are folded
+/// into the joint's inertia and cost no iterations. Only a drive at or near its force limit is
+/// iterated instead.
+template <class T>
+struct JointLaw {
+  T spring_impulse, spring_inertia;  ///< The latter with the armature.
+  T drive_impulse, drive_inertia;
+  T most, driven;  ///< The drive's limit, and its impulse so far.
+  T most_friction;
+  T least_change, most_change;  ///< What the limits allow.
+  T drive_gain, effective_mass;
+  Mask<T> iterated, near_limit, rubs;
+  bool any_iterated, any_near_limit, any_rubs;
+
+  /// Moves the set point on. `elapsed` is the time since the scene's step began.
+  WRIGGLE_INLINE void start(DriveLaw law, const JointSettings<T>& j, JointState<T>& joint, T dt,
+                            T per_dt, T elapsed) {
+    T set_point = joint.set_point;
+    T speed = joint.set_speed;
+    if (law == DriveLaw::tracking) {
+      set_point = mad(elapsed, speed, set_point);
+    } else if (law == DriveLaw::rolling) {
+      const T lead = j.max_force / max(j.stiffness, T(1 / huge));
+      joint.set_point = set_point =
+          clamp(mad(dt, speed, set_point), joint.angle - lead, joint.angle + lead);
+    } else {
+      const T stride = j.max_speed * dt;
+      joint.set_point = set_point = set_point + clamp(j.target - set_point, -stride, stride);
+      speed = j.speed;
+    }
+    const T quarter = T(0.25) * dt;
+    spring_impulse =
+        dt * nmad(j.spring_damping, joint.rate, j.spring_stiffness * (j.spring_rest - joint.angle));
+    spring_inertia = mad(dt, mad(quarter, j.spring_stiffness, j.spring_damping), j.armature);
+    drive_impulse = dt * mad(j.stiffness, set_point - joint.angle,
+                             mad(j.damping, speed - joint.rate, j.force));
+    drive_inertia = dt * mad(quarter, j.stiffness, j.damping);
+    most = j.max_force * dt;
+    driven = clamp(joint.load * dt, -most, most);
+    iterated = abs(driven) >= T(0.9) * most;
+    most_friction = j.dry_friction * dt;
+    rubs = most_friction > T(0);
+    joint.friction_impulse = clamp(joint.friction_impulse, -most_friction, most_friction);
+
+    // A joint may move up to a limit in one step, and comes back from beyond it in several.
+    const T above = joint.angle - j.lower;
+    const T below = j.upper - joint.angle;
+    const auto speed_over = [per_dt](T room) { return max(room, T(0.2) * room) * per_dt; };
+    least_change = -speed_over(above) - joint.rate;
+    most_change = speed_over(below) - joint.rate;
+    near_limit = abs(joint.limit_impulse) > T(0) ||
+                 min(above, below) < mad(dt + dt, abs(joint.rate), T(1e-3));
+    if (law == DriveLaw::exact) {
+      iterated = near_limit = rubs = T(0) < T(0);
+      drive_impulse = drive_inertia = T(0);
+    }
+    any_rubs = any(rubs);
+    survey();
+  }
+
+  WRIGGLE_INLINE void survey() {
+    any_iterated = any(iterated);
+    any_near_limit = any(near_limit);
+  }
+
+  /// Whether `relax` has anything to do.
+  [[nodiscard]] WRIGGLE_INLINE bool active() const {
+    return any_iterated || any_near_limit || any_rubs;
+  }
+
+  [[nodiscard]] WRIGGLE_INLINE T armature() const {
+    return spring_inertia + select(iterated, T(0), drive_inertia);
+  }
+
+  /// The impulse on the joint so far, but for what `armature` stands for.
+  [[nodiscard]] WRIGGLE_INLINE T impulse(const JointState<T>& joint) const {
+    return spring_impulse + select(iterated, driven, drive_impulse) +
+           (joint.limit_impulse + joint.friction_impulse);
+  }
+
+  WRIGGLE_INLINE void prepare(T mobility) {
+    drive_gain = T(1) / mad(drive_inertia, mobility, T(1));
+    effective_mass = T(1) / max(mobility, T(1 / huge));
+  }
+
+  /// One Gauss-Seidel update of the lanes that are `live`, given Δq̇ so far. Returns the further
+  /// impulse.
+  WRIGGLE_INLINE T relax(JointState<T>& joint, T change, T mobility, Mask<T> live) {
+    T more = T(0);
+    const auto move = [&](T& held, Mask<T> moves, T to) {
+      const T next = select(moves && live, to, held);
+      more = more + (next - held);
+      change = mad(next - held, mobility, change);
+      held = next;
+    };
+    if (any_iterated) {
+      const T lacking = nmad(drive_inertia, change, drive_impulse) - driven;
+      move(driven, iterated, clamp(mad(lacking, drive_gain, driven), -most, most));
+    }
+    if (any_rubs) {
+      const T stopping = nmad(joint.rate + change, effective_mass, joint.friction_impulse);
+      move(joint.friction_impulse, rubs, clamp(stopping, -most_friction, most_friction));
+    }
+    if (any_near_limit) {
+      const T unstopped = nmad(joint.limit_impulse, mobility, change);
+      move(joint.limit_impulse, near_limit,
+           (clamp(unstopped, least_change, most_change) - unstopped) * effective_mass);
+    }
+    return more;
+  }
+
+  /// The lanes in which the solution has taken a folded drive past its limit, or the joint past a
+  /// limit that was thought far. The joint is then active, and they must be solved again.
+  WRIGGLE_INLINE Mask<T> overrun(T change) {
+    const T wanted = nmad(drive_inertia, change, drive_impulse);
+    const Mask<T> stopped = !near_limit && (change < least_change || change > most_change);
+    const Mask<T> saturated = !iterated && abs(wanted) > most;
+    driven = select(iterated, driven, clamp(wanted, -most, most));
+    near_limit = near_limit || stopped;
+    iterated = iterated || saturated;
+    return stopped || saturated;
+  }
+};
+
+}  // namespace wriggle::native

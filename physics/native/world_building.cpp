@@ -1,0 +1,225 @@
+// What models add to the world while they build.
+#include <algorithm>
+#include <stdexcept>
+
+#include "physics/description/mass.h"
+#include "physics/native/kinematics.h"
+#include "physics/native/rows.h"
+#include "physics/native/sensors.h"
+#include "physics/native/world.h"
+
+namespace wriggle {
+namespace {
+
+using native::SensorKind;
+
+struct TableReading {
+  const native::System<double>* system;
+  int sensor;
+
+  double operator()() const { return native::read_sensor(*system, sensor); }
+};
+
+const NativeLink& own(const Link* link) {
+  if (link == nullptr) throw std::invalid_argument("a link is missing");
+  return static_cast<const NativeLink&>(*link);
+}
+
+native::LinkPoint point_of(const World::Anchor& anchor) {
+  return {own(anchor.link).index, anchor.point};
+}
+
+int lone_node(const Link* link) {
+  if (own(link).joint.size() != 1) {
+    throw std::invalid_argument("'" + link->info().name + "' has no hinge or slider to couple");
+  }
+  return own(link).node(0);
+}
+
+std::size_t axis_count(const LinkPlan& link) {
+  if (link.parent < 0 || link.joint.kind == JointPlan::Kind::fixed) return 0;
+  return link.joint.kind == JointPlan::Kind::ball ? 3 : 1;
+}
+
+}  // namespace
+
+void NativeWorld::begin_model(const std::string& name) {
+  const auto from = [](const auto& table) {
+    return Share::Rows{static_cast<int>(table.size()), static_cast<int>(table.size())};
+  };
+  shares_[model_ = name] = {from(trees_), from(tendons_), from(frictions_), from(tables_.sensors)};
+}
+
+std::vector<Link*> NativeWorld::add(const TreePlan& plan) {
+  std::vector<Inertia> inertias;
+  inertias.reserve(plan.links.size());
+  for (const LinkPlan& link : plan.links) {
+    inertias.push_back(link.inertia ? *link.inertia : inertia_of(link.parts, link.mass));
+  }
+  tables_.add_tree(plan, inertias);
+  const int t = shares_[model_].trees.end++;
+  const native::TreeIndex& index = tables_.tree_index[t];
+  std::span<Axis> axes = axes_.emplace_back(index.end_node - index.first_node - 1);
+
+  std::vector<NativeLink>& tree = trees_.emplace_back(plan.links.size());
+  for (std::size_t i = 0; i < tree.size(); ++i) {
+    const LinkPlan& given = plan.links[i];
+    NativeLink& link = tree[i];
+    link.world = this;
+    link.system = &system();
+    link.index = static_cast<int>(links_.size());
+    link.body = tables_.link_body[link.index];
+    link.parent = given.parent;
+    link.description = {model_,
+                        given.name,
+                        given.parts,
+                        given.mass,
+                        link.body_index().moves != 0,
+                        given.looks,
+                        i == 0 ? "" : plan.links[given.parent].name};
+    link.material = given.surface;
+    link.inertia = inertias[i];
+    link.tree_from_link = given.tree_from_link;
+    link.joint_plan = given.joint;
+    link.joint = axes.first(axis_count(given));
+    axes = axes.subspan(link.joint.size());
+    link.self_collision = plan.self_collision;
+    link.meets_scenery = plan.meets_scenery;
+    links_.push_back(&link);
+    bodies_.push_back(&link);
+  }
+
+  set_root_motion(t, {{}, plan.placement.velocity});
+  for (int n = index.first_node + 1; Axis & axis : axes_.back()) {
+    axis.drive.target = axis.set_point = axis.angle = tables_.joints[n++].angle;
+  }
+  collisions_.add(tree);
+  if (bullet_.mirrors()) bullet_.add(tree);
+  drag_stale = true;
+  return {links_.end() - std::ssize(tree), links_.end()};
+}
+
+void NativeWorld::couple(const Coupling& coupling) {
+  if (coupling.follower == coupling.leader) {
+    throw std::invalid_argument("a joint cannot be coupled to itself");
+  }
+  tables_.add_coupling(lone_node(coupling.follower), lone_node(coupling.leader),
+                       {coupling.gain, coupling.offset});
+}
+
+void NativeWorld::close_loop(const Anchor& a, const Anchor& b) {
+  tables_.add_loop(point_of(a), point_of(b));
+}
+
+World::Tendon& NativeWorld::add_tendon(const Tendon& tendon) {
+  if (tendon.path.size() < 2) throw std::invalid_argument("a tendon needs two anchors or more");
+  std::vector<native::LinkPoint> path(tendon.path.size());
+  std::ranges::transform(tendon.path, path.begin(), point_of);
+  tables_.add_tendon(path);
+  ++shares_[model_].tendons.end;
+  Tendon& added = tendons_.emplace_back(tendon);
+  added.rest_length = added.target =
+      given_or(tendon.target, native::tendon_length(system(), tables_.tendon_index.back()));
+  return added;
+}
+
+World::GroundFriction& NativeWorld::add_ground_friction(const GroundFriction& friction) {
+  tables_.add_friction(own(friction.link).index, friction.viscous, friction.needs_touch);
+  ++shares_[model_].frictions.end;
+  return frictions_.emplace_back(friction);
+}
+
+World::Fluid& NativeWorld::add_fluid(const Fluid& fluid) {
+  tables_.add_fluid();
+  drag_stale = true;
+  return fluids_.emplace_back(fluid);
+}
+
+Site::Reading NativeWorld::sense(const Sensor& sensor) {
+  const NativeLink& link = own(sensor.link);
+  const auto kind = static_cast<SensorKind>(sensor.kind);
+  const bool of_joint = kind < SensorKind::touch;
+  if (sensor.axis < 0 || sensor.axis >= (of_joint ? std::ssize(link.joint) : 3)) {
+    throw std::invalid_argument("a sensor on '" + link.info().name + "' names an axis that it lacks");
+  }
+  ++shares_[model_].sensors.end;
+  return TableReading{
+      &system(),
+      tables_.add_sensor({kind, of_joint ? link.node(sensor.axis) : link.index, 0, sensor.axis, 0, 0},
+                         {tables_.in_body({link.index, sensor.point}), {}, 0})};
+}
+
+int NativeWorld::sensor_behind(const Site::Reading& reading) const {
+  const auto* table = reading.target<TableReading>();
+  return table != nullptr ? table->sensor : -1;
+}
+
+MassSensors NativeWorld::sense_mass(const Vec3& heading) {
+  const Share& share = shares_[model_];
+  const Vec3 start = native::mass_centre(system(), share.trees.first, share.trees.end).position;
+  const auto sensor = [&](SensorKind kind, int axis = 0) {
+    return tables_.add_sensor(
+        {kind, share.trees.first, share.trees.end, axis, share.tendons.first, share.tendons.end},
+        {start, heading, 0});
+  };
+  return {{sensor(SensorKind::centre, 0), sensor(SensorKind::centre, 1),
+           sensor(SensorKind::centre, 2)},
+          sensor(SensorKind::distance),
+          sensor(SensorKind::advance),
+          sensor(SensorKind::speed),
+          sensor(SensorKind::work)};
+}
+
+const double* NativeWorld::table_setting(const double& setting) const {
+  for (const int t : tables_.moving) {
+    for (int n = tables_.tree_index[t].first_node + 1; const Axis& axis : axes_[t]) {
+      const native::JointSettings<double>& row = tables_.joint_settings[n++];
+      if (&setting == &axis.drive.target) return &row.target;
+      if (&setting == &axis.drive.speed) return &row.speed;
+      if (&setting == &axis.drive.force) return &row.force;
+    }
+  }
+  for (std::size_t i = 0; i < tendons_.size(); ++i) {
+    if (&setting == &tendons_[i].target) return &tables_.tendon_settings[i].target;
+  }
+  return nullptr;
+}
+
+void NativeWorld::transmit(const double& actuator, double& setting, double gain, double offset) {
+  if (table_setting(setting) == nullptr) {
+    throw std::invalid_argument(
+        "a transmission ends at a drive's target, speed or force, or at a tendon's target");
+  }
+  transmissions_.push_back({&actuator, &setting, gain, offset});
+}
+
+std::vector<NativeWorld::Transmission> NativeWorld::transmissions_from(
+    const double& actuator) const {
+  std::vector<Transmission> found;
+  const auto add = [&](const double& setting, double gain, double offset) {
+    auto* in_table = const_cast<double*>(table_setting(setting));
+    if (in_table != nullptr) found.push_back({&actuator, in_table, gain, offset});
+  };
+  add(actuator, 1, 0);
+  for (const Transmission& transmission : transmissions_) {
+    if (transmission.actuator == &actuator) {
+      add(*transmission.setting, transmission.gain, transmission.offset);
+    }
+  }
+  return found;
+}
+
+bool NativeWorld::rest(std::string_view model, std::string_view ground) {
+  const std::optional<double> height = collisions_.rest_height(model, ground);
+  if (!height) return false;
+  const Share::Rows trees = share_of(model).trees;
+  for (int t = trees.first; t < trees.end; ++t) {
+    tables_.roots[t].position.z += *height;
+    native::update_kinematics(system(), t);
+  }
+  collisions_.replace(model);
+  bullet_.follow();
+  return true;
+}
+
+}  // namespace wriggle

@@ -1,0 +1,52 @@
+// The moving parts of a block of scenes, in lanes: a model's own, or those of the world's tables.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runner/simulation/simulation.h"
+
+namespace wriggle {
+
+class LaneBody {
+ public:
+  virtual ~LaneBody() = default;
+
+  /// Of a model's channel, by its number among the pattern's.
+  virtual Lanes* channel(std::size_t number) = 0;
+  /// By so many refined steps.
+  virtual void advance(int steps) = 0;
+  virtual void retire(std::size_t /*lane*/) {}
+  [[nodiscard]] virtual bool diverged(std::size_t lane) const = 0;
+};
+
+/// How scenes of one structure can run side by side, from the fastest.
+enum class LaneRoute {
+  own,       ///< In the lanes of their one moving model.
+  tables,    ///< With no model called, and every channel read from the world's tables.
+  lockstep,  ///< As whole simulations.
+  none,
+};
+
+/// A built scene that stands for all of its structure.
+struct LanePattern {
+  /// `wanted` are the channels that a rollout reports. A model's own lanes share their scenery, so
+  /// the caller says whether all scenes have the pattern's. Throws `Error`.
+  LanePattern(const Scene& scene, std::span<const std::string> wanted, bool same_scenery);
+
+  Simulation simulation;
+  LaneRoute route = LaneRoute::none;
+  std::optional<std::string> objection;  ///< Why there is no route, from the line that is to blame.
+  std::mutex mutex;                      ///< Held while lanes are loaded from its world.
+};
+
+/// For the routes `own` and `tables`, from up to `lane_count` scenes that have not been built. It
+/// keeps in `scenes` those that fit one block with the first, which must outlive it. Null if that
+/// first cannot run in lanes after all. Throws `Error`.
+std::unique_ptr<LaneBody> make_lane_body(LanePattern& pattern, std::vector<const Scene*>& scenes);
+
+}  // namespace wriggle
