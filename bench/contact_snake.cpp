@@ -5,10 +5,9 @@
 #include "runner/simulation/simulation.h"
 
 namespace wriggle::bench {
-namespace {
 
-/// The peer's snake on the very heights of `hills`, with the ground at its start lowered to z = 0.
-std::string on_hills(const Value& hills) {
+// The ground at its start is lowered to z = 0.
+std::string snake_peer_on(const Value& hills) {
   const Simulation simulation(hills, host().catalogue);
   const HeightField& field = *simulation.world().find("ground")->info().parts[0].shape.field;
   std::vector<float> north_first;
@@ -31,6 +30,8 @@ std::string on_hills(const Value& hills) {
                       fmt::join(north_first, " ")));
   return model;
 }
+
+namespace {
 
 /// m; the furthest that the ends of two neighbouring links ever are from each other.
 double widest_gap(const Value& document) {
@@ -58,7 +59,7 @@ void contact_snake() {
 
   const Value hills = scene("snake/hills.yaml", {"measures=null"});
   const ScratchFolder scratch;
-  write_file(scratch.path / "hills.xml", on_hills(hills));
+  write_file(scratch.path / "hills.xml", snake_peer_on(hills));
   report_ratio("The 3D snake on hills, against the same peer", rollout_speed(hills),
                mujoco(scratch.path / "hills.xml", controls_of(hills)));
 

@@ -14,6 +14,7 @@
 #include "runner/document/document.h"
 #include "runner/error.h"
 #include "runner/files.h"
+#include "runner/output/statistics.h"
 #include "runner/parallel.h"
 #include "runner/simulation/simulation.h"
 
@@ -60,6 +61,29 @@ double rollout_speed(const Value& document) {
              }).cpu;
   }
   return simulated / spent;
+}
+
+std::vector<Candidate> random_genomes(const Scorer& scorer, std::size_t count) {
+  Random random;
+  std::vector<Candidate> batch(count);
+  for (Candidate& candidate : batch) {
+    for (const Range& range : scorer.genes().bounds())
+      candidate.genes.push_back(random.uniform(range.min, range.max));
+  }
+  return batch;
+}
+
+double cost_ratio(const Value& a, const Value& b, std::size_t count) {
+  const auto cost = [count](Scorer& scorer) {
+    const std::vector<Candidate> batch = random_genomes(scorer, count);
+    if (scorer.objection()) throw Error(*scorer.objection());
+    return timed(1, [&] { scorer.score(batch, Scorer::In::lanes); }).cpu;
+  };
+  Scorer first(a, host().catalogue);
+  Scorer second(b, host().catalogue);
+  std::vector<double> ratios(15);
+  for (double& ratio : ratios) ratio = cost(second) / cost(first);
+  return median(ratios);
 }
 
 std::vector<double> controls_of(const Value& document) {

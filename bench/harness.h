@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runner/host.h"
+#include "runner/search/scorer.h"
 
 namespace wriggle::bench {
 
@@ -24,8 +25,13 @@ struct Timing {
 };
 Timing timed(int threads, const std::function<void()>& work);
 
-/// Simulated seconds for each CPU second, in Bullet, building the scene anew for each rollout.
+/// Simulated seconds for each CPU second, in single runs, building the scene anew for each rollout.
 double rollout_speed(const Value& document);
+
+std::vector<Candidate> random_genomes(const Scorer& scorer, std::size_t count);
+
+/// How many times as long `b` takes to score in lanes as `a`: the median of several turns each.
+double cost_ratio(const Value& a, const Value& b, std::size_t count = 512);
 
 /// The actuators' values in each step of a scene, one step after the other.
 std::vector<double> controls_of(const Value& document);
@@ -45,6 +51,10 @@ struct PeerResult {
 std::optional<PeerResult> mujoco(const std::filesystem::path& model,
                                  const std::vector<double>& controls);
 
+/// The text of the peer's snake or rover, on the very heights of a scene's terrain.
+std::string snake_peer_on(const Value& hills);
+std::string rover_peer_on(const Value& hills);
+
 void report(const std::string& what, const std::string& figure);
 
 /// Ours and the peer's, in simulated seconds for each CPU second, and their ratio.
@@ -52,6 +62,7 @@ void report_ratio(const std::string& what, double speed, const std::optional<Pee
 
 /// The benchmarks.
 void snake();
+void lanes();
 void contact_snake();
 void cluster();
 void assembly();

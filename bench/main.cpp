@@ -18,6 +18,7 @@ int main(int count, char** words) {
       Benchmark{"cluster", bench::cluster},      Benchmark{"assembly", bench::assembly},
       Benchmark{"rover", bench::rover},          Benchmark{"traverses", bench::traverses},
       Benchmark{"hydrostat", bench::hydrostats}, Benchmark{"muscle", bench::muscles},
+      Benchmark{"lanes", bench::lanes},
   };
   const std::vector<std::string_view> wanted(words + 1, words + count);
   for (const std::string_view name : wanted) {

@@ -8,11 +8,10 @@
 #include "runner/simulation/simulation.h"
 
 namespace wriggle::bench {
-namespace {
 
-/// `rover.xml` on the scene's own height field, which is moved to lie under it.
-std::string peer_model(const Value& document) {
-  const Simulation simulation(document, host().catalogue);
+// The height field is moved to lie under it.
+std::string rover_peer_on(const Value& hills) {
+  const Simulation simulation(hills, host().catalogue);
   const HeightField& field = *simulation.world().find("ground")->info().parts[0].shape.field;
   const Vec3 start = simulation.world().find("rover")->pose().position + Vec3{0, 0, 0.1};
   std::vector<float> heights;
@@ -22,21 +21,22 @@ std::string peer_model(const Value& document) {
     }
   }
   return fmt::format(
-      "<mujoco>{}<asset><hfield name='h' nrow='{}' ncol='{}' size='{} {} {} 1' "
+      "<mujoco><include file='{}'/><asset><hfield name='h' nrow='{}' ncol='{}' size='{} {} {} 1' "
       "elevation='{}'/></asset>"
       "<worldbody><geom type='hfield' hfield='h' pos='{} {} {}' "
       "conaffinity='1'/></worldbody></mujoco>",
-      "<include file='rover.xml'/>", field.rows, field.columns, field.size().x / 2,
+      (source_folder() / "bench/peers/rover.xml").string(), field.rows, field.columns, field.size().x / 2,
       field.size().y / 2, field.size().z, fmt::join(heights, " "), -start.x, -start.y,
       field.lowest - start.z);
 }
+
+namespace {
 
 void against_mujoco(double cell) {
   const Value hills = scene("rover/hills.yaml", {"models.rover.drive=wheels", "duration=30",
                                                  fmt::format("models.ground.cell={}", cell)});
   const ScratchFolder scratch;
-  std::filesystem::copy(source_folder() / "bench/peers/rover.xml", scratch.path);
-  write_file(scratch.path / "hills.xml", peer_model(hills));
+  write_file(scratch.path / "hills.xml", rover_peer_on(hills));
   const auto peer = mujoco(scratch.path / "hills.xml", controls_of(hills));
   report_ratio(fmt::format("The rover on hills with cells of {} m, against `rover.xml`", cell),
                rollout_speed(hills), peer);

@@ -1,13 +1,9 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include <algorithm>
-
 #include "bench/harness.h"
 #include "runner/files.h"
 #include "runner/jobs/evolve.h"
-#include "runner/output/statistics.h"
-#include "runner/search/scorer.h"
 
 namespace wriggle::bench {
 namespace {
@@ -21,25 +17,6 @@ Timing evolution(const Value& document, int threads, double* simulated = nullptr
   });
 }
 
-/// How many times as long `b` takes to score in lanes as `a`: the median of several turns each.
-double cost_ratio(const Value& a, const Value& b) {
-  const auto cost = [](Scorer& scorer) {
-    Random random;
-    std::vector<Candidate> batch(512);
-    for (Candidate& candidate : batch) {
-      for (const Range& range : scorer.genes().bounds())
-        candidate.genes.push_back(random.uniform(range.min, range.max));
-    }
-    if (scorer.objection()) throw Error(*scorer.objection());
-    return timed(1, [&] { scorer.score(batch, Scorer::In::lanes); }).cpu;
-  };
-  Scorer first(a, host().catalogue);
-  Scorer second(b, host().catalogue);
-  std::vector<double> ratios(15);
-  for (double& ratio : ratios) ratio = cost(second) / cost(first);
-  return median(ratios);
-}
-
 }  // namespace
 
 void snake() {
@@ -49,7 +26,7 @@ void snake() {
   const double spent = evolution(scene(net), 1, &simulated).cpu;
   report_ratio("Evolving the snake's net, end to end, against `swimmer.xml`", simulated / spent,
                swimmer);
-  report_ratio("One snake in Bullet, against `swimmer.xml`",
+  report_ratio("One snake in a single run, against `swimmer.xml`",
                rollout_speed(scene("snake/wave.yaml")), swimmer);
 
   const Value large =

@@ -38,7 +38,7 @@ int main(int count, char** words) {
   double spent = 0;
   mju_user_warning = [](const char* /*message*/) {};  // Divergence is reported once, below.
   while (spent < std::atof(words[2]) && data->warning[mjWARN_BADQACC].number == 0) {
-    mj_resetData(model, data);
+    mj_resetDataKeyframe(model, data, 0);  // The model's own posture, if it has no keyframe.
     for (std::size_t next = 0; next < controls.size(); next += actuators) {
       mju_copy(data->ctrl, &controls[next], static_cast<int>(actuators));
       mj_step(model, data);

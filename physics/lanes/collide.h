@@ -10,6 +10,9 @@ namespace wriggle::native {
 /// m. Added to each body's reach, for what a step's forces may do to its speed.
 inline constexpr double least_reach = 1e-3;
 
+/// m. Less than this, the ground does not bulge between a capsule's ends.
+inline constexpr double least_bulge = 5e-5;
+
 template <class T>
 class ContactFinder {
  public:
@@ -102,68 +105,80 @@ class ContactFinder {
     live = live && (!below.inside || lowest - bulge <= margin);
     if (!any(live)) return;
 
+    // A round foot meets smooth ground where their normals agree.
     const Mask<T> rough = curvature * a.half.x > T(0.8);
-    for (int k = 0; k < foot_count(a.kind); ++k) {
-      const bool rolls = a.round() || (a.kind == ShapeKind::cylinder && k < 2);
-      auto [point, counts] = foot(a, k, below.normal);
-      counts = live && counts && (!below.inside || dot(point - below.point, below.normal) - bulge <= margin);
-      if (!any(counts)) continue;
+    const auto stand = [&](const auto& foot_for, bool rolls, Mask<T> counts) {
+      Vector<T> point = foot_for(below.normal);
+      counts = counts && (!below.inside || dot(point - below.point, below.normal) - bulge <= margin);
+      if (!any(counts)) return ContactPoint<T>{point, below.normal, T(huge)};
       GroundPoint<T> under = ground_at(ground, point);
-      if (rolls) {
-        // It meets smooth ground where their normals agree.
-        const Vector<T> turned = foot(a, k, under.normal).point;
-        const Mask<T> again = counts && rough;
-        if (any(again)) {
-          const GroundPoint<T> next = ground_at(ground, turned);
-          const Mask<T> deeper = again && next.inside &&
-                                 dot(turned - next.point, next.normal) <
-                                     dot(point - under.point, under.normal);
-          point = select(deeper, turned, point);
-          under = {select(deeper, next.point, under.point), select(deeper, next.normal, under.normal),
-                   under.inside};
-        }
-        point = select(rough, point, turned);
-      }
-      const T distance = dot(point - under.point, under.normal);
-      add(pair, k, {point, under.normal, distance}, counts && under.inside && distance <= margin);
+      if (rolls) point = select(rough, point, foot_for(under.normal));
+      return ContactPoint<T>{
+          point, under.normal,
+          select(counts && under.inside, dot(point - under.point, under.normal), T(huge))};
+    };
+    T gaps[2];
+    for (int k = 0; k < foot_count(a.kind); ++k) {
+      const ContactPoint<T> found =
+          stand([&](const Vector<T>& up) { return foot(a, k, up).point; },
+                a.round() || (a.kind == ShapeKind::cylinder && k < 2),
+                a.kind == ShapeKind::cylinder ? live && foot(a, k, below.normal).counts : live);
+      add(pair, k, found, found.distance <= margin);
+      gaps[k % 2] = found.distance;
     }
 
-    const bool has_span = a.kind == ShapeKind::box || a.kind == ShapeKind::capsule;
-    live = live && (has_span ? rough || bulge > T(least_reach) : rough);
-    if (a.kind != ShapeKind::mesh && any(live)) feel(pair, a, ground, below.normal, margin, live);
+    const Mask<T> uneven = live && (rough || bulge > T(least_reach));
+    for (int k = 0; k < feeler_count && any(uneven); ++k) {
+      ContactPoint<T> found;
+      Mask<T> counts = uneven;
+      if (a.kind == ShapeKind::capsule && k >= 2) {
+        // Between its ends, it needs holding only where the ground bulges.
+        const T share = T(0.25 * (k - 1));
+        const Vector<T> centre = mad(T(1) - share - share, a.half_segment(), a.centre);
+        found = stand([&](const Vector<T>& up) { return nmad(a.half.x, up, centre); }, true, counts);
+        counts = found.distance < mad(share, gaps[1], (T(1) - share) * gaps[0]) - T(least_bulge);
+      } else {
+        const bool flat = a.kind == ShapeKind::box || a.kind == ShapeKind::mesh;
+        if (!flat) counts = counts && rough;
+        if (!any(counts)) continue;
+        found = feel(a, ground, feeler(a, k, below.normal));
+        // Level ground ahead of something that rolls is no obstacle.
+        const T rise = dot(nmad(found.distance, found.normal, found.point) - below.point, below.normal);
+        if (!flat && k < 4) counts = counts && rise > T(least_reach);
+      }
+      add(pair, foot_count(a.kind) + k, found, counts && found.distance <= margin);
+    }
   }
 
-  /// Between its feet, ground may rise into a shape. Points of the ground slide toward the shape,
-  /// and are held against its signed distance.
-  WRIGGLE_KERNEL void feel(const GeomPair& pair, const Solid<T>& a, const Solid<T>& ground,
-                           const Vector<T>& up, T margin, Mask<T> live) {
-    const Vector<T> ahead = direction_of(cross(a.axes.z, up), a.axes.x);
-    for (int k = 0; k < feeler_count; ++k) {
-      const T side = T(k % 2 == 0 ? 1 : -1);
-      Vector<T> point;
-      if (a.kind == ShapeKind::box) {
-        point = T(0.25) * (foot(a, k, up).point + foot(a, k ^ 2, up).point) + T(0.5) * a.centre;
-      } else if (a.kind == ShapeKind::cylinder) {
-        point = mad(side * T(k < 2 ? 0.5 : 0.95) * a.half.x, ahead, a.centre);
-      } else {
-        point = k < 2 ? mad(side * T(0.9) * a.half.x, ahead, a.centre)
-                      : mad(side * max(T(0.4) * a.half.z, T(0.9) * a.half.x), cross(up, ahead),
-                            a.centre);
-      }
-      ContactPoint<T> best{point, up, T(huge)};
-      for (int slide = 0; slide < 3; ++slide) {
-        const GroundPoint<T> under = ground_at(ground, point);
-        const auto [distance, outward] = distance_to(a, under.point);
-        const Mask<T> nearer =
-            under.inside && distance < best.distance && dot(outward, under.normal) < T(0);
-        best = {select(nearer, nmad(distance, outward, under.point), best.point),
-                select(nearer, -outward, best.normal), select(nearer, distance, best.distance)};
-        const Vector<T> downhill = nmad(dot(outward, under.normal), under.normal, outward);
-        point = nmad(max(distance, T(0)) + T(0.25) * min(a.half.x, T(ground.data.cell_x)), downhill,
-                     under.point);
-      }
-      add(pair, foot_count(a.kind) + k, best, live && best.distance <= margin);
+  /// Where, between a shape's feet, the ground is tried.
+  static WRIGGLE_KERNEL Vector<T> feeler(const Solid<T>& a, int k, const Vector<T>& up) {
+    if (k == 4) return a.centre;
+    if (a.kind == ShapeKind::box || a.kind == ShapeKind::mesh) {
+      const int next = k < 2 ? k + 2 : 3 - k;
+      return mad(T(0.35), foot(a, k, up).point + foot(a, next, up).point, T(0.3) * a.centre);
     }
+    const Vector<T> ahead = direction_of(cross(a.axes.z, up), a.axes.x);
+    const T reach = T(k % 2 == 0 ? 0.9 : -0.9) * a.half.x;
+    if (k < 2) return mad(reach, ahead, a.centre);
+    return mad(reach, a.kind == ShapeKind::sphere ? cross(up, ahead) : T(0.5) * ahead, a.centre);
+  }
+
+  /// A point of the ground slides toward the shape, and is held against its signed distance.
+  static WRIGGLE_KERNEL ContactPoint<T> feel(const Solid<T>& a, const Solid<T>& ground,
+                                             Vector<T> point) {
+    ContactPoint<T> best{point, ground.axes.z, T(huge)};
+    for (int slide = 0; slide < 3; ++slide) {
+      const GroundPoint<T> under = ground_at(ground, point);
+      const auto [distance, outward] = distance_to(a, under.point);
+      const Mask<T> nearer =
+          under.inside && distance < best.distance && dot(outward, under.normal) < T(0);
+      best = {select(nearer, nmad(distance, outward, under.point), best.point),
+              select(nearer, -outward, best.normal), select(nearer, distance, best.distance)};
+      const Vector<T> away = nmad(dot(outward, under.normal), under.normal, outward);
+      const T stride = mad(T(0.25), min(a.half.x, T(ground.data.cell_x)), max(distance, T(0)));
+      point = nmad(stride, away, under.point);
+    }
+    return best;
   }
 
   WRIGGLE_INLINE void between_solids(int g) {
@@ -252,10 +267,24 @@ class ContactFinder {
       const Vector<T> up = swapped ? -nearest.normal : nearest.normal;
       for (int k = 0; k < foot_count(upper.kind); ++k) {
         const auto [point, counts] = foot(upper, k, up);
-        const auto [distance, normal] = distance_to(lower, point);
-        const Mask<T> stands = live && counts && distance <= margin && dot(normal, up) > T(0.999);
-        deepest = select(stands, min(distance, deepest), deepest);
-        add(pair, slot++, {point, swapped ? -normal : normal, distance}, stands);
+        const SignedDistance<T> below = distance_to(lower, point);
+        ContactPoint<T> found{point, below.normal, below.distance};
+        const Mask<T> overhangs = live && counts && dot(below.normal, up) <= T(0.999);
+        if (has_faces(upper.kind) && any(overhangs)) {
+          // The edge that it overhangs may hold its face instead.
+          const Vector<T> beside = nmad(below.distance, below.normal, point);
+          const Vector<T> edge = nmad(dot(beside - nearest.point, up), up, beside);
+          const Vector<T> on_lower = nmad(distance_to(lower, edge).distance, up, edge);
+          const SignedDistance<T> above = distance_to(upper, on_lower);
+          found = {select(overhangs, on_lower, found.point),
+                   select(overhangs, -above.normal, found.normal),
+                   select(overhangs, above.distance, found.distance)};
+        }
+        const Mask<T> stands =
+            live && counts && found.distance <= margin && dot(found.normal, up) > T(0.999);
+        deepest = select(stands, min(found.distance, deepest), deepest);
+        add(pair, slot++, {found.point, swapped ? -found.normal : found.normal, found.distance},
+            stands);
       }
     };
     stand(a, b, false);

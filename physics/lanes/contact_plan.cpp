@@ -1,5 +1,8 @@
 #include "physics/lanes/contact_plan.h"
 
+#include <LinearMath/btConvexHullComputer.h>
+#include <wriggle/bullet.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -11,7 +14,8 @@ namespace {
 /// A lane tries every vertex, so a fine mesh keeps only the outermost in this many directions.
 constexpr int hull_directions = 128;
 
-std::vector<float> hull_of(const Mesh& mesh) {
+/// Its vertices, then its faces.
+std::vector<float> hull_of(const Mesh& mesh, ShapeData& counts) {
   std::set<const Vec3*> kept;
   const auto keep_furthest = [&](const Vec3& direction) {
     kept.insert(&*std::ranges::max_element(mesh.vertices, {},
@@ -32,11 +36,32 @@ std::vector<float> hull_of(const Mesh& mesh) {
       keep_furthest({std::cos(turn), std::sin(turn), z / std::sqrt(1 - z * z)});
     }
   }
-  std::vector<float> numbers;
-  for (const Vec3* vertex : kept) {
-    for (int axis = 0; axis < 3; ++axis) numbers.push_back(static_cast<float>((*vertex)[axis]));
+  std::vector<double> points;
+  for (const Vec3* vertex : kept) points.insert(points.end(), {vertex->x, vertex->y, vertex->z});
+  btConvexHullComputer hull;
+  hull.compute(points.data(), sizeof(Vec3), static_cast<int>(kept.size()), 0, 0);
+  const auto vertex = [&](int i) {
+    const double* given = &points[3 * static_cast<std::size_t>(hull.original_vertex_index[i])];
+    return Vec3{given[0], given[1], given[2]};
+  };
+
+  std::vector<double> numbers;
+  for (int i = 0; i < hull.vertices.size(); ++i, ++counts.rows) {
+    numbers.insert(numbers.end(), {vertex(i).x, vertex(i).y, vertex(i).z});
   }
-  return numbers;
+  for (int i = 0; i < hull.faces.size(); ++i) {
+    const btConvexHullComputer::Edge* first = &hull.edges[hull.faces[i]];
+    const Vec3 corner = vertex(first->getSourceVertex());
+    Vec3 area;
+    for (const auto* edge = first->getNextEdgeOfFace(); edge != first; edge = edge->getNextEdgeOfFace()) {
+      area += cross(vertex(edge->getSourceVertex()) - corner, vertex(edge->getTargetVertex()) - corner);
+    }
+    if (norm(area) == 0) continue;
+    const Vec3 n = normalized(area);
+    numbers.insert(numbers.end(), {n.x, n.y, n.z, dot(n, corner)});
+    ++counts.columns;
+  }
+  return {numbers.begin(), numbers.end()};
 }
 
 /// Within a cell, a cubic with limited slopes is at most twice as steep as the grid, and bends
@@ -117,10 +142,7 @@ void ContactPlan::add_shape(const Shape& shape, bool used) {
   given_.push_back(shape);
   ShapeData& data = shapes_.emplace_back();
   if (used && shape.field) data = surveyed(shape.field);
-  if (used && shape.mesh) {
-    data.numbers = hulls_.emplace_back(hull_of(*shape.mesh)).data();
-    data.rows = static_cast<int>(hulls_.back().size() / 3);
-  }
+  if (used && shape.mesh) data.numbers = hulls_.emplace_back(hull_of(*shape.mesh, data)).data();
 }
 
 bool ContactPlan::fits(const Collisions& collisions) const {

@@ -7,8 +7,9 @@ namespace wriggle::native {
 
 /// What all lanes share of a mesh or a height field.
 struct ShapeData {
-  const float* numbers;  ///< Heights row by row, or the x, y and z of each vertex.
-  int columns, rows;     ///< A mesh has a row for each vertex.
+  /// Heights row by row. For a mesh, `rows` vertices, then the normal and offset of `columns` faces.
+  const float* numbers;
+  int columns, rows;
   float cell_x, cell_y;
   float lowest;
   float steepness;  ///< No slope of the surface is greater.
@@ -61,11 +62,11 @@ WRIGGLE_INLINE constexpr int foot_count(ShapeKind kind) {
                                       : 6;
 }
 
-/// The points of rough ground that are tried against a shape.
-inline constexpr int feeler_count = 4;
+/// The further places where uneven ground is tried against a shape.
+inline constexpr int feeler_count = 5;
 
 WRIGGLE_INLINE constexpr bool has_faces(ShapeKind kind) {
-  return kind == ShapeKind::box || kind == ShapeKind::cylinder;
+  return kind != ShapeKind::sphere && kind != ShapeKind::capsule;
 }
 
 WRIGGLE_INLINE constexpr int slot_count(ShapeKind a, ShapeKind b) {

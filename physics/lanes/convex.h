@@ -108,13 +108,23 @@ struct SignedDistance {
   Vector<T> normal;  ///< Outward, at the nearest point of the surface.
 };
 
-/// Not for a mesh.
+/// For a mesh it is the distance to the furthest of its faces' planes, which is less near an edge.
 template <class T>
 WRIGGLE_KERNEL SignedDistance<T> distance_to(const Solid<T>& g, const Vector<T>& point) {
   Vector<T> p = g.axes.back(point - g.centre);
   if (g.round()) {
     p.z = p.z - clamp(p.z, g.half.x - g.half.z, g.half.z - g.half.x);
     return {norm(p) - g.half.x, g.axes * direction_of(p, Vector<T>{T(1), T(0), T(0)})};
+  }
+  if (g.kind == ShapeKind::mesh) {
+    SignedDistance<T> best{T(-huge), zero<T>()};
+    const float* faces = g.data.numbers + 3 * g.data.rows;
+    for (const float* f = faces; f != faces + 4 * g.data.columns; f += 4) {
+      const Vector<T> normal{T(f[0]), T(f[1]), T(f[2])};
+      const T distance = dot(normal, p) - T(f[3]);
+      best = {max(distance, best.distance), select(distance > best.distance, normal, best.normal)};
+    }
+    return {best.distance, g.axes * best.normal};
   }
   // A cylinder is a rectangle in the plane through its axis and the point.
   const bool turned = g.kind == ShapeKind::cylinder;

@@ -189,7 +189,7 @@ WRIGGLE_KERNEL Mask<T> spread(const System<T>& s, const Workspace<T>& w, int t, 
       const T needed = mad(node.inertia, node.given_change, dot(node.resistance, change));
       node.law.driven = select(solved, needed - node.impulse, node.law.driven);
     } else {
-      again = again || node.law.overrun(node.rate_change);
+      again = node.law.overrun(node.rate_change) || again;
     }
     change.add(node.rate_change, s.joint_axes[n]);
     node.change = change;
@@ -218,7 +218,7 @@ WRIGGLE_KERNEL void solve_island(const System<T>& s, const Workspace<T>& w, Span
     }
 
     Mask<T> again = T(0) < T(0);
-    for (const int t : trees) again = again || spread(s, w, t, unsolved);
+    for (const int t : trees) again = spread(s, w, t, unsolved) || again;
     if (!any(unsolved = again)) return;
     for (const int t : trees) {
       const TreeIndex& tree = s.tree_index[t];

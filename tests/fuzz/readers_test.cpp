@@ -72,7 +72,7 @@ TEST(Forged, ImpossibleCountsAndIndicesAreRefused) {
 
 TEST(Forged, ABodyThatIsNowhereIsRefused) {
   for (const double value : {1e300, not_a_number})
-    EXPECT_THAT(forged("state", "world:tree", value), HasSubstr("impossible")) << value;
+    EXPECT_THAT(forged("state", "world:roots", value), HasSubstr("impossible")) << value;
 }
 
 }  // namespace

@@ -122,7 +122,7 @@ void state(std::string_view bytes) {
     return all;
   }();
   const fs::path file = file_of(sealed(bytes));
-  const auto found = scenes.find(StoredReader(file, {"state", 1}).get<std::uint64_t>());
+  const auto found = scenes.find(StoredReader(file, {"state", 2}).get<std::uint64_t>());
   run((found == scenes.end() ? scenes.begin() : found)->second, {.load_state = file}, host());
 }
 

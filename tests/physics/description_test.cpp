@@ -88,7 +88,7 @@ TEST_P(Described, ATendonOnlyPullsAndItsMotorDoesWork) {
   rope.max_speed = 0.1;
   rope.damping = 20;
   run_for(6);
-  EXPECT_NEAR(rope.work, 2 * gravity * 0.5, 0.3);
+  EXPECT_NEAR(rope.work, (2 * gravity + 20 * 0.1) * 0.5, 0.1);
 }
 
 // At rest a_ref = −k r must cancel the part (1 − d) / d of gravity that the softness lets through.

@@ -61,12 +61,14 @@ TEST(LaneContacts, EveryShapeComesToRestOnEveryLevelTop) {
     for (const ShapeKind kind : solids) {
       const double top = below.kind == ShapeKind::cylinder ? 1.05 : below.size.z / 2;
       const Quat lying = rotation({1, 0, 0}, kind == ShapeKind::capsule ? pi / 2 : 0.03);
-      const auto [single, lanes] = ends_of(
-          [&](Engine& world) {
-            add_solid(world, below, {{100, 0, -top}}, 0);
-            return add_solid(world, shape_of(kind, 0.2), {{100.1, 0.05, 0.15}, lying}, 1);
-          },
-          360);
+      const auto drop_onto = [&](const Shape& ground, double depth) {
+        return [&, depth](Engine& world) {
+          add_solid(world, ground, {{100, 0, -depth}}, 0);
+          return add_solid(world, shape_of(kind, 0.2), {{100.1, 0.05, 0.15}, lying}, 1);
+        };
+      };
+      const Vec3 single = ends_of(drop_onto({ShapeKind::plane}, 0), 360)[0];
+      const Vec3 lanes = ends_of(drop_onto(below, top), 360)[1];
       EXPECT_LT(norm(single - lanes), 2e-3) << int(kind) << " on " << int(below.kind);
       EXPECT_NEAR(lanes.z, kind == ShapeKind::cylinder ? 0.07 : 0.06, 3e-4)
           << int(kind) << " on " << int(below.kind);

@@ -208,16 +208,15 @@ TEST(Statistics, TheRankTestAgreesWithCountingEverySign) {
   }
 }
 
-TEST(Scorer, KeepsOutOfLanesWhereAGeneChangesTheScenery) {
-  const Settings pegged{"models.peg={type: cylinder, position: [=1 + far, 0, 0]}",
-                        "variables.far=1"};
-  EXPECT_EQ(Scorer(yaml(search, pegged), builtins()).objection(), std::nullopt);
-  for (const std::string gene : {"models.peg.radius", "variables.far"}) {
-    const Value document =
-        patched(yaml(search, pegged), "evolve.genes", Value::Map{{gene, std::vector{0.1, 1.0}}});
-    EXPECT_THAT(Scorer(document, builtins()).objection().value_or(""),
-                testing::HasSubstr("scenery"));
-  }
+TEST(Scorer, GivesEachCandidateItsOwnScenery) {
+  const Settings pegged{"models.peg={type: cylinder, position: [=1 + far, 0, 0]}", "variables.far=1",
+                        "evolve.fitness=peg.x + snake.distance"};
+  Scorer scorer(patched(yaml(search, pegged), "evolve.genes",
+                        Value::Map{{"variables.far", std::vector{1.0, 9.0}}}),
+                builtins());
+  EXPECT_EQ(scorer.objection(), std::nullopt);
+  const auto scores = scorer.score(std::array{Candidate{{2}}, Candidate{{7}}}, Scorer::In::lanes);
+  EXPECT_NEAR(scores[1].fitness - scores[0].fitness, 5, 1e-6);
 }
 
 TEST(Scorer, ScoresFromASnapshotWhatTheSceneWithAnEventScores) {
@@ -226,7 +225,7 @@ TEST(Scorer, ScoresFromASnapshotWhatTheSceneWithAnEventScores) {
   Scorer scorer(yaml(search, later), builtins());
   EXPECT_EQ(scorer.genes().start(), std::vector{0.3});
   const Candidate candidate{{0.8}};
-  const Score score = scorer.score(std::array{candidate}, scorer.fastest())[0];
+  const Score score = scorer.score(std::array{candidate}, Scorer::In::single_runs)[0];
   Simulation whole(scorer.genes().applied(yaml(search, later), candidate.genes), builtins());
   whole.run_to_end();
   EXPECT_EQ(score.fitness, whole.read("snake.distance"));
