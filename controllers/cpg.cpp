@@ -38,7 +38,7 @@ class Cpg final : public KernelController<Oscillators> {
           {.unit = "rad", .limits = {-2 * pi, 2 * pi}, .usual = {-pi, pi}});
     p.add("coupling", kernel_.coupling, "How fast they regain their set phases.",
           {.unit = "1/s", .limits = {0, 1e4}, .usual = {0, 20}});
-    p.add("rise", kernel_.rise, "The time constant of amplitudes, and of offsets at the start.",
+    p.add("rise", kernel_.rise, "The time constant of amplitudes, and of the way from the starting posture to the offsets.",
           {.unit = "s", .limits = {0, 1e4}, .usual = {0, 1}});
     p.add("steer", kernel_.steer, "The turn wanted. With any feedback it is kept within ±1.",
           {.limits = {-1, 1}});
@@ -69,6 +69,7 @@ class Cpg final : public KernelController<Oscillators> {
     changed();
     kernel_.phases = kernel_.shifts;
     kernel_.radii.resize(count_);
+    kernel_.starts.resize(count_);
   }
 
   void changed() override {
@@ -90,6 +91,7 @@ class Cpg final : public KernelController<Oscillators> {
     state.add("phases", kernel_.phases);
     state.add("radii", kernel_.radii);
     state.add("onset", kernel_.onset);
+    state.add("starts", kernel_.starts);
   }
 
  private:

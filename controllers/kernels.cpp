@@ -123,7 +123,7 @@ HWY_INLINE void advance(Slice<T> s, Oscillators<T>& cpg, std::span<const T> sens
   const auto fed = [&](Onto onto, std::size_t i) -> T& {
     return cpg.scratch[4 * i + static_cast<std::size_t>(onto)];
   };
-  cpg.scratch.resize(4 * count);
+  cpg.scratch.resize(6 * count);
   for (T& sum : cpg.scratch) s.put(sum, s.all(0));
   for (std::size_t r = 0; const FeedbackRoute& route : cpg.routes) {
     T& sum = fed(route.onto, route.oscillator);
@@ -131,17 +131,20 @@ HWY_INLINE void advance(Slice<T> s, Oscillators<T>& cpg, std::span<const T> sens
   }
 
   // Kuramoto's coupling of all to all, through their mean: it costs time linear in their number.
+  T* const sines = &cpg.scratch[4 * count];
+  T* const cosines = sines + count;
   V mean_sin = s.all(0);
   V mean_cos = s.all(0);
   for (std::size_t i = 0; i < count; ++i) {
     const V own = s.get(cpg.phases[i]) - s.get(cpg.shifts[i]);
-    mean_sin = MulAdd(s.all(1.0 / static_cast<double>(count)), s.sin(own), mean_sin);
-    mean_cos = MulAdd(s.all(1.0 / static_cast<double>(count)), s.cos(own), mean_cos);
+    mean_sin = MulAdd(s.all(1.0 / static_cast<double>(count)), s.put(sines[i], s.sin(own)), mean_sin);
+    mean_cos = MulAdd(s.all(1.0 / static_cast<double>(count)), s.put(cosines[i], s.cos(own)), mean_cos);
   }
 
   const V dt = s.all(cpg.dt);
   const V ease = dt / (dt + s.get(cpg.rise));
   const V pull = hn::Min(s.get(cpg.coupling), s.all(1 / cpg.dt));
+  const auto first_tick = s.get(cpg.onset) == s.all(0);
   const V onset = s.put(cpg.onset, MulAdd(ease, s.all(1) - s.get(cpg.onset), s.get(cpg.onset)));
   for (std::size_t i = 0; i < count; ++i) {
     const V phase = s.get(cpg.phases[i]);
@@ -154,10 +157,11 @@ HWY_INLINE void advance(Slice<T> s, Oscillators<T>& cpg, std::span<const T> sens
         s.put(cpg.radii[i], MulAdd(ease, sought - s.get(cpg.radii[i]), s.get(cpg.radii[i])));
     const V offset = MulAdd(steer, s.get(cpg.steer_offsets[i]),
                             s.get(cpg.offsets[i]) + s.get(fed(Onto::offset, i)));
-    s.put(actuators[i], MulAdd(radius, s.sin(phase), onset * offset));
+    const V start = s.put(cpg.starts[i],
+                          hn::IfThenElse(first_tick, s.get(actuators[i]), s.get(cpg.starts[i])));
+    s.put(actuators[i], MulAdd(radius, s.sin(phase), MulAdd(onset, offset - start, start)));
 
-    const V own = phase - s.get(cpg.shifts[i]);
-    V rate = MulAdd(pull, NegMulAdd(mean_cos, s.sin(own), mean_sin * s.cos(own)),
+    V rate = MulAdd(pull, NegMulAdd(mean_cos, s.get(sines[i]), mean_sin * s.get(cosines[i])),
                     s.all(full_turn) * s.get(cpg.frequency));
     if (!cpg.routes.empty()) rate = MulAdd(s.get(fed(Onto::phase, i)), s.cos(phase), rate);
     const V next = MulAdd(dt, rate, phase);

@@ -84,6 +84,7 @@ struct Oscillators {
   std::vector<T> phases;  ///< State.
   std::vector<T> radii;   ///< State: the amplitudes as they rise.
   T onset{};              ///< State: from 0 toward 1, which eases the offsets in.
+  std::vector<T> starts;  ///< State: what the actuators held before, from which they ease.
   std::vector<T> scratch;
   double dt = 0;
 
@@ -100,6 +101,7 @@ struct Oscillators {
     visit(a.gains, b.gains);
     visit(a.phases, b.phases);
     visit(a.radii, b.radii);
+    visit(a.starts, b.starts);
     b.routes = a.routes;
     b.dt = a.dt;
   }

@@ -3,8 +3,8 @@ pkg_check_modules(WriggleBullet REQUIRED IMPORTED_TARGET GLOBAL bullet-float64)
 
 add_library(wriggle_physics SHARED
   description/description.cpp description/mass.cpp
-  collision/collider.cpp collision/collisions.cpp collision/ground_contacts.cpp
-  collision/height_surface.cpp collision/narrowphase.cpp
+  collision/broadphase.cpp collision/collider.cpp collision/collisions.cpp
+  collision/ground_contacts.cpp collision/height_surface.cpp collision/narrowphase.cpp
   native/energy_audit.cpp native/world.cpp native/world_building.cpp native/world_state.cpp
   lanes/contact_plan.cpp lanes/world_lanes.cpp
   bullet/mirror.cpp

@@ -87,13 +87,19 @@ struct BulletMirror::Parts {
   btSoftMultiBodyDynamicsWorld world{&dispatcher, &broadphase, &solver, &configuration};
 };
 
-BulletMirror::BulletMirror() : parts_(std::make_unique<Parts>()) {}
+BulletMirror::BulletMirror() = default;
 BulletMirror::~BulletMirror() = default;
 
 btSoftMultiBodyDynamicsWorld& BulletMirror::world() { return parts_->world; }
 btCollisionWorld& BulletMirror::collision_world() { return parts_->world; }
 
+void BulletMirror::begin_mirroring(const Vec3& gravity) {
+  parts_ = std::make_unique<Parts>();
+  set_gravity(gravity);
+}
+
 void BulletMirror::set_gravity(const Vec3& gravity) {
+  if (!mirrors()) return;
   world().setGravity(to_bullet(gravity));
   world().getWorldInfo().m_gravity = to_bullet(gravity);
 }
@@ -119,6 +125,7 @@ void BulletMirror::follow() {
 }
 
 void BulletMirror::step_soft_bodies(double dt) {
+  if (!mirrors()) return;
   const btSoftBodyArray& bodies = world().getSoftBodyArray();
   for (int i = 0; i < bodies.size(); ++i) {
     btSoftBody& body = *bodies[i];
@@ -130,6 +137,7 @@ void BulletMirror::step_soft_bodies(double dt) {
 }
 
 void BulletMirror::check_contents() const {
+  if (!mirrors()) return;
   const btSoftMultiBodyDynamicsWorld& held = parts_->world;
   const auto own = std::ranges::count_if(trees_, [](const Tree& t) { return t.body != nullptr; });
   if (held.getNumConstraints() > 0 || held.getNumMultiBodyConstraints() > 0 ||

@@ -1,5 +1,5 @@
-// The Bullet world beside the native engine. It holds the collision objects and the soft bodies.
-// Once a model has asked for it, it also holds a multibody for each tree, which follows the links.
+// The Bullet world beside the native engine, which is made only when a model asks for it. It holds
+// soft bodies, the parts' collision objects, and for each tree a multibody that follows the links.
 #pragma once
 
 #include <memory>
@@ -25,8 +25,8 @@ class BulletMirror {
   [[nodiscard]] btCollisionWorld& collision_world();
   void set_gravity(const Vec3& gravity);
 
-  [[nodiscard]] bool mirrors() const { return mirrors_; }
-  void begin_mirroring() { mirrors_ = true; }
+  [[nodiscard]] bool mirrors() const { return parts_ != nullptr; }
+  void begin_mirroring(const Vec3& gravity);
 
   /// Each tree in turn. Its links must outlive the mirror.
   void add(std::span<const NativeLink> tree);
@@ -49,7 +49,6 @@ class BulletMirror {
 
   std::vector<Tree> trees_;
   std::unique_ptr<Parts> parts_;
-  bool mirrors_ = false;
 };
 
 }  // namespace wriggle

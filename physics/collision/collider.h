@@ -79,7 +79,7 @@ struct Collider {
   Pose pose;
   Basis basis;
   Aabb bounds;
-  Aabb fat_bounds;   ///< What the broadphase has, which serves until the part may leave it.
+  long placed_in = 0;  ///< The broadphase's step in which it last looked ahead.
   double reach = 0;  ///< How far any of it might move in this step.
   double stray = 0;  ///< The same, as seen from its tree's root.
   Vec3 travel;       ///< How far its origin is about to move.

@@ -22,29 +22,6 @@ const Collider& collider_of(const btBroadphaseProxy* proxy) {
 
 bool is_plane(const Collider& collider) { return collider.shape.kind == Shape::Kind::plane; }
 
-bool pushable(const NativeLink& link) { return link.yields() && link.meets_scenery; }
-
-/// Whether no more than one joint lies between two links of a tree.
-bool joined(const NativeLink& a, const NativeLink& b) {
-  return a.body == b.body || a.body_index().parent == b.body || b.body_index().parent == a.body;
-}
-
-bool glides_over(const Collider& part, const Collider& ground) {
-  const TreePlan::Root root = part.link.root();
-  return (root == TreePlan::Root::planar || root == TreePlan::Root::sliding) && is_plane(ground) &&
-         std::abs(ground.basis.z.z) > 0.999;
-}
-
-bool can_touch(const Collider& a, const Collider& b) {
-  if (!a.link.yields() && !b.link.yields()) return false;
-  if (!a.link.surface().solid || !b.link.surface().solid) return false;
-  if (!(a.link.meets_scenery && b.link.meets_scenery) && !(pushable(a.link) || pushable(b.link))) {
-    return false;
-  }
-  if (a.link.tree() == b.link.tree()) return a.link.self_collision && !joined(a.link, b.link);
-  return !(a.is_ground() && b.is_ground()) && !glides_over(a, b) && !glides_over(b, a);
-}
-
 std::optional<Contact> gap_if_raised(Collider& part, double height, const Collider& ground,
                                      double margin) {
   part.put(Pose{{0, 0, height}} * part.current_pose());
@@ -122,12 +99,25 @@ std::optional<RayHit> cast_on(const Collider& collider, const Vec3& from, const 
 
 }  // namespace
 
-Collisions::Collisions(btCollisionWorld& world) : world_(world) {
-  world_.getPairCache()->setOverlapFilterCallback(this);
+Collisions::~Collisions() {
+  if (world_ == nullptr) return;
+  for (Collider& collider : colliders) world_->removeCollisionObject(&collider.object);
 }
 
-Collisions::~Collisions() {
-  for (Collider& collider : colliders) world_.removeCollisionObject(&collider.object);
+void Collisions::show_in(btCollisionWorld& world) {
+  world_ = &world;
+  world.getPairCache()->setOverlapFilterCallback(this);
+  for (Collider& collider : colliders) show(collider);
+}
+
+void Collisions::show(Collider& collider) {
+  if (world_ == nullptr) return;
+  collider.follow();
+  if (collider.object.getBroadphaseHandle() == nullptr) {
+    world_->addCollisionObject(&collider.object, part_group, btBroadphaseProxy::AllFilter);
+  } else {
+    world_->updateSingleAabb(&collider.object);
+  }
 }
 
 bool Collisions::needBroadphaseCollision(btBroadphaseProxy* first,
@@ -139,25 +129,25 @@ bool Collisions::needBroadphaseCollision(btBroadphaseProxy* first,
 
 void Collisions::add(std::span<NativeLink> tree) {
   const std::size_t first = colliders.size();
+  std::vector<Collider*> added;
   for (NativeLink& link : tree) {
     for (const Part& part : link.info().parts) {
-      Collider& added = colliders.emplace_back(link, part, static_cast<int>(colliders.size()));
-      world_.addCollisionObject(&added.object, part_group, btBroadphaseProxy::AllFilter);
-      fatten(added);
+      added.push_back(&colliders.emplace_back(link, part, static_cast<int>(colliders.size())));
+      show(colliders.back());
       for (std::size_t i = 0; i < first && !possible_; ++i) {
-        possible_ = can_touch(colliders[i], added);
+        possible_ = can_touch(colliders[i], colliders.back());
       }
     }
   }
+  broadphase_.add(added);
   if (!tree[0].self_collision) return;
   possible_ = true;
-  for (std::size_t i = first; i < colliders.size(); ++i) {
-    for (std::size_t j = i + 1; j < colliders.size(); ++j) {
-      const Collider& a = colliders[i];
-      const Collider& b = colliders[j];
-      if (!a.is_ground() && !b.is_ground() && can_touch(a, b) &&
-          norm(a.pose.position - b.pose.position) <= a.radius + b.radius && closest(a, b, 0)) {
-        exempt_.emplace_back(a.index, b.index);
+  for (std::size_t i = 0; i < added.size(); ++i) {
+    for (const Collider* b : std::span(added).subspan(i + 1)) {
+      const Collider& a = *added[i];
+      if (!a.is_ground() && !b->is_ground() && a.bounds.within(0, b->bounds) && can_touch(a, *b) &&
+          closest(a, *b, 0)) {
+        broadphase_.exempt(a, *b);
       }
     }
   }
@@ -167,11 +157,9 @@ void Collisions::exempt(const Link& a, const Link& b) {
   for (const Collider& first : colliders) {
     if (&first.link != &a) continue;
     for (const Collider& second : colliders) {
-      const Pair pair = std::minmax(first.index, second.index);
-      if (&second.link == &b) exempt_.insert(std::ranges::lower_bound(exempt_, pair), pair);
+      if (&second.link == &b) broadphase_.exempt(first, second);
     }
   }
-  stale_ = true;
 }
 
 std::vector<Collisions::Pair> Collisions::possible_pairs() const {
@@ -179,70 +167,35 @@ std::vector<Collisions::Pair> Collisions::possible_pairs() const {
   for (const Collider& a : colliders) {
     if (!a.link.yields()) continue;
     for (const Collider& b : colliders) {
-      if ((b.link.yields() && b.index <= a.index) || !can_touch(a, b)) continue;
-      if (std::ranges::binary_search(exempt_, Pair(std::minmax(a.index, b.index)))) continue;
+      if ((b.link.yields() && b.index <= a.index) || !can_touch(a, b) || broadphase_.exempts(a, b))
+        continue;
       pairs.push_back(a.is_ground() ? Pair{b.index, a.index} : Pair{a.index, b.index});
     }
   }
   return pairs;
 }
 
-void Collisions::fatten(Collider& collider) {
-  constexpr double steps_ahead = 8;
-  const double spare = collider.is_ground() ? 0 : collider.radius / 4;
-  collider.fat_bounds = collider.bounds.grown(steps_ahead * collider.reach + spare);
-  world_.getBroadphase()->setAabb(collider.object.getBroadphaseHandle(),
-                                  to_bullet(collider.fat_bounds.low), to_bullet(collider.fat_bounds.high),
-                                  world_.getDispatcher());
-  stale_ = true;
-}
-
 void Collisions::replace(std::string_view model) {
+  bool scenery = false;
   for (Collider& collider : colliders) {
     if (collider.link.info().model != model) continue;
     collider.follow();
-    fatten(collider);
+    show(collider);
+    scenery = scenery || !collider.link.info().moves;
   }
-}
-
-void Collisions::list_neighbours() {
-  world_.getBroadphase()->calculateOverlappingPairs(world_.getDispatcher());
-  const btBroadphasePairArray& candidates = world_.getPairCache()->getOverlappingPairArray();
-  neighbours_.clear();
-  for (int i = 0; i < candidates.size(); ++i) {
-    const Collider& a = collider_of(candidates[i].m_pProxy0);
-    const Collider& b = collider_of(candidates[i].m_pProxy1);
-    Pair pair = std::minmax(a.index, b.index);
-    if (!a.fat_bounds.within(0, b.fat_bounds) || std::ranges::binary_search(exempt_, pair)) continue;
-    if (colliders[pair.first].is_ground()) std::swap(pair.first, pair.second);
-    neighbours_.push_back(pair);
-  }
-  std::ranges::sort(neighbours_);
-  stale_ = false;
+  if (scenery) broadphase_.replace_all();
 }
 
 void Collisions::find(double dt, const Vec3& gravity) {
+  for (std::size_t i = 0; i < colliders.size() && world_ != nullptr; ++i) {
+    if (colliders[i].link.info().moves) show(colliders[i]);
+  }
   if (!possible_) return;
-  const double fall = norm(gravity) * dt;
-  bool escaping = false;
-  for (Collider& collider : colliders) {
-    if (!collider.link.info().moves) continue;
-    collider.look_ahead(dt, fall);
-    escaping = escaping || !collider.fat_bounds.holds(collider.bounds.grown(collider.reach));
-  }
-  if (escaping) {
-    for (Collider& collider : colliders) {
-      if (collider.link.info().moves) fatten(collider);
-    }
-  }
-  if (stale_) list_neighbours();
-
   std::swap(previous_, contacts);
   contacts.clear();
   auto old = previous_.begin();
-  for (const Pair& pair : neighbours_) {
-    // Who is a neighbour depends on the past. This test makes the contacts depend on the present
-    // alone.
+  for (const Pair& pair : broadphase_.find(dt, gravity)) {
+    // What the broadphase lets through depends on the past. The tests from here on do not.
     const Collider& a = colliders[pair.first];
     const Collider& b = colliders[pair.second];
     const double margin = a.margin_to(b);

@@ -3,15 +3,13 @@
 // small enough to save. That is what makes a snapshot in mid-contact exact.
 #pragma once
 
-#include <BulletCollision/BroadphaseCollision/btOverlappingPairCache.h>
-
 #include <deque>
 #include <functional>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "physics/collision/collider.h"
+#include "physics/collision/broadphase.h"
 #include "physics/collision/narrowphase.h"
 
 class btCollisionWorld;
@@ -20,9 +18,9 @@ namespace wriggle {
 
 class Collisions final : private btOverlapFilterCallback {
  public:
-  using Pair = std::pair<int, int>;  ///< Of colliders. A ground is the second.
+  using Pair = Broadphase::Pair;
 
-  explicit Collisions(btCollisionWorld& world);
+  Collisions() = default;
   Collisions(const Collisions&) = delete;
   Collisions& operator=(const Collisions&) = delete;
   ~Collisions() override;
@@ -33,8 +31,8 @@ class Collisions final : private btOverlapFilterCallback {
   /// All that could ever touch.
   [[nodiscard]] std::vector<Pair> possible_pairs() const;
 
-  /// Keeps the collision objects in place even where no two parts could touch.
-  void keep_placed() { possible_ = true; }
+  /// From now on each part is a collision object of `world`, and is placed in each step.
+  void show_in(btCollisionWorld& world);
 
   /// Finds the contacts that could bear on a step of `dt`.
   void find(double dt, const Vec3& gravity);
@@ -56,14 +54,11 @@ class Collisions final : private btOverlapFilterCallback {
 
  private:
   bool needBroadphaseCollision(btBroadphaseProxy* first, btBroadphaseProxy* second) const override;
-  void fatten(Collider& collider);
-  void list_neighbours();
+  void show(Collider& collider);
 
-  btCollisionWorld& world_;
-  bool possible_ = false;         ///< Whether any two colliders could ever touch.
-  std::vector<Pair> exempt_;      ///< Sorted; parts that pass through each other.
-  std::vector<Pair> neighbours_;  ///< Sorted; parts whose fat bounds overlap.
-  bool stale_ = true;             ///< Whether fat bounds have moved since they were listed.
+  Broadphase broadphase_;
+  btCollisionWorld* world_ = nullptr;
+  bool possible_ = false;  ///< Whether any two colliders could ever touch.
   std::vector<Contact> previous_;
 };
 

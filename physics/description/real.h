@@ -75,6 +75,12 @@ WRIGGLE_INLINE T gather(const float* grid, int columns, T row, T column) {
   return grid[static_cast<std::ptrdiff_t>(row) * columns + static_cast<int>(column)];
 }
 
+/// The same for that column and the next three.
+template <std::floating_point T>
+WRIGGLE_INLINE void gather_four(const float* grid, int columns, T row, T column, T (&into)[4]) {
+  for (int i = 0; i < 4; ++i) into[i] = gather(grid + i, columns, row, column);
+}
+
 /// `low` for NaN, so that the result can be made an index.
 template <class T>
 WRIGGLE_INLINE T clamp(T value, T low, T high) {

@@ -98,7 +98,7 @@ class ContactFinder {
                                Mask<T> live) {
     const Solid<T> a = solid(pair.a);
     const T radius = s_.geoms[pair.a].radius;
-    const T curvature = T(ground.data.curvature);
+    const T curvature = curvature_near(ground, a.centre, radius + margin);
     const GroundPoint<T> below = ground_at(ground, a.centre);
     const T bulge = T(0.5) * curvature * radius * radius;
     const T lowest = dot(support(a, -below.normal) - below.point, below.normal) - a.rounding();
@@ -141,7 +141,7 @@ class ContactFinder {
         const bool flat = a.kind == ShapeKind::box || a.kind == ShapeKind::mesh;
         if (!flat) counts = counts && rough;
         if (!any(counts)) continue;
-        found = feel(a, ground, feeler(a, k, below.normal));
+        found = feel(a, ground, feeler(a, k, below.normal), counts, select(rough, T(huge), margin + bulge));
         // Level ground ahead of something that rolls is no obstacle.
         const T rise = dot(nmad(found.distance, found.normal, found.point) - below.point, below.normal);
         if (!flat && k < 4) counts = counts && rise > T(least_reach);
@@ -163,17 +163,19 @@ class ContactFinder {
     return mad(reach, a.kind == ShapeKind::sphere ? cross(up, ahead) : T(0.5) * ahead, a.centre);
   }
 
-  /// A point of the ground slides toward the shape, and is held against its signed distance.
+  /// A point of the ground slides toward the shape, and is held against its signed distance. One
+  /// that does not start `within` that distance stays.
   static WRIGGLE_KERNEL ContactPoint<T> feel(const Solid<T>& a, const Solid<T>& ground,
-                                             Vector<T> point) {
+                                             Vector<T> point, Mask<T> live, T within) {
     ContactPoint<T> best{point, ground.axes.z, T(huge)};
-    for (int slide = 0; slide < 3; ++slide) {
+    for (int slide = 0; slide < 3 && any(live); ++slide) {
       const GroundPoint<T> under = ground_at(ground, point);
       const auto [distance, outward] = distance_to(a, under.point);
       const Mask<T> nearer =
-          under.inside && distance < best.distance && dot(outward, under.normal) < T(0);
+          live && under.inside && distance < best.distance && dot(outward, under.normal) < T(0);
       best = {select(nearer, nmad(distance, outward, under.point), best.point),
               select(nearer, -outward, best.normal), select(nearer, distance, best.distance)};
+      live = live && distance <= within;
       const Vector<T> away = nmad(dot(outward, under.normal), under.normal, outward);
       const T stride = mad(T(0.25), min(a.half.x, T(ground.data.cell_x)), max(distance, T(0)));
       point = nmad(stride, away, under.point);
@@ -213,7 +215,11 @@ class ContactFinder {
 
     T least = T(huge);
     for (int p = group.first_pair; p < group.end_pair; ++p) {
-      least = min(between(p, b.axes, margin, live), least);
+      T& distance = c_.separations[p].distance;
+      distance = select(live, distance - moved, distance);
+      const Mask<T> close = live && distance <= margin;
+      if (any(close)) distance = select(close, between(p, b.axes, margin, close), distance);
+      least = min(distance, least);
     }
     const Quaternion<T>& was = last.orientation;
     last = {select(live, least, last.distance),
@@ -243,7 +249,7 @@ class ContactFinder {
       nearest = {nmad(distance, normal, b.centre), -normal, distance - b.half.x};
     } else {
       // The last normal usually still separates them.
-      Vector<T>& kept = c_.separating_axes[p];
+      Vector<T>& kept = c_.separations[p].axis;
       const Vector<T> axis = select(dot(kept, kept) > T(0), frame * kept, direction_of(apart, a.axes.x));
       const T cores = dot(support(a, -axis) - support(b, axis), axis);
       gap = select(live, cores - a.rounding() - b.rounding(), gap);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <set>
 #include <tuple>
 
@@ -64,11 +65,41 @@ std::vector<float> hull_of(const Mesh& mesh, ShapeData& counts) {
   return {numbers.begin(), numbers.end()};
 }
 
-/// Within a cell, a cubic with limited slopes is at most twice as steep as the grid, and bends
-/// about twice as sharply.
-ShapeData survey(const HeightField& field) {
-  float rise = 0;
-  float bend = 0;
+struct Survey {
+  float steepness = 0;
+  std::vector<float> curvatures;
+};
+
+/// Appends each level of `ShapeData::curvatures`, given the sharpest bend in each finest tile.
+void add_levels(std::vector<float> tiles, int columns, int rows, std::vector<float>& levels) {
+  for (;;) {
+    const int half_columns = (columns + 1) / 2;
+    std::vector<float> coarser(static_cast<std::size_t>(half_columns) * ((rows + 1) / 2));
+    for (int row = 0; row < rows; ++row) {
+      for (int column = 0; column < columns; ++column) {
+        float& around = levels.emplace_back();
+        for (int j = std::max(row - 1, 0); j < std::min(row + 2, rows); ++j) {
+          for (int i = std::max(column - 1, 0); i < std::min(column + 2, columns); ++i)
+            around = std::max(around, tiles[j * columns + i]);
+        }
+        float& above = coarser[row / 2 * half_columns + column / 2];
+        above = std::max(above, tiles[row * columns + column]);
+      }
+    }
+    if (columns * rows == 1) return;
+    tiles = std::move(coarser);
+    columns = half_columns;
+    rows = (rows + 1) / 2;
+  }
+}
+
+/// Within a cell, a cubic with limited slopes is at most twice as steep as the grid.
+Survey survey(const HeightField& field) {
+  const auto cell = static_cast<float>(std::min(field.cell_x, field.cell_y));
+  const int columns = (field.columns - 1) / finest_tile + 1;
+  const int rows = (field.rows - 1) / finest_tile + 1;
+  std::vector<float> tiles(static_cast<std::size_t>(columns) * rows);
+  Survey found;
   for (int row = 0; row < field.rows; ++row) {
     const std::ptrdiff_t up = row + 1 < field.rows ? field.columns : 0;
     const std::ptrdiff_t down = row > 0 ? up : 0;
@@ -76,28 +107,35 @@ ShapeData survey(const HeightField& field) {
       const std::ptrdiff_t right = column + 1 < field.columns ? 1 : 0;
       const std::ptrdiff_t left = column > 0 ? right : 0;
       const float* here = &field.heights[field.index(column, row)];
-      rise = std::max(rise, std::abs(here[right] - *here) + std::abs(here[up] - *here));
-      bend = std::max(bend, std::abs(here[left] + here[-left] - 2 * *here) +
-                                std::abs(here[down] + here[-down] - 2 * *here));
+      const float rise = std::abs(here[right] - *here) + std::abs(here[up] - *here);
+      const float bend = std::max(std::abs(here[left] + here[-left] - 2 * *here),
+                                  std::abs(here[down] + here[-down] - 2 * *here)) +
+                         std::abs(here[up + right] - here[up] - here[right] + *here);
+      found.steepness = std::max(found.steepness, 2 * rise / cell);
+      float& tile = tiles[row / finest_tile * columns + column / finest_tile];
+      tile = std::max(tile, bend / (cell * cell));
     }
   }
-  const auto cell = static_cast<float>(std::min(field.cell_x, field.cell_y));
-  return {field.heights.data(),
-          field.columns,
-          field.rows,
-          static_cast<float>(field.cell_x),
-          static_cast<float>(field.cell_y),
-          field.lowest,
-          2 * rise / cell,
-          2 * bend / (cell * cell)};
+  add_levels(std::move(tiles), columns, rows, found.curvatures);
+  return found;
 }
 
-/// A search meets the same few fields in block after block.
-ShapeData surveyed(const std::shared_ptr<const HeightField>& field) {
-  thread_local std::map<std::weak_ptr<const HeightField>, ShapeData, std::owner_less<>> known;
+/// A search meets the same few fields in block after block. The result lasts as long as the field.
+ShapeData data_of(const std::shared_ptr<const HeightField>& field) {
+  static std::mutex mutex;
+  static std::map<std::weak_ptr<const HeightField>, Survey, std::owner_less<>> known;
+  const std::scoped_lock lock(mutex);
   std::erase_if(known, [](const auto& entry) { return entry.first.expired(); });
-  const auto found = known.find(field);
-  return found != known.end() ? found->second : known[field] = survey(*field);
+  const auto [place, fresh] = known.try_emplace(field);
+  if (fresh) place->second = survey(*field);
+  return {field->heights.data(),
+          field->columns,
+          field->rows,
+          static_cast<float>(field->cell_x),
+          static_cast<float>(field->cell_y),
+          field->lowest,
+          place->second.steepness,
+          place->second.curvatures.data()};
 }
 
 bool same_data(const Shape& a, const Shape& b) {
@@ -141,7 +179,7 @@ ContactPlan::ContactPlan(const Collisions& collisions) : possible_(collisions.po
 void ContactPlan::add_shape(const Shape& shape, bool used) {
   given_.push_back(shape);
   ShapeData& data = shapes_.emplace_back();
-  if (used && shape.field) data = surveyed(shape.field);
+  if (used && shape.field) data = data_of(shape.field);
   if (used && shape.mesh) data.numbers = hulls_.emplace_back(hull_of(*shape.mesh, data)).data();
 }
 

@@ -5,6 +5,8 @@
 
 namespace wriggle::native {
 
+inline constexpr int finest_tile = 2;
+
 /// What all lanes share of a mesh or a height field.
 struct ShapeData {
   /// Heights row by row. For a mesh, `rows` vertices, then the normal and offset of `columns` faces.
@@ -13,7 +15,10 @@ struct ShapeData {
   float cell_x, cell_y;
   float lowest;
   float steepness;  ///< No slope of the surface is greater.
-  float curvature;  ///< 1/m. It bends no more sharply.
+
+  /// 1/m: how sharply it bends at most, in each tile and those around it. The first level has tiles
+  /// of `finest_tile` cells, and each next one of twice as many, down to a single tile.
+  const float* curvatures;
 };
 
 struct GeomPair {
@@ -39,6 +44,13 @@ struct Clearance {
   Quaternion<T> orientation;
 };
 
+/// The same for one of its pairs.
+template <class T>
+struct Separation {
+  T distance;
+  Vector<T> axis;  ///< That separated them, in the second body's frame; or zero.
+};
+
 template <class T>
 struct ContactTables {
   Span<const ShapeData> shapes;  ///< For each geom.
@@ -47,7 +59,7 @@ struct ContactTables {
   int slots;
 
   Span<Clearance<T>> clearances;  ///< For each group of solids.
-  Span<Vector<T>> separating_axes;  ///< For each pair, in the second body's frame; or zero.
+  Span<Separation<T>> separations;  ///< For each pair.
   Span<ContactImpulse<T>> impulses;  ///< For each slot. Only those of the last step count.
   Span<unsigned> stamps;             ///< For each slot: the step that last used it.
   unsigned step;

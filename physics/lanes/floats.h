@@ -63,13 +63,49 @@ struct Floats {
   friend WRIGGLE_INLINE Floats floor(Floats a) { return Floats(hn::Floor(a.v)); }
 
   friend WRIGGLE_INLINE Floats gather(const float* grid, int columns, Floats row, Floats column) {
+    return Floats(hn::GatherIndex(FloatTag(), grid, index_of(columns, row, column)));
+  }
+
+  /// A load for each lane and a transposition are several times faster than four gathers.
+  friend WRIGGLE_INLINE void gather_four(const float* grid, int columns, Floats row, Floats column,
+                                         Floats (&into)[4]) {
+    const FloatTag d;
     const hn::RebindToSigned<FloatTag> whole;
-    const auto index = hn::Add(hn::Mul(hn::ConvertTo(whole, row.v), hn::Set(whole, columns)),
-                               hn::ConvertTo(whole, column.v));
-    return Floats(hn::GatherIndex(FloatTag(), grid, index));
+    alignas(64) std::int32_t index[hn::MaxLanes(d)];
+    hn::Store(index_of(columns, row, column), whole, index);
+    const Raw lanes[4] = {load_blocks(d, grid, index), load_blocks(d, grid, index + 1),
+                          load_blocks(d, grid, index + 2), load_blocks(d, grid, index + 3)};
+    const Raw low_even = hn::InterleaveLower(d, lanes[0], lanes[2]);
+    const Raw low_odd = hn::InterleaveLower(d, lanes[1], lanes[3]);
+    const Raw high_even = hn::InterleaveUpper(d, lanes[0], lanes[2]);
+    const Raw high_odd = hn::InterleaveUpper(d, lanes[1], lanes[3]);
+    into[0].v = hn::InterleaveLower(d, low_even, low_odd);
+    into[1].v = hn::InterleaveUpper(d, low_even, low_odd);
+    into[2].v = hn::InterleaveLower(d, high_even, high_odd);
+    into[3].v = hn::InterleaveUpper(d, high_even, high_odd);
   }
 
   Raw v;
+
+ private:
+  static WRIGGLE_INLINE hn::Vec<hn::RebindToSigned<FloatTag>> index_of(int columns, Floats row,
+                                                                       Floats column) {
+    const hn::RebindToSigned<FloatTag> whole;
+    return hn::Add(hn::Mul(hn::ConvertTo(whole, row.v), hn::Set(whole, columns)),
+                   hn::ConvertTo(whole, column.v));
+  }
+
+  /// Four floats from each fourth of `index`.
+  template <class Tag>
+  static WRIGGLE_INLINE hn::Vec<Tag> load_blocks(Tag d, const float* grid, const std::int32_t* index) {
+    if constexpr (hn::MaxLanes(Tag()) == 4) {
+      return hn::LoadU(d, grid + *index);
+    } else {
+      const hn::Half<Tag> half;
+      return hn::Combine(d, load_blocks(half, grid, index + hn::MaxLanes(half)),
+                         load_blocks(half, grid, index));
+    }
+  }
 };
 
 }  // namespace HWY_NAMESPACE

@@ -44,6 +44,28 @@ WRIGGLE_INLINE Mask<T> near_field(const Solid<T>& ground, const Vector<T>& centr
          mad(radius, sqrt(mad(slope, slope, T(1))), slope * T(0.5F * (field.cell_x + field.cell_y)));
 }
 
+/// 1/m. Within `radius` of a point, the surface bends no more sharply.
+template <class T>
+WRIGGLE_KERNEL T curvature_near(const Solid<T>& ground, const Vector<T>& point, T radius) {
+  const ShapeData& field = ground.data;
+  const Vector<T> p = in_cells<T>(field, ground.axes.back(point - ground.centre));
+  const T column = clamp(p.x, T(0), T(field.columns - 1));
+  const T row = clamp(p.y, T(0), T(field.rows - 1));
+  const T cells = radius * T(1 / min(field.cell_x, field.cell_y));
+  T index = T(0);
+  Mask<T> wider = T(0) < T(1);
+  for (int tile = finest_tile, first = 0; any(wider); tile *= 2) {
+    const int columns = (field.columns - 1) / tile + 1;
+    const int count = columns * ((field.rows - 1) / tile + 1);
+    const T place = mad(floor(row * T(1.0 / tile)), T(columns), floor(column * T(1.0 / tile)));
+    index = select(wider, place + T(first), index);
+    if (count == 1) break;
+    wider = wider && cells > T(tile);
+    first += count;
+  }
+  return gather(field.curvatures, 0, T(0), index);
+}
+
 /// The surface above or below a point.
 template <class T>
 WRIGGLE_KERNEL GroundPoint<T> ground_at(const Solid<T>& ground, const Vector<T>& point) {
@@ -57,9 +79,14 @@ WRIGGLE_KERNEL GroundPoint<T> ground_at(const Solid<T>& ground, const Vector<T>&
   const T columns[4] = {max(column - T(1), T(0)), column, column + T(1),
                         min(column + T(2), last_column)};
   const T rows[4] = {max(row - T(1), T(0)), row, row + T(1), min(row + T(2), last_row)};
-  const auto height = [&](int i, int j) {
-    return gather(field.numbers, field.columns, rows[j], columns[i]);
-  };
+  T window[4][4];
+  const bool at_side = any(columns[3] - columns[0] < T(3));
+  for (int j = 0; j < 4; ++j) {
+    if (!at_side) gather_four(field.numbers, field.columns, rows[j], columns[0], window[j]);
+    for (int i = 0; i < 4 && at_side; ++i)
+      window[j][i] = gather(field.numbers, field.columns, rows[j], columns[i]);
+  }
+  const auto height = [&](int i, int j) { return window[j][i]; };
   // The harmonic mean of the slopes inside the cell and outside it, or level at a peak.
   const auto limited = [](T inner, T outer, Mask<T> has_outer) {
     const T product = inner * outer;

@@ -75,14 +75,14 @@ class Pack {
                             [](auto& own, const auto& given) { own.size = given.size; });
     native::ContactTables<float>& contacts = tables.contacts = plan.tables();
     contacts.clearances.size = contacts.between_solids.size;
-    contacts.separating_axes.size = contacts.pairs.size;
+    contacts.separations.size = contacts.pairs.size;
     contacts.impulses.size = contacts.slots;
     contacts.stamps = {stamps_.data(), contacts.slots};
 
     const auto each_table = [&](const auto& visit) {
       native::each_real_table(tables.system, pattern, [&](auto& own, const auto&) { visit(own); });
       visit(contacts.clearances);
-      visit(contacts.separating_axes);
+      visit(contacts.separations);
       visit(contacts.impulses);
     };
     std::size_t count = 0;
@@ -137,7 +137,7 @@ class Pack {
     const native::ContactTables<float>& contacts = tables.contacts;
     if (contacts.step == 1) return;
     clear(contacts.clearances, 0, count_numbers(contacts.clearances));
-    clear(contacts.separating_axes, 0, count_numbers(contacts.separating_axes));
+    clear(contacts.separations, 0, count_numbers(contacts.separations));
     constexpr std::size_t size = sizeof(native::ContactImpulse<float>) / sizeof(float);
     for (std::size_t slot = 0; slot < stamps_.size(); ++slot) {
       if (stamps_[slot] == contacts.step) clear(contacts.impulses, slot * size, size);

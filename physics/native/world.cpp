@@ -60,9 +60,7 @@ void NativeLink::set_velocity(const Vec3& velocity, const Vec3& spin) {
 
 NativeWorld::NativeWorld(const WorldSettings& settings)
     : tables_(settings.gravity, settings.dt(),
-              {.iterations = settings.iterations * settings.refine, .refine = settings.refine}) {
-  bullet_.set_gravity(settings.gravity);
-}
+              {.iterations = settings.iterations * settings.refine, .refine = settings.refine}) {}
 
 const Body* NativeWorld::find(std::string_view name) const {
   const std::size_t dot = name.find('.');
@@ -93,8 +91,8 @@ const NativeLink& NativeWorld::link_of_body(int body) const {
 
 BulletMirror& NativeWorld::bullet() {
   if (!bullet_.mirrors()) {
-    collisions_.keep_placed();
-    bullet_.begin_mirroring();
+    bullet_.begin_mirroring(gravity());
+    collisions_.show_in(bullet_.collision_world());
     for (std::vector<NativeLink>& tree : trees_) bullet_.add(tree);
   }
   return bullet_;

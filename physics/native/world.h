@@ -128,7 +128,7 @@ class NativeWorld final : public Engine {
   std::vector<Transmission> transmissions_;
 
   BulletMirror bullet_;
-  Collisions collisions_{bullet_.collision_world()};
+  Collisions collisions_;
   std::vector<Row> rows_;
   int phase_ = 0;  ///< Refined steps since the scene's step began.
   std::optional<EnergyAudit> auditor_;
