@@ -51,11 +51,12 @@ double rank_correlation(const Value& document) {
   return 1 - 6 * squares / (128.0 * (128 * 128 - 1));
 }
 
-void compare(const std::string& name, const Value& document, const fs::path& peer_model) {
-  const auto peer = mujoco(peer_model, controls_of(document));
+std::optional<PeerResult> compare(const std::string& name, const Value& document, const fs::path& peer_model) {
+  auto peer = mujoco(peer_model, controls_of(document));
   report_ratio("Evolving " + name, search_speed(document), peer);
   report_ratio("The same, in one single run", rollout_speed(document), peer);
   report("Rank correlation of lanes and single runs", fmt::format("{:.3f}", rank_correlation(document)));
+  return peer;
 }
 
 void report_trot(const Value& document) {
@@ -73,6 +74,17 @@ void report_trot(const Value& document) {
                      result["audit"]["trusted"].number() != 0 ? "trusted" : "not trusted"));
 }
 
+/// With no cut-off, a dog that has fallen thrashes on for the rest of its ten seconds.
+void compare_dog(const std::string& name, const Value& trot, const fs::path& peer_model) {
+  Value plain = trot;
+  for (const char* setting : {"duration=10", "draw=null", "evolve.trials=1", "measures.tilt.cutoff=null"})
+    plain = with_setting(plain, setting);
+  const auto peer = compare(name, with_setting(plain, "models.dog.self_collision=false"), peer_model);
+  report_ratio("The search where it also collides with itself, as the peer does not", search_speed(plain), peer);
+  report_ratio("The same, in one single run", rollout_speed(plain), peer);
+  report_trot(trot);
+}
+
 /// Menagerie's file with no visual meshes, a pyramidal cone, our step, and a ground that alone
 /// collides with it.
 std::string go1_peer(const fs::path& file) {
@@ -87,7 +99,7 @@ std::string go1_peer(const fs::path& file) {
   return model;
 }
 
-void go1(const fs::path& urdf, const fs::path& mjcf, const std::vector<std::string>& plain) {
+void go1(const fs::path& urdf, const fs::path& mjcf) {
   std::string stance;
   for (const char* leg : {"FR", "FL", "RR", "RL"})
     stance += fmt::format("{0}_thigh_joint: 0.8, {0}_calf_joint: -1.6, ", leg);
@@ -96,10 +108,7 @@ void go1(const fs::path& urdf, const fs::path& mjcf, const std::vector<std::stri
   trot = with_setting(trot, "models.dog.file", fs::absolute(urdf).string());
   const ScratchFolder scratch;
   write_file(scratch.path / "go1.xml", go1_peer(mjcf));
-  Value bare = trot;
-  for (const std::string& setting : plain) bare = with_setting(bare, setting);
-  compare("Unitree's Go1 from its URDF, against Menagerie's", bare, scratch.path / "go1.xml");
-  report_trot(trot);
+  compare_dog("Unitree's Go1 from its URDF, against Menagerie's", trot, scratch.path / "go1.xml");
 }
 
 }  // namespace
@@ -119,14 +128,10 @@ void lanes() {
                     "models.salamander.controllers.body.amplitude: [-0.4, 0.4]"),
           "salamander.xml");
 
-  // With no cut-off, a dog that has fallen thrashes on for the rest of its ten seconds.
-  const std::vector<std::string> plain{"duration=10", "draw=null", "evolve.trials=1",
-                                       "measures.tilt.cutoff=null"};
-  compare("a dog from its URDF, against `dog.xml`", scene("robot/trot.yaml", plain), "dog.xml");
-  report_trot(scene("robot/trot.yaml"));
+  compare_dog("a dog from its URDF, against `dog.xml`", scene("robot/trot.yaml"), "dog.xml");
   const char* urdf = std::getenv("WRIGGLE_GO1_URDF");
   const char* mjcf = std::getenv("WRIGGLE_GO1_MJCF");
-  if (urdf != nullptr && mjcf != nullptr) go1(urdf, mjcf, plain);
+  if (urdf != nullptr && mjcf != nullptr) go1(urdf, mjcf);
 
   const ScratchFolder scratch;
   const std::string wave =

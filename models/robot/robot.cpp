@@ -46,6 +46,7 @@ void Robot::declare(Parameters& p) {
          "An SRDF file, for the links that may touch. Without one, they are those that touch at "
          "rest.");
   p.add("fixed", fixed_, "Whether the root link is bolted to the world.");
+  p.add("self_collision", self_collision_, "Whether its links touch each other while it runs.");
   p.numbers("joints", joints_,
             "Where joints start. The others start at 0, or their limit nearest to it.",
             {.unit = "rad or m"});
@@ -71,7 +72,7 @@ void Robot::build(Site& site) {
   const TreePlan plan{.root = fixed_ ? TreePlan::Root::fixed : TreePlan::Root::free,
                       .placement = site.placement(),
                       .links = link_plans(*file_, start, surface_),
-                      .self_collision = true};
+                      .self_collision = self_collision_};
   world_ = &site.world();
   links_ = world_->add(plan);
   for (const auto& [a, b] : file_->allowed) world_->ignore_contacts(*links_[a], *links_[b]);

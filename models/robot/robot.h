@@ -49,6 +49,7 @@ class Robot final : public ArticulatedModel, public Movable, public Aimed {
   std::string urdf_;
   std::string srdf_;
   bool fixed_ = true;
+  bool self_collision_ = true;
   std::vector<std::pair<std::string, double>> joints_;
   std::vector<Hold> holds_;
   double ramp_time_ = 0.5;

@@ -8,7 +8,7 @@ WRIGGLE_PLUGIN(registry) {
                                      "needs no ground. It starts straight, "
                                      "centred on `position`, with its head toward `heading`. Its "
                                      "joints are numbered from 0 at the "
-                                     "head and stop at ±π/2. It has lanes.",
+                                     "head and stop at ±π/2.",
                                      "{waypoints: [[1, 0]]}");
   registry.add<wriggle::ContactSnake>(
       "snake",

@@ -258,7 +258,12 @@ class ContactFinder {
       nearest = between_convex(a, b, axis, cores, margin, live);
       kept = select(live, frame.back(nearest.normal), kept);
     }
-    const Mask<T> touches = live && nearest.distance <= margin;
+    // Parts that only pass each other need no rows.
+    const T approach = dot(s_.velocity_at(s_.geom_index[pair.b].body, nearest.point) -
+                               s_.velocity_at(s_.geom_index[pair.a].body, nearest.point),
+                           nearest.normal);
+    const T closing = mad(T(2) * s_.dt(), max(approach, T(0)), mad(T(0.2), margin, T(least_reach)));
+    const Mask<T> touches = live && nearest.distance <= min(margin, closing);
     if (any(touches)) add_patch(pair, a, b, nearest, margin, touches);
     return select(live, nearest.distance, gap);
   }

@@ -34,7 +34,8 @@ WRIGGLE_INLINE void invert_root(Root root, SpatialMatrix<T>& matrix) {
                             : root == Root::planar  ? 0b011100U
                             : root == Root::sliding ? 0b011000U
                                                     : 0U;
-  SpatialMatrix<T> a = matrix;
+  SpatialMatrix<T> a;
+  a.each([&](int i, int j) { a(i, j) = matrix(i, j); });
   WRIGGLE_UNROLLED
   for (int k = 0; k < 6; ++k) {
     const T pivot = (freedoms >> k & 1U) != 0 ? T(1) / a(k, k) : T(0);
@@ -54,7 +55,9 @@ template <class T>
 WRIGGLE_KERNEL void factor(const System<T>& s, const Workspace<T>& w, const TreeIndex& tree) {
   for (int b = tree.first_body; b < tree.end_body; ++b) {
     const BodyIndex& index = s.body_index[b];
-    w.nodes[index.node].matrix = spatial_inertia(s.bodies[b].mass, s.motions[b]);
+    const SpatialMatrix<T> own = spatial_inertia(s.bodies[b].mass, s.motions[b]);
+    SpatialMatrix<T>& matrix = w.nodes[index.node].matrix;
+    own.each([&](int i, int j) { matrix(i, j) = own(i, j); });
     for (int k = 1; k < 3 && index.joint == JointKind::ball; ++k) {
       for (T& entry : w.nodes[index.node - k].matrix.entries) entry = T(0);
     }
@@ -128,33 +131,42 @@ template <class T>
 WRIGGLE_KERNEL Vector<T> change_along(const System<T>& s, const Workspace<T>& w, int rows,
                                       const End<T>& end) {
   T sums[3] = {T(0), T(0), T(0)};
-  for (int row = 0; row < rows; ++row) {
-    Spatial<T> carried = end.jacobian[row];
-    int n = end.node;
-    for (; s.node_index[n].parent >= 0; n = s.node_index[n].parent) {
-      const NodeWork<T>& node = w.nodes[n];
-      const T along_joint = dot(s.joint_axes[n], carried);
-      sums[row] =
-          mad(along_joint, mad(node.impulse, node.inverse_inertia, node.given_change), sums[row]);
-      carried.subtract(along_joint, node.share);
+  Spatial<T> carried[3];
+  for (int row = 0; row < rows; ++row) carried[row] = end.jacobian[row];
+  int n = end.node;
+  for (; s.node_index[n].parent >= 0; n = s.node_index[n].parent) {
+    const NodeWork<T>& node = w.nodes[n];
+    const T own_change = mad(node.impulse, node.inverse_inertia, node.given_change);
+    for (int row = 0; row < rows; ++row) {
+      const T along_joint = dot(s.joint_axes[n], carried[row]);
+      sums[row] = mad(along_joint, own_change, sums[row]);
+      carried[row].subtract(along_joint, node.share);
     }
-    sums[row] = sums[row] + dot(carried, w.nodes[n].change);
   }
+  for (int row = 0; row < rows; ++row) sums[row] = sums[row] + dot(carried[row], w.nodes[n].change);
   return {sums[0], sums[1], sums[2]};
 }
 
-/// The speed that `at_b` measures on node `b` after the impulse `on_a` on node `a` of its tree.
+/// K += J_a Φ_ab J_bᵀ, and its transpose too unless the ends are the same. They are of one tree.
 template <class T>
-WRIGGLE_KERNEL T transfer(const System<T>& s, const Workspace<T>& w, int a, Spatial<T> on_a, int b,
-                          Spatial<T> at_b) {
+WRIGGLE_KERNEL void add_transfer(const System<T>& s, const Workspace<T>& w, Constraint<T>& c,
+                                 const End<T>& first, const End<T>& second) {
   // Two branches meet only in their common ancestor.
-  while (a != b) {
-    int& deeper = a > b ? a : b;
-    Spatial<T>& carried = a > b ? on_a : at_b;
-    carried = w.nodes[deeper].pass_up(s.joint_axes[deeper], carried);
-    deeper = s.node_index[deeper].parent;
+  End<T> a = first;
+  End<T> b = second;
+  while (a.node != b.node) {
+    End<T>& deeper = a.node > b.node ? a : b;
+    for (int row = 0; row < c.rows; ++row) {
+      deeper.jacobian[row] =
+          w.nodes[deeper.node].pass_up(s.joint_axes[deeper.node], deeper.jacobian[row]);
+    }
+    deeper.node = s.node_index[deeper.node].parent;
   }
-  return dot(at_b, w.nodes[a].matrix * on_a);
+  Vector<T> k[3] = {zero<T>(), zero<T>(), zero<T>()};
+  for (int row = 0; row < c.rows; ++row) k[row] = c.speeds(b, w.nodes[a.node].matrix * a.jacobian[row]);
+  c.delassus.add(T(&first == &second ? 0.5 : 1),
+                 {k[0].x + k[0].x, k[1].y + k[1].y, k[2].z + k[2].z, k[0].y + k[1].x,
+                  k[0].z + k[2].x, k[1].z + k[2].y});
 }
 
 }  // namespace wriggle::native

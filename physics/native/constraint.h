@@ -75,6 +75,14 @@ struct Constraint {
     slip_mass = inverse_of(max(delassus.yy, delassus.zz) + abs(delassus.yz));
   }
 
+  /// Whether it is a contact that bears nothing and is not about to close, given J Δv so far along
+  /// its normal. Most that were found ahead of time are, and `relax` would leave them as they are.
+  [[nodiscard]] WRIGGLE_INLINE bool idle(T change, Mask<T> live) const {
+    if (rows == 1) return false;
+    const Mask<T> bears = impulse.x + abs(impulse.y) + abs(impulse.z) > T(0);
+    return !any(live && (bears || (present && wanted.x > change)));
+  }
+
   /// One projected Gauss-Seidel update of the lanes that are `live`. Takes J Δv so far, and returns
   /// the further impulses. Raises `residual` to the change in speed that they make.
   WRIGGLE_INLINE Vector<T> relax(const Vector<T>& change, Mask<T> live, T& residual) {

@@ -32,6 +32,21 @@ WRIGGLE_INLINE Composite<T> composite_of(const System<T>& s, const TreeIndex& tr
   return sum;
 }
 
+/// Part by part, since a compiler copies so large a record as a whole by a slow string instruction.
+template <class T>
+WRIGGLE_INLINE void set_motion(const System<T>& s, int b, const Quaternion<T>& orientation,
+                               const Rotation<T>& axes, const Vector<T>& offset,
+                               const Spatial<T>& velocity) {
+  BodyMotion<T>& motion = s.motions[b];
+  motion.orientation = orientation;
+  motion.axes.x = axes.x;
+  motion.axes.y = axes.y;
+  motion.axes.z = axes.z;
+  motion.offset = offset;
+  motion.velocity = velocity;
+  motion.inertia = Symmetric<T>::of(s.bodies[b].moments, axes);
+}
+
 /// Places a body on its parent, and adds its joint's motion to the parent's: v = v_parent + S q̇.
 template <class T>
 WRIGGLE_INLINE void place_on_parent(const System<T>& s, int b) {
@@ -70,8 +85,7 @@ WRIGGLE_INLINE void place_on_parent(const System<T>& s, int b) {
                                                    body.body_from_joint);
     for (int k = 0; k < 3; ++k) s.joints[index.node - 2 + k].angle = component(angles, k);
   }
-  s.motions[b] = {orientation, axes, anchor - axes * body.anchor, velocity,
-                  Symmetric<T>::of(body.moments, axes)};
+  set_motion(s, b, orientation, axes, anchor - axes * body.anchor, velocity);
 }
 
 /// Sets a tree's bodies as if its root moved by `velocity`.
@@ -79,8 +93,7 @@ template <class T>
 WRIGGLE_KERNEL void place_bodies(const System<T>& s, int t, const Spatial<T>& velocity) {
   const TreeIndex& tree = s.tree_index[t];
   const auto axes = Rotation<T>::of(s.roots[t].orientation);
-  s.motions[tree.first_body] = {s.roots[t].orientation, axes, zero<T>(), velocity,
-                                Symmetric<T>::of(s.bodies[tree.first_body].moments, axes)};
+  set_motion(s, tree.first_body, s.roots[t].orientation, axes, zero<T>(), velocity);
   for (int b = tree.first_body + 1; b < tree.end_body; ++b) place_on_parent(s, b);
 }
 

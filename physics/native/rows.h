@@ -249,7 +249,7 @@ WRIGGLE_KERNEL void add_tendon(const System<T>& s, Workspace<T>& w, int i) {
   c.present = c.present && (hard || !slack);
   const T spring_work = k * shortening * nmad(T(0.5), shortening, stretch);
   state.work =
-      state.work + max(select(hard, tension * speed * dt, select(slack, T(0), spring_work)), T(0));
+      state.work + max(select(hard, select(abs(shortening) > T(0), tension * speed * dt, T(0)), select(slack, T(0), spring_work)), T(0));
   if (c.ends == 0) {
     const T alone = clamp(c.wanted.x * dt / compliance, c.lower, c.upper);
     c.impulse.x = select(hard || slack, T(0), alone);

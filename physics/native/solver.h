@@ -44,18 +44,13 @@ WRIGGLE_INLINE void prepare_lone(Constraint<T>& c, const End<T>& end,
 template <class T>
 WRIGGLE_KERNEL void prepare_spanning(const System<T>& s, const Workspace<T>& w, Constraint<T>& c) {
   const Span<const End<T>> ends{w.ends + c.first_end, c.ends};
-  const auto entry = [&](int i, int j) {
-    T sum = T(0);
-    if (j >= c.rows) return sum;
-    for (const End<T>& a : ends) {
-      for (const End<T>& b : ends) {
-        if (s.node_index[a.node].tree != s.node_index[b.node].tree) continue;
-        sum = sum + transfer(s, w, a.node, a.jacobian[i], b.node, b.jacobian[j]);
-      }
+  c.delassus = {T(0), T(0), T(0), T(0), T(0), T(0)};
+  for (int i = 0; i < ends.size; ++i) {
+    for (int j = i; j < ends.size; ++j) {
+      if (s.node_index[ends[i].node].tree != s.node_index[ends[j].node].tree) continue;
+      add_transfer(s, w, c, ends[i], ends[j]);
     }
-    return sum;
-  };
-  c.delassus = {entry(0, 0), entry(1, 1), entry(2, 2), entry(0, 1), entry(0, 2), entry(1, 2)};
+  }
   T rigid = T(0);
   for (const End<T>& end : ends) rigid = mad(T(16), rounding_of(w.nodes[end.node].matrix), rigid);
   c.prepare(rigid);
@@ -118,6 +113,7 @@ WRIGGLE_KERNEL T sweep(const System<T>& s, const Workspace<T>& w, int root, Mask
     for (int i = nodes[n].first_constraint; i >= 0; i = w.constraints[i].next) {
       Constraint<T>& c = w.constraints[i];
       const End<T>& end = w.ends[c.first_end];
+      if (c.idle(dot(end.jacobian[0], change), live)) continue;
       const Vector<T> more = c.relax(c.speeds(end, change), live, residual);
       c.add_to(change, c.response, more);
       c.add_to(received, end.jacobian, more);

@@ -1,6 +1,7 @@
 #include "runner/search/evolution.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "runner/cluster/scoring.h"
 #include "runner/document/path.h"
@@ -26,6 +27,25 @@ std::vector<Candidate> candidates_of(const std::vector<Finalist>& finalists) {
   candidates.reserve(finalists.size());
   for (const Finalist& finalist : finalists) candidates.push_back(finalist.candidate);
   return candidates;
+}
+
+/// Of the first `wanted`, half are the best of the whole search. The others are the best of its first
+/// half, quarter and so on, from before the population could tune itself to the step.
+std::vector<std::size_t> in_order_of_choice(const std::vector<Finalist>& all, std::size_t wanted,
+                                            int generations) {
+  std::vector<std::size_t> order(all.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) {
+    return standing({all[i].candidate.fitness, all[i].screened});
+  });
+  for (std::size_t place = 0; place < wanted; ++place) {
+    if (2 * place >= wanted) generations /= 2;
+    const auto first = order.begin() + static_cast<std::ptrdiff_t>(place);
+    const auto next = std::find_if(first, order.end(),
+                                   [&](std::size_t i) { return all[i].generation <= generations; });
+    if (next != order.end()) std::rotate(first, next, next + 1);
+  }
+  return order;
 }
 
 }  // namespace
@@ -126,33 +146,36 @@ void Evolution::remember(const Candidate& candidate) {
   notables_.push_back({candidate, now});
 }
 
-// Half are the best of the whole search. The others are the best of its first half, quarter and so
-// on, from before the population could tune itself to the step.
+// A chaotic gait can be lucky twice, so lanes try several finer steps, and the worst counts. That
+// can only lower a standing, so it is needed only for those who would otherwise be chosen.
 std::vector<Finalist> Evolution::shortlist() {
-  std::vector<Finalist> ranked = notables_;
-  for (Finalist& notable : ranked) notable.screened = notable.candidate.fitness;
-  // A chaotic gait can be lucky twice, so lanes try several finer steps, and the worst counts.
-  for (const int refine : {2, 3, finer, 2 * finer}) {
-    if (scorer_.fastest() != Scorer::In::lanes) break;
-    const std::vector<Score> scores = score(candidates_of(ranked), Scorer::In::lanes, refine);
-    for (std::size_t i = 0; i < ranked.size(); ++i)
-      ranked[i].screened = std::min(ranked[i].screened, scores[i].fitness);
-  }
-  std::ranges::stable_sort(ranked, std::greater(), [](const Finalist& f) {
-    return standing({f.candidate.fitness, f.screened});
-  });
+  constexpr std::array refinements{2, 3, finer, 2 * finer};
+  std::vector<Finalist> all = notables_;
+  for (Finalist& notable : all) notable.screened = notable.candidate.fitness;
+  std::vector<std::size_t> tried(all.size(),
+                                 scorer_.fastest() == Scorer::In::lanes ? 0 : refinements.size());
+  for (;;) {
+    const auto wanted = std::min<std::size_t>(scene().evolve.finalists, all.size());
+    const std::vector<std::size_t> order = in_order_of_choice(all, wanted, generation());
+    std::size_t level = refinements.size();
+    std::vector<Finalist> batch;
+    for (const std::size_t i : std::span(order).first(wanted)) {
+      level = std::min(level, tried[i]);
+      batch.push_back(all[i]);
+    }
+    if (level == refinements.size()) return batch;
 
-  const int wanted = scene().evolve.finalists;
-  std::vector<Finalist> chosen;
-  for (int horizon = generation(); static_cast<int>(chosen.size()) < wanted && !ranked.empty();) {
-    if (2 * static_cast<int>(chosen.size()) >= wanted) horizon /= 2;
-    auto next =
-        std::ranges::find_if(ranked, [&](const Finalist& f) { return f.generation <= horizon; });
-    if (next == ranked.end()) next = ranked.begin();
-    chosen.push_back(std::move(*next));
-    ranked.erase(next);
+    std::vector<std::size_t> next;
+    std::ranges::copy_if(order, std::back_inserter(next), [&](std::size_t i) { return tried[i] == level; });
+    next.resize(std::min(next.size(), (wanted / lane_count + 1) * lane_count));
+    batch.clear();
+    for (const std::size_t i : next) batch.push_back(all[i]);
+    const std::vector<Score> scores = score(candidates_of(batch), Scorer::In::lanes, refinements[level]);
+    for (std::size_t k = 0; const std::size_t i : next) {
+      all[i].screened = std::min(all[i].screened, scores[k++].fitness);
+      ++tried[i];
+    }
   }
-  return chosen;
 }
 
 std::vector<Finalist> Evolution::finals() {

@@ -29,16 +29,19 @@ measures:
   tilt: {of: [dog.roll.trunk, dog.pitch.trunk], reduce: rms, cutoff: {min: -0.5, max: 0.5}}
 evolve:
   genes:
-    variables.pace: [2, 4.5]
-    variables.swing: [0.1, 0.6]
-    variables.flex: [0.1, 0.6]
+    variables.pace: [2, 3.5]
+    variables.swing: [0.1, 0.45]
+    variables.flex: [0.1, 0.45]
     variables.lead: [0.5, 2.6]
     variables.front: [0.5, 1.1]
     variables.hind: [0.5, 1.1]
     variables.crouch: [-1.9, -1.2]
   fitness: dog.advance - 20 * tilt
-  trials: 4
+  trials: 3
   combine: worst
-  optimizer: {type: cma_es, population: 32, generations: 30}
+  optimizer: {type: cma_es, population: 32, generations: 20}
+  finalists: 6
 expect:
-  speed: {min: 0.2}
+  speed: {min: 0.5}
+  evolve.best.metrics.speed: {min: 1}
+  evolve.audit.trusted: {min: 1}

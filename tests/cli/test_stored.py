@@ -24,6 +24,14 @@ class Stored(Case):
         for name, value in whole.items():
             self.assertAlmostEqual(resumed[name], value, delta=1e-3, msg=name)
 
+    def test_every_family_goes_on_from_a_state_of_each_version(self):
+        whole = self.ask("run", "bodies-1.yaml")["metrics"]
+        for state in "bodies-state-1", "bodies-state-2":
+            resumed = self.ask("run", "bodies-1.yaml", "--load-state", state)["metrics"]
+            for name, value in whole.items():
+                self.assertAlmostEqual(resumed[name], value, delta=1e-4 * (1 + abs(value)),
+                                       msg=f"{name} from {state}")
+
     def test_a_checkpoint_is_resumed(self):
         result = self.ask("evolve", "search-1.yaml", "--out", "unfinished-1", "--resume")
         self.assertGreater(result["resumed_from"], 0)
