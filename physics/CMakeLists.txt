@@ -5,16 +5,18 @@ add_library(wriggle_physics SHARED
   description/description.cpp description/mass.cpp
   collision/broadphase.cpp collision/collider.cpp collision/collisions.cpp
   collision/ground_contacts.cpp collision/height_surface.cpp collision/narrowphase.cpp
-  native/energy_audit.cpp native/world.cpp native/world_building.cpp native/world_state.cpp
+  native/single_step.cpp
   lanes/contact_plan.cpp lanes/world_lanes.cpp
-  bullet/mirror.cpp
+  bullet/contacts.cpp bullet/multibody.cpp bullet/plain.cpp bullet/rows.cpp bullet/scene.cpp
+  bullet/solver.cpp bullet/world.cpp
+  world/building.cpp world/energy_audit.cpp world/state.cpp world/world.cpp
   mouse_joint.cpp)
 target_include_directories(wriggle_physics PRIVATE ${PROJECT_SOURCE_DIR} PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(wriggle_physics PUBLIC Wriggle::plugin PRIVATE PkgConfig::WriggleBullet wriggle_simd)
 target_compile_definitions(wriggle_physics PRIVATE WRIGGLE_USES_BULLET)
 set_source_files_properties(collision/ground_contacts.cpp collision/height_surface.cpp
-  native/world.cpp PROPERTIES COMPILE_OPTIONS -O3)
+  native/single_step.cpp PROPERTIES COMPILE_OPTIONS -O3)
 set_target_properties(wriggle_physics PROPERTIES EXPORT_NAME physics)
 
 # The step for lanes, once for each instruction set.

@@ -4,6 +4,7 @@
 #include <wriggle/world.h>
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,11 +12,17 @@
 
 namespace wriggle {
 
+/// `either` is the native engine, unless a model holds Bullet objects of its own.
+enum class EngineKind { native, bullet, either };
+
+inline const char* name_of(EngineKind kind) { return kind == EngineKind::bullet ? "bullet" : "native"; }
+
 struct WorldSettings {
   double rate = 240;  ///< Steps a second, before refinement.
   int refine = 1;
   int iterations = 30;
   Vec3 gravity{0, 0, -9.81};
+  EngineKind engine = EngineKind::either;
 
   [[nodiscard]] double dt() const { return 1 / (rate * refine); }
 };
@@ -68,8 +75,19 @@ class Engine : public World {
   /// Moves a model up or down until it just touches `ground`. False if it is not above it.
   virtual bool rest(std::string_view model, std::string_view ground) = 0;
 
-  /// Throws std::invalid_argument if a model has put into Bullet what the world cannot step.
-  virtual void check_contents() const = 0;
+  /// Takes in what that model has put into Bullet itself. Throws std::invalid_argument if the engine
+  /// cannot step it.
+  virtual void end_model() = 0;
+
+  /// Never `either`.
+  [[nodiscard]] virtual EngineKind kind() const = 0;
+  /// Whether models hold Bullet objects, so that the native engine could not run this world.
+  [[nodiscard]] virtual bool needs_bullet() const = 0;
+  /// Shows those of them that are not links.
+  virtual void draw(Drawing& drawing) const = 0;
+
+  /// Wraps a part of the present model's step that the engine will run later.
+  std::function<std::function<void()>(std::function<void()>)> on_behalf = std::identity();
 
   virtual void set_gravity(const Vec3& gravity) = 0;
   virtual void collide() = 0;

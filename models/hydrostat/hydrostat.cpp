@@ -6,6 +6,7 @@
 #include "models/hydrostat/lanes.h"
 #include "models/hydrostat/runge_kutta.h"
 #include "models/hydrostat/skin.h"
+#include "physics/bullet/soft_law.h"
 
 namespace wriggle::hydrostat {
 namespace {
@@ -62,7 +63,7 @@ void Hydrostat::build(Site& site) {
   survey(*tissue_);
   if (site.placement().rests) lay_down();
   surroundings_.emplace(*world_, world_from_model_);
-  add_mirror();
+  add_soft_body();
   add_channels(site);
 }
 
@@ -99,7 +100,7 @@ void Hydrostat::lay_down() {
   world_from_model_.position.z += lift;
 }
 
-void Hydrostat::add_mirror() {
+void Hydrostat::add_soft_body() {
   const Lattice& l = tissue_->lattice;
   std::vector<double> masses;
   std::vector<std::pair<int, int>> links;
@@ -110,7 +111,7 @@ void Hydrostat::add_mirror() {
       links.emplace_back((ring - 1) * l.ring + spring.from, (ring - 1) * l.ring + spring.to);
     }
   }
-  mirror_.emplace(*world_, outline(), masses, links);
+  soft_body_.emplace(*world_, outline(), masses, links);
 }
 
 void Hydrostat::add_channels(Site& site) {
@@ -165,6 +166,10 @@ void Hydrostat::gather_surroundings(double dt) {
 }
 
 void Hydrostat::step(double dt) {
+  step_soft_body(*world_, [this, dt] { advance_tissue(dt); });
+}
+
+void Hydrostat::advance_tissue(double dt) {
   Tissue<double>& t = *tissue_;
   if (dt != dt_ || world_->gravity() != gravity_) {
     dt_ = dt;
@@ -175,7 +180,7 @@ void Hydrostat::step(double dt) {
     t.restore(saved);
   }
   send(commands_, t);
-  take_kicks(dt);
+  load_nodes(dt);
   gather_surroundings(dt);
   for (int frame = 0; frame < t.frames; ++frame) {
     const Vec3 before = t.anchored ? Vec3{} : moment();
@@ -200,18 +205,20 @@ void Hydrostat::step(double dt) {
     const Vec3 place = t.vector(t.lattice.position, 0, node);
     ledger_.gap = std::max(ledger_.gap, norm(anchor + t.carriers[0].displacement(place) - place));
   }
-  move_mirror();
+  store_nodes();
 }
 
-void Hydrostat::take_kicks(double dt) {
+void Hydrostat::load_nodes(double dt) {
   Tissue<double>& t = *tissue_;
   for (int i = 0; i < (t.cells + 1) * t.lattice.ring; ++i) {
-    const Vec3 kick = mirror_->take_kick(i, dt);
-    if (kick == Vec3{}) continue;
+    const std::optional<SoftBody::Disturbance> found = soft_body_->take_disturbance(i, dt);
+    if (!found) continue;
     const auto [ring, node] = std::div(i, t.lattice.ring);
-    t.set_vector(
-        t.lattice.velocity, ring, node, 0,
-        t.vector(t.lattice.velocity, ring, node) + inverse(world_from_model_.orientation) * kick);
+    for (const auto& [rows, change] :
+         {std::pair(t.lattice.position, found->shift), std::pair(t.lattice.velocity, found->kick)}) {
+      t.set_vector(rows, ring, node, 0,
+                   t.vector(rows, ring, node) + inverse(world_from_model_.orientation) * change);
+    }
   }
 }
 
@@ -247,14 +254,14 @@ std::optional<Ledger> Hydrostat::ledger() const {
   return ledger;
 }
 
-void Hydrostat::move_mirror() {
+void Hydrostat::store_nodes() {
   const Tissue<double>& t = *tissue_;
   const Quat& turn = world_from_model_.orientation;
   const std::array axes{turn * Vec3{1, 0, 0}, turn * Vec3{0, 1, 0}, turn * Vec3{0, 0, 1}};
   const auto turned = [&](const Vec3& v) { return v.x * axes[0] + v.y * axes[1] + v.z * axes[2]; };
   for (int ring = 0; ring <= t.cells; ++ring) {
     for (int node = 0; node < t.lattice.ring; ++node) {
-      mirror_->move(ring * t.lattice.ring + node,
+      soft_body_->move(ring * t.lattice.ring + node,
                     world_from_model_.position + turned(t.vector(t.lattice.position, ring, node)),
                     turned(t.vector(t.lattice.velocity, ring, node)));
     }
@@ -269,7 +276,7 @@ void Hydrostat::state(State& state) {
   if (!state.loading()) return;
   tissue_->restore(saved);
   survey(*tissue_);
-  move_mirror();
+  store_nodes();
 }
 
 void Hydrostat::account(Totals& totals) const {

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "models/hydrostat/tissue.h"
-#include "models/soft/mirror.h"
+#include "models/soft/soft_body.h"
 #include "plugins/capabilities/forward.h"
 
 namespace wriggle::hydrostat {
@@ -32,11 +32,12 @@ class Hydrostat final : public Model, public Supple, public Forkable {
  private:
   void mount(Site& site);
   void add_channels(Site& site);
-  void add_mirror();
+  void add_soft_body();
   void lay_down();
   void gather_surroundings(double dt);
-  void take_kicks(double dt);
-  void move_mirror();
+  void advance_tissue(double dt);
+  void load_nodes(double dt);
+  void store_nodes();
   void book_frame(const Vec3& moment_before);
   [[nodiscard]] Vec3 moment() const;
   [[nodiscard]] double volume_error() const;
@@ -48,7 +49,7 @@ class Hydrostat final : public Model, public Supple, public Forkable {
   Pose world_from_model_;
   std::optional<Tissue<double>> tissue_;
   std::optional<Surroundings> surroundings_;
-  std::optional<Mirror> mirror_;
+  std::optional<SoftBody> soft_body_;
   std::vector<double> masses_;  ///< Of a node of each ring.
   std::vector<double> commands_;
   Link* mount_ = nullptr;

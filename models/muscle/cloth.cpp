@@ -7,7 +7,8 @@
 
 #include "models/muscle/cloth_kernel.h"
 #include "models/muscle/sack.h"
-#include "models/soft/mirror.h"
+#include "models/soft/soft_body.h"
+#include "physics/bullet/soft_law.h"
 
 namespace wriggle::muscle {
 namespace {
@@ -47,7 +48,7 @@ class Cloth final : public SoftMuscle {
 
     std::vector<double> masses(nodes.size(), f_.node_mass);
     masses.front() = masses.back() = 0;
-    mirror_.emplace(world, outline(), masses, fibres(settings.rings, settings.around));
+    soft_body_.emplace(world, outline(), masses, fibres(settings.rings, settings.around));
   }
 
   void state(State& state, const std::string& name) override {
@@ -76,7 +77,7 @@ class Cloth final : public SoftMuscle {
         next += 3;
       });
     }
-    move_mirror();
+    store_nodes();
   }
 
   void account(Totals& totals) const override {
@@ -171,7 +172,11 @@ class Cloth final : public SoftMuscle {
     }
   }
 
-  void pull(double /*before*/, double dt) override {
+  void pull(double dt) override {
+    step_soft_body(world_, [this, dt] { advance_fabric(dt); });
+  }
+
+  void advance_fabric(double dt) {
     const Vec3 a = from_.place();
     const Vec3 b = to_.place();
     const Vec3 a_velocity = from_.link->velocity_at(a);
@@ -193,8 +198,10 @@ class Cloth final : public SoftMuscle {
     if (settings_.collide) gather_obstacles(dt);
     int index = 0;
     each_node([&](int ring, int node) {
-      if (const Vec3 kick = mirror_->take_kick(++index, dt); kick != Vec3{})
-        f_.set(f_.velocities, ring, node, f_.get(f_.velocities, ring, node) + kick);
+      const std::optional<SoftBody::Disturbance> found = soft_body_->take_disturbance(++index, dt);
+      if (!found) return;
+      f_.set(f_.places, ring, node, f_.get(f_.places, ring, node) + found->shift);
+      f_.set(f_.velocities, ring, node, f_.get(f_.velocities, ring, node) + found->kick);
     });
     const double volume_before = f_.volume;
     advance(f_);
@@ -218,7 +225,7 @@ class Cloth final : public SoftMuscle {
     const Vec3 direction = normalized(b - a);
     tension_ = dot(f_.impulses[0] - f_.impulses[1], direction) / (2 * dt);
     steady(a, b, dot(a_velocity - b_velocity, direction), dt);
-    move_mirror();
+    store_nodes();
   }
 
   // The muscle's viscosity, and Newmark's term for the stiffest that it can be, which keeps a light
@@ -245,19 +252,19 @@ class Cloth final : public SoftMuscle {
     f_.carriers = carriers_for(f_.obstacles, world_from_muscle);
   }
 
-  void move_mirror() {
+  void store_nodes() {
     const Vec3 start = origin();
     int index = 0;
-    mirror_->move(index++, start + f_.poles[0], from_.velocity());
+    soft_body_->move(index++, start + f_.poles[0], from_.velocity());
     each_node([&](int ring, int node) {
-      mirror_->move(index++, start + f_.get(f_.places, ring, node),
+      soft_body_->move(index++, start + f_.get(f_.places, ring, node),
                     f_.get(f_.velocities, ring, node));
     });
-    mirror_->move(index, start + f_.poles[1], to_.velocity());
+    soft_body_->move(index, start + f_.poles[1], to_.velocity());
   }
 
   Fabric f_;
-  std::optional<Mirror> mirror_;
+  std::optional<SoftBody> soft_body_;
   double stable_step_ = 0;
 
   // State, besides the fabric's.

@@ -73,9 +73,8 @@ void SoftMuscle::act(double period) {
 }
 
 void SoftMuscle::step(double dt) {
-  const double before = activation_;
   activation_ += rate_ * dt;
-  pull(before, dt);
+  pull(dt);
 }
 
 void SoftMuscle::push(const Attachment& end, const Vec3& impulse, double dt) {

@@ -117,8 +117,7 @@ class SoftMuscle : public Muscle {
   SoftMuscle(World& world, const Settings& settings, const Attachment& from, const Attachment& to,
              const Command& command);
 
-  /// `before` is the activation of the step before.
-  virtual void pull(double before, double dt) = 0;
+  virtual void pull(double dt) = 0;
 
   /// Gives an end's link an impulse, and books what that takes from outside.
   void push(const Attachment& end, const Vec3& impulse, double dt);

@@ -1,4 +1,4 @@
 # What the soft bodies share.
 wriggle_library(wriggle_soft
-  SOURCES carrier.cpp mirror.cpp surroundings.cpp
+  SOURCES carrier.cpp soft_body.cpp surroundings.cpp
   PUBLIC Wriggle::model wriggle_simd)

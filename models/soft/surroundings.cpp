@@ -2,11 +2,11 @@
 
 #include <BulletCollision/CollisionShapes/btConvexShape.h>
 #include <BulletCollision/NarrowPhaseCollision/btGjkEpa2.h>
-#include <BulletSoftBody/btSoftMultiBodyDynamicsWorld.h>
 #include <wriggle/bullet.h>
 
 #include <algorithm>
 
+#include "physics/bullet/soft_law.h"
 #include "physics/collision/collider.h"
 #include "physics/collision/height_surface.h"
 
@@ -66,11 +66,8 @@ Surroundings::Surroundings(World& world, const Pose& world_from_frame)
 
 void Surroundings::list_parts() const {
   parts_.clear();
-  const btCollisionObjectArray& objects = bullet_world(*world_).getCollisionObjectArray();
-  for (int i = 0; i < objects.size(); ++i) {
-    if (objects[i]->getInternalType() != btCollisionObject::CO_COLLISION_OBJECT) continue;
-    const auto* collider = static_cast<const Collider*>(objects[i]->getUserPointer());
-    if (collider == nullptr || !collider->link.surface().solid) continue;
+  for (const Collider* collider : colliders_of(*world_)) {
+    if (!collider->link.surface().solid) continue;
     Entry& entry =
         parts_.emplace_back(Obstacle{.link = &collider->link,
                                      .shape = &collider->shape,

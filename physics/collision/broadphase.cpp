@@ -11,14 +11,14 @@
 namespace wriggle {
 namespace {
 
-bool pushable(const NativeLink& link) { return link.yields() && link.meets_scenery; }
+bool pushable(const TableLink& link) { return link.yields() && link.meets_scenery; }
 
 /// Whether no more than one joint lies between two links of a tree.
-bool joined(const NativeLink& a, const NativeLink& b) {
+bool joined(const TableLink& a, const TableLink& b) {
   return a.body == b.body || a.body_index().parent == b.body || b.body_index().parent == a.body;
 }
 
-bool bodies_can_touch(const NativeLink& a, const NativeLink& b) {
+bool bodies_can_touch(const TableLink& a, const TableLink& b) {
   if (!a.yields() && !b.yields()) return false;
   if (!(a.meets_scenery && b.meets_scenery) && !pushable(a) && !pushable(b)) return false;
   return a.tree() != b.tree() || (a.self_collision && !joined(a, b));
@@ -127,7 +127,7 @@ void Broadphase::follow(Cluster& cluster) {
     cluster.stray = part.stray;
     return;
   }
-  const NativeLink& link = cluster.link();
+  const TableLink& link = cluster.link();
   const Vec3 velocity = link.motion().velocity.velocity_at(link.motion().offset);
   cluster.centre = link.system->centre_of(link.body);
   cluster.radius = link.system->bodies[link.body].radius;

@@ -50,7 +50,7 @@ class Broadphase final : private btOverlapFilterCallback {
     double reach = 0;  ///< These two are as a collider's, for any of its parts.
     double stray = 0;
 
-    [[nodiscard]] const NativeLink& link() const { return parts[0]->link; }
+    [[nodiscard]] const TableLink& link() const { return parts[0]->link; }
     [[nodiscard]] Aabb bounds() const;
   };
 

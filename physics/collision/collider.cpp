@@ -47,7 +47,7 @@ std::unique_ptr<btCollisionShape> solid_of(const Shape& shape) {
 
 }  // namespace
 
-Collider::Collider(NativeLink& owner, const Part& given, int geom)
+Collider::Collider(TableLink& owner, const Part& given, int geom)
     : link(owner),
       part(given),
       shape(given.shape),
@@ -58,7 +58,6 @@ Collider::Collider(NativeLink& owner, const Part& given, int geom)
       solid(solid_of(shape)),
       arm_(norm(body_from_part.position) + (shape.kind == Shape::Kind::plane ? 0 : radius)) {
   object.setCollisionShape(solid.get());
-  object.setUserPointer(this);
   follow();
 }
 

@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "physics/collision/height_surface.h"
-#include "physics/native/link.h"
+#include "physics/world/link.h"
 
 namespace wriggle {
 
@@ -30,12 +30,12 @@ struct Aabb {
   }
 };
 
-/// One part of a link, as a Bullet collision object whose user pointer leads back here.
+/// One part of a link, with its shape in Bullet.
 struct Collider {
   /// m. Added to each part's reach, for what a step's forces may do to its speed.
   static constexpr double least_reach = 1e-3;
 
-  Collider(NativeLink& owner, const Part& given, int geom);
+  Collider(TableLink& owner, const Part& given, int geom);
   Collider(const Collider&) = delete;
   Collider& operator=(const Collider&) = delete;
 
@@ -66,7 +66,7 @@ struct Collider {
     return shape.kind == Shape::Kind::plane || shape.kind == Shape::Kind::height_field;
   }
 
-  NativeLink& link;
+  TableLink& link;
   const Part& part;
   const Shape& shape;
   int index;            ///< Of its geom, which orders contacts.

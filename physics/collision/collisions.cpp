@@ -12,14 +12,6 @@
 namespace wriggle {
 namespace {
 
-/// Marks our own objects among those that models add, such as soft bodies.
-constexpr int part_group = 1 << 12;
-
-const Collider& collider_of(const btBroadphaseProxy* proxy) {
-  return *static_cast<const Collider*>(
-      static_cast<const btCollisionObject*>(proxy->m_clientObject)->getUserPointer());
-}
-
 bool is_plane(const Collider& collider) { return collider.shape.kind == Shape::Kind::plane; }
 
 std::optional<Contact> gap_if_raised(Collider& part, double height, const Collider& ground,
@@ -99,41 +91,12 @@ std::optional<RayHit> cast_on(const Collider& collider, const Vec3& from, const 
 
 }  // namespace
 
-Collisions::~Collisions() {
-  if (world_ == nullptr) return;
-  for (Collider& collider : colliders) world_->removeCollisionObject(&collider.object);
-}
-
-void Collisions::show_in(btCollisionWorld& world) {
-  world_ = &world;
-  world.getPairCache()->setOverlapFilterCallback(this);
-  for (Collider& collider : colliders) show(collider);
-}
-
-void Collisions::show(Collider& collider) {
-  if (world_ == nullptr) return;
-  collider.follow();
-  if (collider.object.getBroadphaseHandle() == nullptr) {
-    world_->addCollisionObject(&collider.object, part_group, btBroadphaseProxy::AllFilter);
-  } else {
-    world_->updateSingleAabb(&collider.object);
-  }
-}
-
-bool Collisions::needBroadphaseCollision(btBroadphaseProxy* first,
-                                         btBroadphaseProxy* second) const {
-  return first->m_collisionFilterGroup == part_group &&
-         second->m_collisionFilterGroup == part_group &&
-         can_touch(collider_of(first), collider_of(second));
-}
-
-void Collisions::add(std::span<NativeLink> tree) {
+void Collisions::add(std::span<TableLink> tree) {
   const std::size_t first = colliders.size();
   std::vector<Collider*> added;
-  for (NativeLink& link : tree) {
+  for (TableLink& link : tree) {
     for (const Part& part : link.info().parts) {
       added.push_back(&colliders.emplace_back(link, part, static_cast<int>(colliders.size())));
-      show(colliders.back());
       for (std::size_t i = 0; i < first && !possible_; ++i) {
         possible_ = can_touch(colliders[i], colliders.back());
       }
@@ -180,16 +143,12 @@ void Collisions::replace(std::string_view model) {
   for (Collider& collider : colliders) {
     if (collider.link.info().model != model) continue;
     collider.follow();
-    show(collider);
     scenery = scenery || !collider.link.info().moves;
   }
   if (scenery) broadphase_.replace_all();
 }
 
 void Collisions::find(double dt, const Vec3& gravity) {
-  for (std::size_t i = 0; i < colliders.size() && world_ != nullptr; ++i) {
-    if (colliders[i].link.info().moves) show(colliders[i]);
-  }
   if (!possible_) return;
   std::swap(previous_, contacts);
   contacts.clear();

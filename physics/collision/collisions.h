@@ -12,27 +12,25 @@
 #include "physics/collision/broadphase.h"
 #include "physics/collision/narrowphase.h"
 
-class btCollisionWorld;
-
 namespace wriggle {
 
-class Collisions final : private btOverlapFilterCallback {
+class Collisions  {
  public:
   using Pair = Broadphase::Pair;
 
   Collisions() = default;
   Collisions(const Collisions&) = delete;
   Collisions& operator=(const Collisions&) = delete;
-  ~Collisions() override;
 
-  void add(std::span<NativeLink> tree);
+  void add(std::span<TableLink> tree);
   void exempt(const Link& a, const Link& b);
+
+  [[nodiscard]] bool exempts(const Collider& a, const Collider& b) const {
+    return broadphase_.exempts(a, b);
+  }
 
   /// All that could ever touch.
   [[nodiscard]] std::vector<Pair> possible_pairs() const;
-
-  /// From now on each part is a collision object of `world`, and is placed in each step.
-  void show_in(btCollisionWorld& world);
 
   /// Finds the contacts that could bear on a step of `dt`.
   void find(double dt, const Vec3& gravity);
@@ -53,11 +51,7 @@ class Collisions final : private btOverlapFilterCallback {
   std::vector<Contact> contacts;
 
  private:
-  bool needBroadphaseCollision(btBroadphaseProxy* first, btBroadphaseProxy* second) const override;
-  void show(Collider& collider);
-
   Broadphase broadphase_;
-  btCollisionWorld* world_ = nullptr;
   bool possible_ = false;  ///< Whether any two colliders could ever touch.
   std::vector<Contact> previous_;
 };

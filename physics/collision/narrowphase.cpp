@@ -262,7 +262,10 @@ void find_contacts(const Collider& a, const Collider& b, double margin,
     between_solids(a, b, margin, previous, found);
   }
 
-  const std::span fresh = std::span(found).subspan(first);
+  inherit_impulses(previous, std::span(found).subspan(first));
+}
+
+void inherit_impulses(std::span<const Contact> previous, std::span<Contact> fresh) {
   if (fresh.empty()) return;
   for (const Contact& old : previous) {
     Contact& heir = *std::ranges::min_element(fresh, {}, [&](const Contact& contact) {

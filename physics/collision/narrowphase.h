@@ -36,4 +36,7 @@ std::optional<Contact> closest(const Collider& a, const Collider& b, double marg
 void find_contacts(const Collider& a, const Collider& b, double margin,
                    std::span<const Contact> previous, std::vector<Contact>& found);
 
+/// Each earlier point hands its impulses to the fresh one that is nearest.
+void inherit_impulses(std::span<const Contact> previous, std::span<Contact> fresh);
+
 }  // namespace wriggle

@@ -32,10 +32,32 @@ class ContactFinder {
       }
     }
     for (const PairGroup& group : c_.on_ground) on_ground(group);
-    for (int i = 0; i < c_.between_solids.size; ++i) between_solids(i);
+    if (s_.bodies.size > 2 * run_length) bound_runs();
+    for (const RunPair& runs : c_.runs) {
+      Mask<T> near = running_;
+      if (s_.bodies.size > 2 * run_length && runs.second >= 0) {
+        const BodyWork<T>& a = w_.bodies[runs.first];
+        const BodyWork<T>& b = w_.bodies[runs.second];
+        const auto most = [](const Vector<T>& v) { return max(v.x, max(v.y, v.z)); };
+        near = near && max(most(a.low - b.high), most(b.low - a.high)) <= T(0);
+      }
+      for (int g = runs.first_group; g < runs.end_group && any(near); ++g) between_solids(g, near);
+    }
   }
 
  private:
+  WRIGGLE_KERNEL void bound_runs() const {
+    for (int b = 0; b < s_.bodies.size; ++b) {
+      BodyWork<T>& run = w_.bodies[b - b % run_length];
+      if (b % run_length == 0) run.high = -(run.low = {T(huge), T(huge), T(huge)});
+      if (s_.body_index[b].yields == 0) continue;
+      const Vector<T> c = s_.centre_of(b);
+      const T r = s_.bodies[b].radius + w_.bodies[b].reach;
+      run.low = {min(c.x - r, run.low.x), min(c.y - r, run.low.y), min(c.z - r, run.low.z)};
+      run.high = {max(c.x + r, run.high.x), max(c.y + r, run.high.y), max(c.z + r, run.high.z)};
+    }
+  }
+
   [[nodiscard]] WRIGGLE_INLINE T reach_of(int body) const {
     return s_.body_index[body].moves != 0 ? w_.bodies[body].reach : T(0);
   }
@@ -183,14 +205,14 @@ class ContactFinder {
     return best;
   }
 
-  WRIGGLE_INLINE void between_solids(int g) {
+  WRIGGLE_INLINE void between_solids(int g, Mask<T> live) {
     const PairGroup& group = c_.between_solids[g];
     const Vector<T> centre = s_.centre_of(group.body);
     const bool whole = group.geom < 0;
     const Vector<T> apart = centre - (whole ? s_.centre_of(group.other) : centre_of(group.geom));
     const T span = s_.bodies[group.body].radius + reach_of(group.body) + reach_of(group.other) +
                    (whole ? s_.bodies[group.other].radius : s_.geoms[group.geom].radius);
-    const Mask<T> near = running_ && dot(apart, apart) <= span * span;
+    const Mask<T> near = live && dot(apart, apart) <= span * span;
     if (any(near)) look_into(g, centre, near);
   }
 

@@ -155,23 +155,34 @@ Span<const U> span_of(const std::vector<U>& table) {
 }  // namespace
 
 ContactPlan::ContactPlan(const Collisions& collisions) : possible_(collisions.possible_pairs()) {
-  std::map<std::tuple<int, int, int>, std::vector<Collisions::Pair>> groups;
+  std::map<std::array<int, 5>, std::vector<Collisions::Pair>> groups;
   std::vector<bool> used(collisions.colliders.size());
   for (const auto& [a, b] : possible_) {
     const Collider& second = collisions.colliders[b];
     const bool alone = second.is_ground() || !second.link.yields();
-    groups[{collisions.colliders[a].link.body, second.link.body, alone ? b : -1}].emplace_back(a, b);
+    const int body = collisions.colliders[a].link.body;
+    const int other = second.link.body;
+    groups[{body - body % run_length, alone ? -1 : other - other % run_length, body, other, alone ? b : -1}].emplace_back(a, b);
     used[a] = used[b] = true;
   }
   for (const auto& [key, members] : groups) {
-    const auto [body, other, geom] = key;
+    const auto [run, other_run, body, other, geom] = key;
     const int first = static_cast<int>(pairs_.size());
     for (const auto& [a, b] : members) {
       pairs_.push_back({a, b, slots_});
       slots_ += slot_count(collisions.colliders[a].shape.kind, collisions.colliders[b].shape.kind);
     }
-    (geom >= 0 && collisions.colliders[geom].is_ground() ? on_ground_ : between_solids_)
-        .push_back({body, other, geom, first, static_cast<int>(pairs_.size())});
+    const PairGroup group{body, other, geom, first, static_cast<int>(pairs_.size())};
+    if (geom >= 0 && collisions.colliders[geom].is_ground()) {
+      on_ground_.push_back(group);
+      continue;
+    }
+    const int count = static_cast<int>(between_solids_.size());
+    if (runs_.empty() || runs_.back().first != run || runs_.back().second != other_run) {
+      runs_.push_back({run, other_run, count, count});
+    }
+    ++runs_.back().end_group;
+    between_solids_.push_back(group);
   }
   for (const Collider& collider : collisions.colliders) add_shape(collider.shape, used[collider.index]);
 }
@@ -190,7 +201,7 @@ bool ContactPlan::fits(const Collisions& collisions) const {
 }
 
 ContactTables<float> ContactPlan::tables() const {
-  return {span_of(shapes_), span_of(pairs_), span_of(on_ground_), span_of(between_solids_), slots_,
+  return {span_of(shapes_), span_of(pairs_), span_of(on_ground_), span_of(between_solids_), span_of(runs_), slots_,
           {}, {}, {}, {}, 1};
 }
 

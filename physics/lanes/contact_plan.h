@@ -29,6 +29,7 @@ class ContactPlan {
   std::vector<GeomPair> pairs_;
   std::vector<PairGroup> on_ground_;
   std::vector<PairGroup> between_solids_;
+  std::vector<RunPair> runs_;
   int slots_ = 0;
 };
 

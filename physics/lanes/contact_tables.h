@@ -36,6 +36,15 @@ struct PairGroup {
   int first_pair, end_pair;
 };
 
+/// Bodies are bounded in runs of this many, so that a long chain does not try all its pairs.
+inline constexpr int run_length = 8;
+
+/// The groups between two runs, each named by its first body. The second is -1 for the scenery.
+struct RunPair {
+  int first, second;
+  int first_group, end_group;
+};
+
 /// How far apart a group was when it was last looked into, and how its bodies lay then.
 template <class T>
 struct Clearance {
@@ -56,6 +65,7 @@ struct ContactTables {
   Span<const ShapeData> shapes;  ///< For each geom.
   Span<const GeomPair> pairs;
   Span<const PairGroup> on_ground, between_solids;
+  Span<const RunPair> runs;  ///< Of `between_solids`.
   int slots;
 
   Span<Clearance<T>> clearances;  ///< For each group of solids.

@@ -9,7 +9,7 @@
 #include "physics/lanes/contact_plan.h"
 #include "physics/lanes/kernel.h"
 #include "physics/native/scratch.h"
-#include "physics/native/world.h"
+#include "physics/world/world.h"
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -55,8 +55,8 @@ std::size_t count_numbers(native::Span<Record> table) {
   return table.size * sizeof(Record) / sizeof(float);
 }
 
-NativeWorld& written(Engine& engine) {
-  auto& world = static_cast<NativeWorld&>(engine);
+TableWorld& written(Engine& engine) {
+  auto& world = static_cast<TableWorld&>(engine);
   world.write_tables();
   return world;
 }
@@ -155,7 +155,7 @@ class Pack {
 
 class NativeLanes final : public WorldLanes {
  public:
-  NativeLanes(NativeWorld& pattern, const LaneKernel& kernel)
+  NativeLanes(TableWorld& pattern, const LaneKernel& kernel)
       : kernel_(kernel), plan_(pattern.collisions()) {
     const System<double>& s = pattern.system();
     native::Structure<native::Span> spans;
@@ -172,7 +172,7 @@ class NativeLanes final : public WorldLanes {
   }
 
   [[nodiscard]] bool fits(Engine& engine) const override {
-    const NativeWorld& world = written(engine);
+    const TableWorld& world = written(engine);
     const System<float>& own = packs_[0].tables.system;
     bool same = own.options.refine == world.system().options.refine;
     native::each_structure_table(own, world.system(), [&](const auto& a, const auto& b) {
@@ -183,7 +183,7 @@ class NativeLanes final : public WorldLanes {
   }
 
   void load(std::size_t lane, Engine& engine) override {
-    NativeWorld& world = written(engine);
+    TableWorld& world = written(engine);
     const System<double>& s = world.system();
     shifts_[lane] = s.moving.size > 0 ? s.roots[s.moving[0]].position : Vec3{};
     native::each_constant_table(pack(lane).tables.system, s, pack(lane).writer(place(lane)));
@@ -193,14 +193,14 @@ class NativeLanes final : public WorldLanes {
   }
 
   [[nodiscard]] bool follow(std::size_t lane, Engine& engine) override {
-    NativeWorld& world = written(engine);
-    if (world.has_rows() || world.shown_to_bullet()) return false;
+    TableWorld& world = written(engine);
+    if (!world.rows().empty() || world.shown_to_bullet()) return false;
     copy_changes(lane, world);
     return true;
   }
 
   void show(std::size_t lane, Engine& engine) const override {
-    auto& world = static_cast<NativeWorld&>(engine);
+    auto& world = static_cast<TableWorld&>(engine);
     const System<double>& s = world.system();
     const System<float>& own = pack(lane).tables.system;
     const auto read = pack(lane).reader(place(lane));
@@ -246,9 +246,9 @@ class NativeLanes final : public WorldLanes {
   Lanes* actuator(std::span<Engine* const> worlds, std::span<const double* const> values) override {
     Lanes& command = commands_.emplace_back();
     const std::size_t first = slots_.size();
-    std::vector<NativeWorld::Transmission> found;
+    std::vector<TableWorld::Transmission> found;
     for (std::size_t lane = 0; lane < worlds.size(); ++lane) {
-      const auto& world = static_cast<const NativeWorld&>(*worlds[lane]);
+      const auto& world = static_cast<const TableWorld&>(*worlds[lane]);
       command[lane] = static_cast<float>(*values[lane]);
       if (lane == 0 || values[lane] != values[lane - 1]) found = world.transmissions_from(*values[lane]);
       slots_.resize(first + found.size(), {&command});
@@ -306,7 +306,7 @@ class NativeLanes final : public WorldLanes {
     if (!std::exchange(pack.placed, true)) kernel_.place(pack.tables);
   }
 
-  void copy_changes(std::size_t lane, NativeWorld& world) {
+  void copy_changes(std::size_t lane, TableWorld& world) {
     const System<double>& s = world.system();
     const System<float>& own = pack(lane).tables.system;
     const auto write = pack(lane).writer(place(lane));
@@ -352,7 +352,7 @@ class NativeLanes final : public WorldLanes {
 
 /// A body's inertia about its joint is found as a difference of inertias about the tree's root. For
 /// a small body far from that root, single precision would leave too little of it.
-const NativeLink* too_fine_a_link(const NativeWorld& world) {
+const TableLink* too_fine_a_link(const TableWorld& world) {
   constexpr double tolerated_error = 0.05;
   const System<double>& s = world.system();
   std::vector<double> inertia(s.bodies.size);
@@ -378,15 +378,15 @@ const NativeLink* too_fine_a_link(const NativeWorld& world) {
 }  // namespace
 
 std::optional<Objection> objection_to_lanes(Engine& engine) {
-  const NativeWorld& world = written(engine);
+  const TableWorld& world = written(engine);
   if (world.system().moving.size == 0) return Objection{.reason = "nothing that is made of links moves"};
   if (world.shown_to_bullet()) {
     return Objection{.reason = "a model works with Bullet's own objects, which lanes do not have"};
   }
-  if (world.has_rows()) {
+  if (!world.rows().empty()) {
     return Objection{.reason = "it adds rows of its own in each step, which lanes cannot take"};
   }
-  if (const NativeLink* link = too_fine_a_link(world)) {
+  if (const TableLink* link = too_fine_a_link(world)) {
     return Objection{.model = link->info().model,
                      .reason = "'" + link->info().name +
                                "' is too small for single precision, so far from its root; an "

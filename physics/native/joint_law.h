@@ -2,24 +2,9 @@
 // limits.
 #pragma once
 
-#include "physics/description/tables.h"
+#include "physics/description/set_points.h"
 
 namespace wriggle::native {
-
-/// Once in each step of the scene: how fast a tracking or rolling set point is to move.
-template <class T>
-WRIGGLE_INLINE void lead_set_point(DriveLaw law, const JointSettings<T>& settings,
-                                   JointState<T>& joint, T period) {
-  if (law == DriveLaw::tracking) {
-    const T stride = settings.max_speed * period;
-    const T change = clamp(settings.target - joint.set_point, -stride, stride);
-    joint.set_point = joint.set_point + change;
-    joint.set_speed = change / period;
-  } else if (law == DriveLaw::rolling) {
-    const T most = settings.max_acceleration * period;
-    joint.set_speed = joint.set_speed + clamp(settings.speed - joint.set_speed, -most, most);
-  }
-}
 
 /// A spring or a drive gives the impulse  h f − a Δq̇,  with f its force now and
 ///
@@ -43,25 +28,11 @@ struct JointLaw {
   /// Moves the set point on. `elapsed` is the time since the scene's step began.
   WRIGGLE_INLINE void start(DriveLaw law, const JointSettings<T>& j, JointState<T>& joint, T dt,
                             T per_dt, T elapsed) {
-    T set_point = joint.set_point;
-    T speed = joint.set_speed;
-    if (law == DriveLaw::tracking) {
-      set_point = mad(elapsed, speed, set_point);
-    } else if (law == DriveLaw::rolling) {
-      const T lead = j.max_force / max(j.stiffness, T(1 / huge));
-      joint.set_point = set_point =
-          clamp(mad(dt, speed, set_point), joint.angle - lead, joint.angle + lead);
-    } else {
-      const T stride = j.max_speed * dt;
-      joint.set_point = set_point = set_point + clamp(j.target - set_point, -stride, stride);
-      speed = j.speed;
-    }
     const T quarter = T(0.25) * dt;
     spring_impulse =
         dt * nmad(j.spring_damping, joint.rate, j.spring_stiffness * (j.spring_rest - joint.angle));
     spring_inertia = mad(dt, mad(quarter, j.spring_stiffness, j.spring_damping), j.armature);
-    drive_impulse = dt * mad(j.stiffness, set_point - joint.angle,
-                             mad(j.damping, speed - joint.rate, j.force));
+    drive_impulse = dt * drive_force(law, j, joint, dt, elapsed);
     drive_inertia = dt * mad(quarter, j.stiffness, j.damping);
     most = j.max_force * dt;
     driven = clamp(joint.load * dt, -most, most);

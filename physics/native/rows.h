@@ -1,6 +1,7 @@
 // From contacts, couplings, loops, tendons and ground friction to the solver's constraints.
 #pragma once
 
+#include "physics/description/kinematics.h"
 #include "physics/native/workspace.h"
 
 namespace wriggle::native {
@@ -180,11 +181,6 @@ WRIGGLE_KERNEL void add_coupling(const System<T>& s, Workspace<T>& w, int i) {
   attach_joint(s, w, index.leader, -law.gain);
 }
 
-template <class T>
-WRIGGLE_INLINE Vector<T> anchor_place(const System<T>& s, int anchor) {
-  return s.place(s.anchor_body[anchor], s.anchors[anchor]);
-}
-
 /// Three rows along the first body's axes. Both ends act at one point, so they make no torque.
 template <class T>
 WRIGGLE_KERNEL void add_loop(const System<T>& s, Workspace<T>& w, const LoopIndex& loop) {
@@ -200,15 +196,6 @@ WRIGGLE_KERNEL void add_loop(const System<T>& s, Workspace<T>& w, const LoopInde
     attach(s, w, a, point, direction);
     attach(s, w, b, point, -direction);
   }
-}
-
-template <class T>
-WRIGGLE_KERNEL T tendon_length(const System<T>& s, const TendonIndex& tendon) {
-  T length = T(0);
-  for (int i = tendon.first_anchor + 1; i < tendon.end_anchor; ++i) {
-    length = length + norm(anchor_place(s, i) - anchor_place(s, i - 1));
-  }
-  return length;
 }
 
 /// The row's speed is that of shortening, and its force is tension. A spring is implicit in the

@@ -1,44 +1,16 @@
 // One step of the native engine, by semi-implicit Euler:
 //
-//     begin_step;  add_contact for each contact;  add_described_rows;  apply_fluids;  finish_step.
+//     begin_step;  apply_fluids;  add_contact for each contact;  add_described_rows;  finish_step.
 //
 // It allocates nothing, calls nothing virtual and throws nothing. docs/physics.md states the model.
 #pragma once
 
-#include "physics/native/fluid.h"
-#include "physics/native/kinematics.h"
+#include "physics/description/fluid.h"
+#include "physics/description/kinematics.h"
 #include "physics/native/rows.h"
-#include "physics/native/sensors.h"
 #include "physics/native/solver.h"
 
 namespace wriggle::native {
-
-/// Nothing that Wriggle models moves this fast (m/s or rad/s) unless its numerics have failed.
-inline constexpr double absurd_speed = 1e6;
-
-template <class T>
-WRIGGLE_INLINE Vector<T> gravity_on(Root root, Vector<T> gravity) {
-  if (root == Root::planar || root == Root::sliding) gravity.z = T(0);
-  return gravity;
-}
-
-/// `phase` counts the refined steps since the scene's step began.
-template <class T>
-WRIGGLE_KERNEL void begin_step(const System<T>& s, int phase) {
-  if (phase != 0) return;
-  const T period = s.dt() * T(s.options.refine);
-  latch_accelerometers(s, period);
-  for (int i = 0; i < s.tendons.size; ++i) {
-    const TendonSettings<T>& settings = s.tendon_settings[i];
-    s.tendons[i].reeling = clamp((settings.target - s.tendons[i].rest_length) / period,
-                                 -settings.max_speed, settings.max_speed);
-  }
-  for (const int t : s.moving) {
-    for (int n = s.tree_index[t].first_node + 1; n < s.tree_index[t].end_node; ++n) {
-      lead_set_point(s.node_index[n].law, s.joint_settings[n], s.joints[n], period);
-    }
-  }
-}
 
 /// Newton and Euler's equations, for the accelerations that the bodies have while no joint's rate
 /// changes. Seen from a frame that moves with the root's centre, the root itself has none.
@@ -173,18 +145,6 @@ WRIGGLE_KERNEL void finish_step(const System<T>& s, Workspace<T>& w, int phase) 
   solve(s, w);
   store_impulses(s, w);
   for (const int t : s.moving) integrate(s, w, t);
-}
-
-/// The lanes in which a tree's motion is still finite.
-template <class T>
-WRIGGLE_KERNEL Mask<T> sound(const System<T>& s, int t) {
-  const TreeIndex& tree = s.tree_index[t];
-  const Spatial<T>& velocity = s.motions[tree.first_body].velocity;
-  T speeds = dot(velocity, velocity);
-  for (int n = tree.first_node + 1; n < tree.end_node; ++n) {
-    speeds = mad(s.joints[n].rate, s.joints[n].rate, speeds);
-  }
-  return speeds < T(absurd_speed * absurd_speed) && norm(s.frames[t].origin) < T(huge);
 }
 
 }  // namespace wriggle::native

@@ -51,6 +51,7 @@ template <class T>
 struct BodyWork {
   Spatial<T> drift;  ///< Its acceleration at steady rates of the joints.
   T reach;           ///< In lanes: how far any of it might move in this step.
+  Vector<T> low, high;  ///< And the bounds of the run of bodies that it begins.
 };
 
 template <class T>

@@ -146,6 +146,7 @@ Value run(const Value& document, const RunOptions& options, const Host& host) {
 
   Value::Map result{{"time", simulation.time()},
                     {"steps", simulation.steps()},
+                    {"engine", name_of(simulation.world().kind())},
                     {"state_hash", simulation.state_hash()},
                     {"metrics", simulation.metrics()},
                     {"scenery", scenery_of(simulation)}};

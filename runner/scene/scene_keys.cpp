@@ -7,6 +7,9 @@ namespace {
 constexpr double longest_time = 1e7;  // s
 
 void declare_world(SceneParameters& p, WorldSettings& world) {
+  p.choice("engine", world.engine, {"native", "bullet", "auto"},
+           "What steps a single run. `auto` is `native`, or `bullet` if a model holds Bullet objects "
+           "of its own. Lanes are always native.");
   p.add("rate", world.rate, "Steps a second.", {.unit = "Hz", .limits = {1, 1e6}});
   p.add("refine", world.refine,
         "Multiplies steps, sub-steps and solver iterations, while controllers and measures keep "

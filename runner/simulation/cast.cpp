@@ -98,9 +98,9 @@ void Cast::build(int model, Channels& channels) {
     ModelSite site(scene_, model, world_, channels);
     world_.begin_model(entry.name);
     entry.plugin->build(site);
+    world_.end_model();
     if (world_.bodies().size() > most_links)
       throw InvalidParameter("", "with this the scene has over 10,000 links, which are the most");
-    world_.check_contents();
 
     const auto bodies = world_.bodies().subspan(first);
     Totals own;

@@ -31,6 +31,16 @@ Simulation::Simulation(std::unique_ptr<Scene> scene)
       last_step_(scene_->steps_in(scene_->duration)) {
   channels_.add(
       {"time", {"time", "s", "Since the start."}, Role::gauge, -1, [this] { return time(); }});
+  world_->on_behalf = [this](std::function<void()> part) {
+    return [this, &model = *stepping_, part = std::move(part)] {
+      try {
+        part();
+      } catch (...) {
+        blame(*scene_, model.path(), model.type, time());
+      }
+      if (observer_ != nullptr) observer_->stepped(scene_->index_of(model.name), scene_->world.dt());
+    };
+  };
   cast_.emplace(*scene_, *world_, channels_);
   circuit_.emplace(*scene_, *world_, channels_);
   for (const Connection& connection : circuit_->connections)
@@ -110,7 +120,13 @@ void Simulation::begin_step() {
 void Simulation::step_world() {
   world_->collide();
   step_models();
-  world_->advance();
+  try {
+    world_->advance();
+  } catch (const Error&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    throw error_at(scene_->document, "models", fmt::format("at {:.6g} s, {}", time(), error.what()));
+  }
   check_sound();
 }
 
@@ -118,6 +134,7 @@ void Simulation::step_models() {
   const double dt = scene_->world.dt();
   if (const auto& held = meddling.pull) pull(*world_, held->first, held->second, dt);
   each_model([&](const ModelEntry& model) {
+    stepping_ = &model;
     model.plugin->step(dt);
     if (observer_ != nullptr) observer_->stepped(&model - scene_->models.data(), dt);
   });
@@ -283,6 +300,7 @@ Frame Simulation::frame() const {
   for (const ChannelEntry& channel : channels_) {
     if (shown(channel)) frame.metrics.push_back(channel.read());
   }
+  world_->draw(frame.drawing);
   each_model([&](const ModelEntry& model) {
     model.plugin->draw(frame.drawing);
     for (const ControllerEntry& controller : model.controllers)

@@ -112,6 +112,7 @@ class Simulation {
   std::vector<Event> events_;
   const ControllerEntry* steered_ = nullptr;
   std::span<const double> commands_;
+  const ModelEntry* stepping_ = nullptr;
   StepObserver* observer_ = nullptr;
   long last_step_;
   long steps_ = 0;

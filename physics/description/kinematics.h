@@ -128,4 +128,39 @@ WRIGGLE_KERNEL void update_kinematics(const System<T>& s, int t) {
   s.frames[t] = {root.position - centre, centre, whole.mass};
 }
 
+template <class T>
+WRIGGLE_INLINE Vector<T> anchor_place(const System<T>& s, int anchor) {
+  return s.place(s.anchor_body[anchor], s.anchors[anchor]);
+}
+
+template <class T>
+WRIGGLE_KERNEL T tendon_length(const System<T>& s, const TendonIndex& tendon) {
+  T length = T(0);
+  for (int i = tendon.first_anchor + 1; i < tendon.end_anchor; ++i) {
+    length = length + norm(anchor_place(s, i) - anchor_place(s, i - 1));
+  }
+  return length;
+}
+
+template <class T>
+WRIGGLE_INLINE Vector<T> gravity_on(Root root, Vector<T> gravity) {
+  if (root == Root::planar || root == Root::sliding) gravity.z = T(0);
+  return gravity;
+}
+
+/// Nothing that Wriggle models moves this fast (m/s or rad/s) unless its numerics have failed.
+inline constexpr double absurd_speed = 1e6;
+
+/// The lanes in which a tree's motion is still finite.
+template <class T>
+WRIGGLE_KERNEL Mask<T> sound(const System<T>& s, int t) {
+  const TreeIndex& tree = s.tree_index[t];
+  const Spatial<T>& velocity = s.motions[tree.first_body].velocity;
+  T speeds = dot(velocity, velocity);
+  for (int n = tree.first_node + 1; n < tree.end_node; ++n) {
+    speeds = mad(s.joints[n].rate, s.joints[n].rate, speeds);
+  }
+  return speeds < T(absurd_speed * absurd_speed) && norm(s.frames[t].origin) < T(huge);
+}
+
 }  // namespace wriggle::native

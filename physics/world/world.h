@@ -1,19 +1,20 @@
-// The native engine for a single run. Models work on `Axis`, `Tendon` and the like, whose addresses
+// The world of a single run, under either engine. Models work on `Axis`, `Tendon` and the like, whose addresses
 // hold. Each step copies their settings into the tables, and the readings back.
 #pragma once
 
 #include <deque>
 #include <map>
 
-#include "physics/bullet/mirror.h"
 #include "physics/collision/collisions.h"
 #include "physics/description/description.h"
 #include "physics/engine.h"
-#include "physics/native/energy_audit.h"
+#include "physics/world/energy_audit.h"
 
 namespace wriggle {
 
-class NativeWorld final : public Engine {
+class BulletScene;
+
+class TableWorld final : public Engine {
  public:
   /// A number in the tables that follows an actuator.
   struct Transmission {
@@ -23,7 +24,8 @@ class NativeWorld final : public Engine {
     double offset;
   };
 
-  explicit NativeWorld(const WorldSettings& settings);
+  explicit TableWorld(const WorldSettings& settings);
+  ~TableWorld() override;
 
   // SceneView
   [[nodiscard]] Vec3 gravity() const override { return tables_.globals[0].gravity; }
@@ -33,7 +35,7 @@ class NativeWorld final : public Engine {
                                            std::string_view ignore) const override;
   [[nodiscard]] std::optional<RayHit> ground(double x, double y) const override;
 
-  // World; world_building.cpp has what is only for a model that builds.
+  // World; building.cpp has what is only for a model that builds.
   std::vector<Link*> add(const TreePlan& plan) override;
   void ignore_contacts(const Link& a, const Link& b) override { collisions_.exempt(a, b); }
   void add(const Row& row) override { rows_.push_back(row); }
@@ -50,7 +52,12 @@ class NativeWorld final : public Engine {
   // Engine
   void begin_model(const std::string& name) override;
   bool rest(std::string_view model, std::string_view ground) override;
-  void check_contents() const override { bullet_.check_contents(); }
+  void end_model() override;
+  [[nodiscard]] EngineKind kind() const override {
+    return wanted_ == EngineKind::bullet || needs_bullet_ ? EngineKind::bullet : EngineKind::native;
+  }
+  [[nodiscard]] bool needs_bullet() const override { return needs_bullet_; }
+  void draw(Drawing& drawing) const override;
   void set_gravity(const Vec3& gravity) override;
   void collide() override;
   void advance() override;
@@ -67,24 +74,32 @@ class NativeWorld final : public Engine {
   }
   [[nodiscard]] const RigidAudit& audit() const override { return auditor_->result; }
 
-  // For links, lanes and the audit.
+  // For links, lanes, the audit and the Bullet engine.
   [[nodiscard]] const native::System<double>& system() const { return tables_.system(); }
   [[nodiscard]] const Collisions& collisions() const { return collisions_; }
-  [[nodiscard]] const NativeLink& link(int index) const {
-    return static_cast<const NativeLink&>(*links_[index]);
+  [[nodiscard]] const TableLink& link(int index) const {
+    return static_cast<const TableLink&>(*links_[index]);
   }
-  [[nodiscard]] const NativeLink& link_of_body(int body) const;
-  [[nodiscard]] bool has_rows() const { return !rows_.empty(); }
-  [[nodiscard]] bool shown_to_bullet() const { return bullet_.mirrors(); }
+  [[nodiscard]] const TableLink& link_of_body(int body) const { return link(first_links_[body]); }
+  [[nodiscard]] std::span<const Row> rows() const { return rows_; }
+  /// N, for each row: the first guess, and after the step what was found.
+  [[nodiscard]] std::span<double> row_forces() { return row_forces_; }
+  [[nodiscard]] bool shown_to_bullet() const { return shown_to_bullet_; }
 
-  /// From now on Bullet's objects follow the links.
-  BulletMirror& bullet();
+  /// Bullet's objects, which a model may hold on to from now on.
+  BulletScene& bullet_for_model();
+
+  /// Within `advance`, once models have added all their forces and rows.
+  void gather_forces();
 
   /// With no gravity this is kinetic and elastic energy alone.
   void account(Totals& totals, const Vec3& gravity) const;
 
   /// Of a tree's root body, at its centre.
   void set_root_motion(int tree, const native::Spatial<double>& motion);
+
+  /// Once its joints are in the tables.
+  void set_tree(int tree, const TreeBase& base);
 
   /// The settings in the tables that an actuator decides.
   [[nodiscard]] std::vector<Transmission> transmissions_from(const double& actuator) const;
@@ -97,6 +112,7 @@ class NativeWorld final : public Engine {
   bool surfaces_changed = true;
   bool state_changed = true;
   bool drag_stale = true;
+  bool restoring = false;
 
  private:
   /// What a model has added: ranges of trees, tendons, ground frictions and sensors.
@@ -111,14 +127,18 @@ class NativeWorld final : public Engine {
   void account(const Share& share, const Vec3& gravity, Totals& totals) const;
   [[nodiscard]] Share share_of(std::string_view model) const;
   [[nodiscard]] const double* table_setting(const double& setting) const;
+  std::vector<Link*> add(const TreePlan& plan, btCollisionObject* plain);
+  BulletScene& bullet();
+  void move_root(int tree, const native::Spatial<double>& motion);
   void write_drag_laws();
+  void report_rows();
   void load_released_state(State& state);
-  void load_released_tree(std::span<NativeLink> tree, std::span<const double> values);
+  void load_released_tree(std::span<TableLink> tree, std::span<const double> values);
 
   native::Description tables_;
   std::string model_;
   std::map<std::string, Share, std::less<>> shares_;
-  std::deque<std::vector<NativeLink>> trees_;
+  std::deque<std::vector<TableLink>> trees_;
   std::deque<std::vector<Axis>> axes_;  ///< Of each tree: one for each node but the root.
   std::vector<Link*> links_;
   std::vector<const Body*> bodies_;
@@ -127,9 +147,16 @@ class NativeWorld final : public Engine {
   std::deque<Fluid> fluids_;
   std::vector<Transmission> transmissions_;
 
-  BulletMirror bullet_;
+  std::vector<int> first_links_;  ///< Of each body.
+
+  EngineKind wanted_;
+  bool needs_bullet_ = false;
+  bool shown_to_bullet_ = false;
+  bool under_way_ = false;
   Collisions collisions_;
+  std::unique_ptr<BulletScene> bullet_;
   std::vector<Row> rows_;
+  std::vector<double> row_forces_;
   int phase_ = 0;  ///< Refined steps since the scene's step began.
   std::optional<EnergyAudit> auditor_;
 };

@@ -1,26 +1,27 @@
 // What an audit wants to know of the rigid bodies. It is kept only when asked for.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "physics/engine.h"
-#include "physics/native/workspace.h"
+#include "physics/description/tables.h"
 
 namespace wriggle {
 
-class NativeWorld;
+class TableWorld;
 struct Collider;
 
 class EnergyAudit {
  public:
-  explicit EnergyAudit(const NativeWorld& world);
+  explicit EnergyAudit(const TableWorld& world);
 
   /// As `Engine::attribute_forces`. `rows` have been added in this step so far.
   Vec3 attribute_forces(bool from_outside, std::size_t rows);
 
   /// Loads that nothing has claimed by now are a fluid's.
-  void before_step(std::size_t rows);
-  void after_step(const native::Workspace<double>& solved);
+  void before_step();
+  void after_step(std::span<const double> row_forces);
 
   RigidAudit result;
 
@@ -35,18 +36,20 @@ class EnergyAudit {
     Spatial motion{};  ///< At its centre; after the step, the mean of before and after.
   };
 
+  [[nodiscard]] Vec3 mean_velocity(int body, const Vec3& point) const;
   [[nodiscard]] Vec3 guided_velocity(int body, const Vec3& point) const;
-  [[nodiscard]] double work_from_outside(const native::Workspace<double>& solved) const;
+  [[nodiscard]] double work_from_outside(std::span<const double> row_forces) const;
   [[nodiscard]] double work_of_guided_bodies() const;
   void note_overlap(const Collider& a, const Collider& b, double depth);
   void note_gaps();
 
-  const NativeWorld& world_;
+  const TableWorld& world_;
   const native::System<double>& s_;
   std::vector<Entry> entries_;  ///< For each body.
   std::vector<int> node_body_;
   std::vector<Vec3> momenta_;  ///< Of each tree, as the last step left it.
   std::vector<bool> outside_rows_;
+  std::vector<Pose> rubbing_;  ///< The link of each ground friction, before the step.
 };
 
 }  // namespace wriggle

@@ -1,9 +1,9 @@
-#include "physics/native/energy_audit.h"
+#include "physics/world/energy_audit.h"
 
 #include <algorithm>
 
-#include "physics/native/rows.h"
-#include "physics/native/world.h"
+#include "physics/description/kinematics.h"
+#include "physics/world/world.h"
 
 namespace wriggle {
 namespace {
@@ -21,7 +21,7 @@ double tolerated_overlap(double thickness, double size) {
   return std::min(thickness / 4, std::max(tolerated_shift, size / 100));
 }
 
-EnergyAudit::EnergyAudit(const NativeWorld& world)
+EnergyAudit::EnergyAudit(const TableWorld& world)
     : world_(world), s_(world.system()), entries_(s_.bodies.size), node_body_(s_.joints.size) {
   for (int t = 0; t < s_.roots.size; ++t) momenta_.push_back(momentum_of(s_, t));
   for (int b = 0; b < s_.bodies.size; ++b) node_body_[s_.body_index[b].node] = b;
@@ -41,8 +41,13 @@ Vec3 EnergyAudit::attribute_forces(bool from_outside, std::size_t rows) {
 }
 
 // Between two steps, nothing may change a floating tree's momentum.
-void EnergyAudit::before_step(std::size_t rows) {
-  attribute_forces(true, rows);
+void EnergyAudit::before_step() {
+  attribute_forces(true, world_.rows().size());
+  rubbing_.clear();
+  for (const native::FrictionIndex& friction : s_.friction_index) {
+    const TableLink& link = world_.link(friction.link);
+    rubbing_.push_back({link.centre_of_mass(), link.pose().orientation});
+  }
   for (const int t : s_.moving) result.stray_momentum += momentum_of(s_, t) - momenta_[t];
   for (int b = 0; Entry & entry : entries_) {
     const native::BodyMotion<double>& body = s_.motions[b];
@@ -52,7 +57,7 @@ void EnergyAudit::before_step(std::size_t rows) {
   }
 }
 
-void EnergyAudit::after_step(const native::Workspace<double>& solved) {
+void EnergyAudit::after_step(std::span<const double> row_forces) {
   // An impulse changes the kinetic energy by itself times the mean of the speeds before and after.
   for (int b = 0; Entry & entry : entries_) {
     const native::BodyMotion<double>& body = s_.motions[b++];
@@ -60,7 +65,7 @@ void EnergyAudit::after_step(const native::Workspace<double>& solved) {
     entry.motion = 0.5 * entry.motion;
   }
   // What the outside takes is not held against what it gives later.
-  result.supplied += std::max(work_from_outside(solved) + work_of_guided_bodies(), 0.0);
+  result.supplied += std::max(work_from_outside(row_forces) + work_of_guided_bodies(), 0.0);
   outside_rows_.clear();
   for (Entry& entry : entries_) entry.seen = entry.outside = {};
 
@@ -76,30 +81,33 @@ void EnergyAudit::after_step(const native::Workspace<double>& solved) {
   result.liveliest = std::max(result.liveliest, moving.energy);
 }
 
-// The solver's constraints are the contacts, ground friction, other described rows, then `Row`s.
-double EnergyAudit::work_from_outside(const native::Workspace<double>& solved) const {
-  double work = 0;
-  for (const Entry& entry : entries_) work += s_.dt() * dot(entry.outside, entry.motion);
-  const auto add_constraint = [&](std::size_t i) {
-    const native::Constraint<double>& c = solved.constraints[i];
-    for (const native::End<double>& end : std::span(solved.ends + c.first_end, c.ends)) {
-      const Entry& body = entries_[node_body_[end.node]];
-      const Spatial about_origin{body.motion.angular, body.motion.velocity_at(-body.offset)};
-      work += c.impulse.x * dot(end.jacobian[0], about_origin);
-    }
-  };
-  const std::size_t contacts = world_.collisions().contacts.size();
-  for (int i = 0; i < 2 * s_.frictions.size; ++i) add_constraint(contacts + i);
-  for (std::size_t i = 0; i < outside_rows_.size(); ++i) {
-    if (outside_rows_[i]) add_constraint(contacts + s_.forces.size + i);
+double EnergyAudit::work_from_outside(std::span<const double> row_forces) const {
+  double power = 0;
+  for (const Entry& entry : entries_) power += dot(entry.outside, entry.motion);
+  for (int i = 0; const native::FrictionIndex& friction : s_.friction_index) {
+    const auto& [centre, orientation] = rubbing_[i++];
+    power += dot(orientation * Vec3{s_.forces[friction.row], s_.forces[friction.row + 1], 0},
+                 mean_velocity(s_.link_body[friction.link], centre));
   }
-  return work;
+  const auto velocity = [&](const Link* link, const Vec3& point) {
+    const auto* own = static_cast<const TableLink*>(link);
+    return own != nullptr && own->yields() ? mean_velocity(own->body, point) : Vec3{};
+  };
+  for (std::size_t i = 0; i < outside_rows_.size(); ++i) {
+    const Row& row = world_.rows()[i];
+    if (!outside_rows_[i]) continue;
+    power += row_forces[i] * dot(row.direction, velocity(row.a, row.point_a) - velocity(row.b, row.point_b));
+  }
+  return power * s_.dt();
+}
+
+Vec3 EnergyAudit::mean_velocity(int body, const Vec3& point) const {
+  const Entry& entry = entries_[body];
+  return entry.motion.velocity_at(point - entry.origin - entry.offset);
 }
 
 Vec3 EnergyAudit::guided_velocity(int body, const Vec3& point) const {
-  if (s_.body_index[body].yields != 0) return {};
-  const Entry& entry = entries_[body];
-  return entry.motion.velocity_at(point - entry.origin - entry.offset);
+  return s_.body_index[body].yields != 0 ? Vec3{} : mean_velocity(body, point);
 }
 
 double EnergyAudit::work_of_guided_bodies() const {

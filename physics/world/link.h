@@ -5,9 +5,16 @@
 
 namespace wriggle {
 
-class NativeWorld;
+class TableWorld;
 
-class NativeLink final : public Link {
+/// The centre frame of a tree's first link, and its motion.
+struct TreeBase {
+  Pose centre;
+  Vec3 spin{};
+  Vec3 velocity{};
+};
+
+class TableLink final : public Link {
  public:
   [[nodiscard]] const BodyInfo& info() const override { return description; }
   [[nodiscard]] const Surface& surface() const override { return material; }
@@ -53,9 +60,12 @@ class NativeLink final : public Link {
   [[nodiscard]] int node(std::size_t axis) const {
     return body_index().node + 1 - static_cast<int>(joint.size() - axis);
   }
+  /// Puts its joint into the tables from the form that Bullet has, in which a ball's turn and rates
+  /// are in the link's centre frame.
+  void set_joint(const double* place, const double* rates) const;
   [[nodiscard]] std::string full_name() const { return description.model + "." + description.name; }
 
-  NativeWorld* world = nullptr;
+  TableWorld* world = nullptr;
   const native::System<double>* system = nullptr;
   int index = 0;  ///< In the tables, as is `body`.
   int body = 0;

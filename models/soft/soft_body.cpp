@@ -1,4 +1,4 @@
-#include "models/soft/mirror.h"
+#include "models/soft/soft_body.h"
 
 #include <BulletSoftBody/btSoftBody.h>
 #include <BulletSoftBody/btSoftMultiBodyDynamicsWorld.h>
@@ -6,12 +6,15 @@
 
 namespace wriggle {
 
-Mirror::Mirror(World& world, std::span<const Vec3> nodes, std::span<const double> masses,
+SoftBody::SoftBody(World& world, std::span<const Vec3> nodes, std::span<const double> masses,
                std::span<const std::pair<int, int>> links)
     : world_(&bullet_world(world)) {
   std::vector<btVector3> places;
   places.reserve(nodes.size());
-  for (const Vec3& node : nodes) places.push_back(to_bullet(node));
+  for (const Vec3& node : nodes) {
+    places.push_back(to_bullet(node));
+    stored_.push_back({node, {}});
+  }
   body_ = std::make_unique<btSoftBody>(&world_->getWorldInfo(), static_cast<int>(places.size()),
                                        places.data(), masses.data());
   body_->m_links.reserve(static_cast<int>(links.size()));
@@ -20,18 +23,21 @@ Mirror::Mirror(World& world, std::span<const Vec3> nodes, std::span<const double
   world_->addSoftBody(body_.get());
 }
 
-Mirror::~Mirror() { world_->removeSoftBody(body_.get()); }
+SoftBody::~SoftBody() { world_->removeSoftBody(body_.get()); }
 
-void Mirror::move(int node, const Vec3& position, const Vec3& velocity) {
+void SoftBody::move(int node, const Vec3& position, const Vec3& velocity) {
   body_->m_nodes[node].m_x = to_bullet(position);
   body_->m_nodes[node].m_v = to_bullet(velocity);
+  stored_[node] = {position, velocity};
 }
 
-Vec3 Mirror::take_kick(int node, double dt) {
+std::optional<SoftBody::Disturbance> SoftBody::take_disturbance(int node, double dt) {
   btSoftBody::Node& own = body_->m_nodes[node];
-  const Vec3 kick = dt * own.m_im * from_bullet(own.m_f);
+  const Disturbance found{from_bullet(own.m_x) - stored_[node].shift,
+                          from_bullet(own.m_v) - stored_[node].kick + dt * own.m_im * from_bullet(own.m_f)};
   own.m_f.setZero();
-  return kick;
+  if (found.shift == Vec3{} && found.kick == Vec3{}) return {};
+  return found;
 }
 
 }  // namespace wriggle

@@ -2,11 +2,12 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "physics/bullet/plain.h"
+#include "physics/bullet/world.h"
 #include "physics/description/mass.h"
-#include "physics/native/kinematics.h"
-#include "physics/native/rows.h"
-#include "physics/native/sensors.h"
-#include "physics/native/world.h"
+#include "physics/description/kinematics.h"
+#include "physics/description/sensors.h"
+#include "physics/world/world.h"
 
 namespace wriggle {
 namespace {
@@ -20,9 +21,9 @@ struct TableReading {
   double operator()() const { return native::read_sensor(*system, sensor); }
 };
 
-const NativeLink& own(const Link* link) {
+const TableLink& own(const Link* link) {
   if (link == nullptr) throw std::invalid_argument("a link is missing");
-  return static_cast<const NativeLink&>(*link);
+  return static_cast<const TableLink&>(*link);
 }
 
 native::LinkPoint point_of(const World::Anchor& anchor) {
@@ -43,14 +44,35 @@ std::size_t axis_count(const LinkPlan& link) {
 
 }  // namespace
 
-void NativeWorld::begin_model(const std::string& name) {
+void TableWorld::begin_model(const std::string& name) {
   const auto from = [](const auto& table) {
     return Share::Rows{static_cast<int>(table.size()), static_cast<int>(table.size())};
   };
   shares_[model_ = name] = {from(trees_), from(tendons_), from(frictions_), from(tables_.sensors)};
 }
 
-std::vector<Link*> NativeWorld::add(const TreePlan& plan) {
+void TableWorld::end_model() {
+  if (!shown_to_bullet_ || !bullet_->needs_bullet()) return;
+  if (wanted_ == EngineKind::native) {
+    throw std::invalid_argument(
+        "it holds Bullet objects of its own, which the native engine cannot step; leave "
+        "world.engine out, or make it `bullet`");
+  }
+  needs_bullet_ = true;
+  for (int i = 0; btCollisionObject * object : bullet_->unknown_objects()) {
+    const btRigidBody* rigid = btRigidBody::upcast(object);
+    const native::Spatial<double> motion =
+        rigid == nullptr ? native::Spatial<double>{}
+                         : native::Spatial<double>{from_bullet(rigid->getAngularVelocity()),
+                                                   from_bullet(rigid->getLinearVelocity())};
+    add(plan_of(*object, "object_" + std::to_string(i++)), object);
+    move_root(static_cast<int>(trees_.size()) - 1, motion);
+  }
+}
+
+std::vector<Link*> TableWorld::add(const TreePlan& plan) { return add(plan, nullptr); }
+
+std::vector<Link*> TableWorld::add(const TreePlan& plan, btCollisionObject* plain) {
   std::vector<Inertia> inertias;
   inertias.reserve(plan.links.size());
   for (const LinkPlan& link : plan.links) {
@@ -61,10 +83,10 @@ std::vector<Link*> NativeWorld::add(const TreePlan& plan) {
   const native::TreeIndex& index = tables_.tree_index[t];
   std::span<Axis> axes = axes_.emplace_back(index.end_node - index.first_node - 1);
 
-  std::vector<NativeLink>& tree = trees_.emplace_back(plan.links.size());
+  std::vector<TableLink>& tree = trees_.emplace_back(plan.links.size());
   for (std::size_t i = 0; i < tree.size(); ++i) {
     const LinkPlan& given = plan.links[i];
-    NativeLink& link = tree[i];
+    TableLink& link = tree[i];
     link.world = this;
     link.system = &system();
     link.index = static_cast<int>(links_.size());
@@ -85,6 +107,7 @@ std::vector<Link*> NativeWorld::add(const TreePlan& plan) {
     axes = axes.subspan(link.joint.size());
     link.self_collision = plan.self_collision;
     link.meets_scenery = plan.meets_scenery;
+    if (link.body == std::ssize(first_links_)) first_links_.push_back(link.index);
     links_.push_back(&link);
     bodies_.push_back(&link);
   }
@@ -94,12 +117,12 @@ std::vector<Link*> NativeWorld::add(const TreePlan& plan) {
     axis.drive.target = axis.set_point = axis.angle = tables_.joints[n++].angle;
   }
   collisions_.add(tree);
-  if (bullet_.mirrors()) bullet_.add(tree);
+  if (bullet_) bullet_->add(tree, plain);
   drag_stale = true;
   return {links_.end() - std::ssize(tree), links_.end()};
 }
 
-void NativeWorld::couple(const Coupling& coupling) {
+void TableWorld::couple(const Coupling& coupling) {
   if (coupling.follower == coupling.leader) {
     throw std::invalid_argument("a joint cannot be coupled to itself");
   }
@@ -107,11 +130,11 @@ void NativeWorld::couple(const Coupling& coupling) {
                        {coupling.gain, coupling.offset});
 }
 
-void NativeWorld::close_loop(const Anchor& a, const Anchor& b) {
+void TableWorld::close_loop(const Anchor& a, const Anchor& b) {
   tables_.add_loop(point_of(a), point_of(b));
 }
 
-World::Tendon& NativeWorld::add_tendon(const Tendon& tendon) {
+World::Tendon& TableWorld::add_tendon(const Tendon& tendon) {
   if (tendon.path.size() < 2) throw std::invalid_argument("a tendon needs two anchors or more");
   std::vector<native::LinkPoint> path(tendon.path.size());
   std::ranges::transform(tendon.path, path.begin(), point_of);
@@ -123,20 +146,20 @@ World::Tendon& NativeWorld::add_tendon(const Tendon& tendon) {
   return added;
 }
 
-World::GroundFriction& NativeWorld::add_ground_friction(const GroundFriction& friction) {
+World::GroundFriction& TableWorld::add_ground_friction(const GroundFriction& friction) {
   tables_.add_friction(own(friction.link).index, friction.viscous, friction.needs_touch);
   ++shares_[model_].frictions.end;
   return frictions_.emplace_back(friction);
 }
 
-World::Fluid& NativeWorld::add_fluid(const Fluid& fluid) {
+World::Fluid& TableWorld::add_fluid(const Fluid& fluid) {
   tables_.add_fluid();
   drag_stale = true;
   return fluids_.emplace_back(fluid);
 }
 
-Site::Reading NativeWorld::sense(const Sensor& sensor) {
-  const NativeLink& link = own(sensor.link);
+Site::Reading TableWorld::sense(const Sensor& sensor) {
+  const TableLink& link = own(sensor.link);
   const auto kind = static_cast<SensorKind>(sensor.kind);
   const bool of_joint = kind < SensorKind::touch;
   if (sensor.axis < 0 || sensor.axis >= (of_joint ? std::ssize(link.joint) : 3)) {
@@ -149,12 +172,12 @@ Site::Reading NativeWorld::sense(const Sensor& sensor) {
                          {tables_.in_body({link.index, sensor.point}), {}, 0})};
 }
 
-int NativeWorld::sensor_behind(const Site::Reading& reading) const {
+int TableWorld::sensor_behind(const Site::Reading& reading) const {
   const auto* table = reading.target<TableReading>();
   return table != nullptr ? table->sensor : -1;
 }
 
-MassSensors NativeWorld::sense_mass(const Vec3& heading) {
+MassSensors TableWorld::sense_mass(const Vec3& heading) {
   const Share& share = shares_[model_];
   const Vec3 start = native::mass_centre(system(), share.trees.first, share.trees.end).position;
   const auto sensor = [&](SensorKind kind, int axis = 0) {
@@ -170,7 +193,7 @@ MassSensors NativeWorld::sense_mass(const Vec3& heading) {
           sensor(SensorKind::work)};
 }
 
-const double* NativeWorld::table_setting(const double& setting) const {
+const double* TableWorld::table_setting(const double& setting) const {
   for (const int t : tables_.moving) {
     for (int n = tables_.tree_index[t].first_node + 1; const Axis& axis : axes_[t]) {
       const native::JointSettings<double>& row = tables_.joint_settings[n++];
@@ -185,7 +208,7 @@ const double* NativeWorld::table_setting(const double& setting) const {
   return nullptr;
 }
 
-void NativeWorld::transmit(const double& actuator, double& setting, double gain, double offset) {
+void TableWorld::transmit(const double& actuator, double& setting, double gain, double offset) {
   if (table_setting(setting) == nullptr) {
     throw std::invalid_argument(
         "a transmission ends at a drive's target, speed or force, or at a tendon's target");
@@ -193,7 +216,7 @@ void NativeWorld::transmit(const double& actuator, double& setting, double gain,
   transmissions_.push_back({&actuator, &setting, gain, offset});
 }
 
-std::vector<NativeWorld::Transmission> NativeWorld::transmissions_from(
+std::vector<TableWorld::Transmission> TableWorld::transmissions_from(
     const double& actuator) const {
   std::vector<Transmission> found;
   const auto add = [&](const double& setting, double gain, double offset) {
@@ -209,16 +232,17 @@ std::vector<NativeWorld::Transmission> NativeWorld::transmissions_from(
   return found;
 }
 
-bool NativeWorld::rest(std::string_view model, std::string_view ground) {
+bool TableWorld::rest(std::string_view model, std::string_view ground) {
   const std::optional<double> height = collisions_.rest_height(model, ground);
   if (!height) return false;
   const Share::Rows trees = share_of(model).trees;
   for (int t = trees.first; t < trees.end; ++t) {
     tables_.roots[t].position.z += *height;
     native::update_kinematics(system(), t);
+    if (bullet_) bullet_->follow(t);
   }
   collisions_.replace(model);
-  bullet_.follow();
+  if (bullet_) bullet_->place(true);
   return true;
 }
 

@@ -1,29 +1,18 @@
-#include "physics/native/world.h"
+#include "physics/world/world.h"
 
 #include <algorithm>
 
-#include "physics/native/scratch.h"
-#include "physics/native/step.h"
+#include "physics/bullet/plain.h"
+#include "physics/bullet/world.h"
+#include "physics/description/fluid.h"
+#include "physics/description/kinematics.h"
+#include "physics/description/set_points.h"
+#include "physics/native/single_step.h"
 
 namespace wriggle {
 namespace {
 
 using native::System;
-using native::Workspace;
-
-void add_row(const System<double>& s, Workspace<double>& w, const Row& row) {
-  native::Constraint<double>& c = native::new_row(s, w, row.result, row.force.min, row.force.max);
-  c.wanted.x = row.target;
-  c.softness = row.compliance / s.dt();
-  const auto attach = [&](const Link* link, const Vec3& point, double sign, int& touched) {
-    if (link == nullptr) return;
-    const auto& own = static_cast<const NativeLink&>(*link);
-    native::attach(s, w, own.body, point, sign * row.direction);
-    if (row.touches && row.result != nullptr) touched = own.index;
-  };
-  attach(row.a, row.point_a, 1, c.link_a);
-  attach(row.b, row.point_b, -1, c.link_b);
-}
 
 native::JointSettings<double> settings_of(const Axis& axis) {
   const Axis::Drive& drive = axis.drive;
@@ -46,23 +35,38 @@ native::JointSettings<double> settings_of(const Axis& axis) {
 
 }  // namespace
 
-void NativeLink::set_surface(const Surface& surface) {
+void TableLink::set_surface(const Surface& surface) {
   material = surface;
   system->materials[index] = native::material_of(surface);
   world->surfaces_changed = world->drag_stale = true;
 }
 
-void NativeLink::set_velocity(const Vec3& velocity, const Vec3& spin) {
+void TableLink::set_velocity(const Vec3& velocity, const Vec3& spin) {
   if (parent >= 0) return;
   world->set_root_motion(
       tree(), {spin, velocity - cross(spin, motion().axes * system->links[index].centre)});
 }
 
-NativeWorld::NativeWorld(const WorldSettings& settings)
-    : tables_(settings.gravity, settings.dt(),
-              {.iterations = settings.iterations * settings.refine, .refine = settings.refine}) {}
+void TableLink::set_joint(const double* place, const double* rates) const {
+  if (joint.size() == 1) {
+    system->joints[node(0)].angle = place[0];
+    system->joints[node(0)].rate = rates[0];
+  } else if (joint.size() == 3) {
+    const Quat frame = (body_from_link() * inertia.link_from_centre).orientation;
+    system->turns[body] = frame * Quat{place[0], place[1], place[2], place[3]} * inverse(frame);
+    const Vec3 own = inertia.link_from_centre.orientation * Vec3{rates[0], rates[1], rates[2]};
+    for (int k = 0; k < 3; ++k) system->joints[node(k)].rate = own[k];
+  }
+}
 
-const Body* NativeWorld::find(std::string_view name) const {
+TableWorld::TableWorld(const WorldSettings& settings)
+    : tables_(settings.gravity, settings.dt(),
+              {.iterations = settings.iterations * settings.refine, .refine = settings.refine}),
+      wanted_(settings.engine) {}
+
+TableWorld::~TableWorld() = default;
+
+const Body* TableWorld::find(std::string_view name) const {
   const std::size_t dot = name.find('.');
   for (const Body* body : bodies_) {
     if (body->info().model == name.substr(0, dot) &&
@@ -73,37 +77,53 @@ const Body* NativeWorld::find(std::string_view name) const {
   return nullptr;
 }
 
-std::optional<RayHit> NativeWorld::cast(const Vec3& from, const Vec3& to,
+std::optional<RayHit> TableWorld::cast(const Vec3& from, const Vec3& to,
                                         std::string_view ignore) const {
   return collisions_.cast(from, to, [&](const Link& link) { return link.info().model != ignore; });
 }
 
-std::optional<RayHit> NativeWorld::ground(double x, double y) const {
+std::optional<RayHit> TableWorld::ground(double x, double y) const {
   constexpr double sky = 1e5;
   return collisions_.cast({x, y, sky}, {x, y, -sky},
                           [](const Link& link) { return !link.info().moves; });
 }
 
-const NativeLink& NativeWorld::link_of_body(int body) const {
-  return link(static_cast<int>(std::ranges::find(tables_.link_body, body) -
-                               tables_.link_body.begin()));
-}
-
-BulletMirror& NativeWorld::bullet() {
-  if (!bullet_.mirrors()) {
-    bullet_.begin_mirroring(gravity());
-    collisions_.show_in(bullet_.collision_world());
-    for (std::vector<NativeLink>& tree : trees_) bullet_.add(tree);
+BulletScene& TableWorld::bullet() {
+  if (!bullet_) {
+    bullet_ = std::make_unique<BulletScene>(*this, collisions_);
+    for (std::vector<TableLink>& tree : trees_) bullet_->add(tree);
   }
-  return bullet_;
+  return *bullet_;
 }
 
-void NativeWorld::set_gravity(const Vec3& gravity) {
+BulletScene& TableWorld::bullet_for_model() {
+  shown_to_bullet_ = true;
+  return bullet();
+}
+
+void TableWorld::draw(Drawing& drawing) const {
+  if (bullet_) draw_plain(bullet_->world(), drawing);
+}
+
+void TableWorld::set_gravity(const Vec3& gravity) {
   tables_.globals[0].gravity = gravity;
-  bullet_.set_gravity(gravity);
+  if (bullet_) bullet_->world().set_gravity(gravity);
 }
 
-void NativeWorld::set_root_motion(int tree, const native::Spatial<double>& motion) {
+void TableWorld::set_tree(int tree, const TreeBase& base) {
+  const TableLink& first = trees_[tree][0];
+  const Pose root = base.centre * inverse(first.body_from_link() * first.inertia.link_from_centre);
+  tables_.roots[tree].orientation = root.orientation;
+  tables_.roots[tree].position = tables_.frames[tree].origin = root.position;
+  move_root(tree, {base.spin, base.velocity + cross(base.spin, root.position - base.centre.position)});
+}
+
+void TableWorld::set_root_motion(int tree, const native::Spatial<double>& motion) {
+  move_root(tree, motion);
+  if (bullet_ && tree < std::ssize(bullet_->trees())) bullet_->follow(tree);
+}
+
+void TableWorld::move_root(int tree, const native::Spatial<double>& motion) {
   const native::TreeIndex& index = tables_.tree_index[tree];
   native::RootState<double>& root = tables_.roots[tree];
   native::Spatial<double> allowed = motion;
@@ -124,10 +144,9 @@ void NativeWorld::set_root_motion(int tree, const native::Spatial<double>& motio
   }
   native::update_kinematics(system(), tree);
   state_changed = true;
-  bullet_.follow();
 }
 
-void NativeWorld::write_drag_laws() {
+void TableWorld::write_drag_laws() {
   for (const Collider& collider : collisions_.colliders) {
     const BodyInfo& info = collider.link.info();
     if (!info.moves) continue;
@@ -137,7 +156,7 @@ void NativeWorld::write_drag_laws() {
   drag_stale = false;
 }
 
-void NativeWorld::write_tables() {
+void TableWorld::write_tables() {
   const auto write_state = [this](double& in_table, double value) {
     state_changed = state_changed || in_table != value;
     in_table = value;
@@ -170,7 +189,7 @@ void NativeWorld::write_tables() {
   if (drag_stale && !fluids_.empty()) write_drag_laws();
 }
 
-void NativeWorld::read_tables() {
+void TableWorld::read_tables() {
   for (const int t : tables_.moving) {
     for (int n = tables_.tree_index[t].first_node + 1; Axis & axis : axes_[t]) {
       const native::JointState<double>& joint = tables_.joints[n++];
@@ -187,57 +206,79 @@ void NativeWorld::read_tables() {
     tendon.work = tables_.tendons[i].work;
     tendon.tension = tables_.forces[tables_.tendon_index[i++].row];
   }
-  bullet_.follow();
+  for (int i = 0; bullet_ && i < system().moving.size; ++i) bullet_->follow(system().moving[i]);
 }
 
-void NativeWorld::collide() { collisions_.find(system().dt(), gravity()); }
+void TableWorld::collide() {
+  if (kind() == EngineKind::native) {
+    collisions_.find(system().dt(), gravity());
+  } else if (!std::exchange(under_way_, true)) {
+    write_tables();
+    bullet().find_kinematic_trees();
+    bullet_->place(true);
+  }
+  if (bullet_) bullet_->place();
+}
 
-void NativeWorld::advance() {
+void TableWorld::gather_forces() {
+  native::apply_fluids(system());
+  row_forces_.clear();
+  for (const Row& row : rows_) row_forces_.push_back(row.result != nullptr ? *row.result : 0);
+  if (auditor_) auditor_->before_step();
+}
+
+void TableWorld::report_rows() {
+  for (std::size_t i = 0; const Row& row : rows_) {
+    const double force = row_forces_[i++];
+    if (row.result == nullptr) continue;
+    *row.result = force;
+    for (const Link* link : {row.a, row.b}) {
+      if (row.touches && link != nullptr) tables_.touch[static_cast<const TableLink*>(link)->index] += force;
+    }
+  }
+}
+
+void TableWorld::advance() {
   const System<double>& s = system();
+  const bool in_bullet = kind() == EngineKind::bullet;
+  if (shown_to_bullet_) bullet_->check_unchanged(in_bullet);
   write_tables();
   native::begin_step(s, phase_);
-  native::apply_fluids(s);
-  if (auditor_) auditor_->before_step(rows_.size());
-
-  const native::Capacity most =
-      native::capacity_for(s, static_cast<int>(collisions_.contacts.size() + rows_.size()));
-  auto w = Workspace<double>::in(native::scratch(Workspace<double>::bytes(most)), most);
-  for (Contact& contact : collisions_.contacts) {
-    native::add_contact(s, w, s.geom_index[contact.a].link, s.geom_index[contact.b].link,
-                        {contact.point, contact.normal, contact.distance}, true, contact.impulse);
+  if (in_bullet) {
+    bullet().world().step(phase_);
+  } else {
+    gather_forces();
+    step_natively(s, collisions_.contacts, rows_, row_forces_, phase_);
+    if (bullet_) bullet_->world().step_soft_bodies(s.dt());
   }
-  native::add_described_rows(s, w);
-  for (const Row& row : rows_) add_row(s, w, row);
-  native::finish_step(s, w, phase_);
-
   phase_ = (phase_ + 1) % s.options.refine;
+  report_rows();
   read_tables();
-  if (auditor_) auditor_->after_step(w);
+  if (auditor_) auditor_->after_step(row_forces_);
   rows_.clear();
-  bullet_.step_soft_bodies(s.dt());
 }
 
-std::optional<std::string> NativeWorld::diverged() const {
+std::optional<std::string> TableWorld::diverged() const {
   for (const int t : tables_.moving) {
     if (!native::sound(system(), t)) return trees_[t][0].info().model;
   }
   return {};
 }
 
-NativeWorld::Share NativeWorld::share_of(std::string_view model) const {
+TableWorld::Share TableWorld::share_of(std::string_view model) const {
   const auto found = shares_.find(model);
   return found != shares_.end() ? found->second : Share{};
 }
 
-void NativeWorld::account(std::string_view model, Totals& totals) const {
+void TableWorld::account(std::string_view model, Totals& totals) const {
   account(share_of(model), gravity(), totals);
 }
 
-void NativeWorld::account(Totals& totals, const Vec3& gravity) const {
+void TableWorld::account(Totals& totals, const Vec3& gravity) const {
   for (const auto& [model, share] : shares_) account(share, gravity, totals);
 }
 
-void NativeWorld::account(const Share& share, const Vec3& gravity, Totals& totals) const {
+void TableWorld::account(const Share& share, const Vec3& gravity, Totals& totals) const {
   const System<double>& s = system();
   for (int t = share.trees.first; t < share.trees.end; ++t) {
     const native::TreeIndex& tree = s.tree_index[t];
@@ -272,7 +313,7 @@ void NativeWorld::account(const Share& share, const Vec3& gravity, Totals& total
   }
 }
 
-std::vector<Touch> NativeWorld::touches() const {
+std::vector<Touch> TableWorld::touches() const {
   std::vector<Touch> all;
   for (const Contact& c : collisions_.contacts) {
     if (c.impulse.normal <= 0) continue;
@@ -283,7 +324,7 @@ std::vector<Touch> NativeWorld::touches() const {
 }
 
 std::unique_ptr<Engine> make_engine(const WorldSettings& settings) {
-  return std::make_unique<NativeWorld>(settings);
+  return std::make_unique<TableWorld>(settings);
 }
 
 Fingerprint engine_fingerprint() { return {interface_number, WRIGGLE_BULLET_BUILD}; }

@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "physics/native/kinematics.h"
-#include "physics/native/world.h"
+#include "physics/bullet/plain.h"
+#include "physics/bullet/scene.h"
+#include "physics/description/kinematics.h"
+#include "physics/world/world.h"
 
 namespace wriggle {
 namespace {
@@ -29,7 +31,7 @@ void add_table(State& state, std::string_view name, std::vector<Record>& table) 
 
 }  // namespace
 
-void NativeWorld::state(State& state) {
+void TableWorld::state(State& state) {
   if (!state.loading()) write_tables();
   double layout = state.loading() ? 1 : 2;
   state.add("layout", layout);
@@ -44,16 +46,22 @@ void NativeWorld::state(State& state) {
     add_table(state, "touches", tables_.touch);
   }
   collisions_.state(state);
+  if (kind() == EngineKind::bullet) {
+    // Bullet's manifolds keep each point's normal too.
+    for (Contact& contact : collisions_.contacts) state.add("normal", contact.normal);
+    if (needs_bullet_) plain_state(bullet_->world(), state);
+  }
   if (!state.loading()) return;
   for (int t = 0; t < std::ssize(trees_); ++t) native::update_kinematics(system(), t);
   std::ranges::fill(tables_.loads, native::Spatial<double>{});
   rows_.clear();
   phase_ = 0;
-  state_changed = true;
+  state_changed = restoring = true;
   read_tables();
+  restoring = false;
 }
 
-void NativeWorld::state_of(std::string_view model, State& state) {
+void TableWorld::state_of(std::string_view model, State& state) {
   const Share share = share_of(model);
   if (share.frictions.end > share.frictions.first) {
     std::vector<double> forces;
@@ -84,15 +92,15 @@ void NativeWorld::state_of(std::string_view model, State& state) {
 }
 
 // Version 1 of the state file has a list for each tree, and only a touch for a lone fixed link.
-void NativeWorld::load_released_state(State& state) {
+void TableWorld::load_released_state(State& state) {
   write_tables();
-  for (std::vector<NativeLink>& tree : trees_) {
+  for (std::vector<TableLink>& tree : trees_) {
     if (tree.size() == 1 && tree[0].root() == TreePlan::Root::fixed) {
       state.add("touch", tables_.touch[tree[0].index]);
       continue;
     }
     std::size_t count = 13;
-    for (const NativeLink& link : tree) count += 1 + 6 * link.joint.size() + link.joint.size() / 3;
+    for (const TableLink& link : tree) count += 1 + 6 * link.joint.size() + link.joint.size() / 3;
     std::vector<double> values(count, automatic);
     state.add("tree", values);
     check_possible(values);
@@ -102,29 +110,15 @@ void NativeWorld::load_released_state(State& state) {
 
 // The first link's centre frame, its spin and its velocity. For each link, its touch, its joint's
 // place and its rates; a ball's are in the link's centre frame. For each axis, what it remembers.
-void NativeWorld::load_released_tree(std::span<NativeLink> tree, std::span<const double> values) {
+void TableWorld::load_released_tree(std::span<TableLink> tree, std::span<const double> values) {
   const double* next = values.data();
   const auto vector = [&] { return Vec3{*next++, *next++, *next++}; };
-  const auto quaternion = [&] { return Quat{*next++, *next++, *next++, *next++}; };
-  const auto body_from_centre = [](const NativeLink& link) {
-    return link.body_from_link() * link.inertia.link_from_centre;
-  };
-
-  const Pose centre{vector(), quaternion()};
-  const Pose world_from_root = centre * inverse(body_from_centre(tree[0]));
-  const Vec3 spin = vector();
-  const Vec3 velocity = vector() + cross(spin, world_from_root.position - centre.position);
-  for (const NativeLink& link : tree) {
+  const TreeBase base{{vector(), {*next++, *next++, *next++, *next++}}, vector(), vector()};
+  for (const TableLink& link : tree) {
     tables_.touch[link.index] = *next++;
-    if (link.joint.size() == 1) {
-      tables_.joints[link.node(0)].angle = *next++;
-      tables_.joints[link.node(0)].rate = *next++;
-    } else if (link.joint.size() == 3) {
-      const Quat frame = body_from_centre(link).orientation;
-      tables_.turns[link.body] = frame * quaternion() * inverse(frame);
-      const Vec3 rates = link.inertia.link_from_centre.orientation * vector();
-      for (int k = 0; k < 3; ++k) tables_.joints[link.node(k)].rate = rates[k];
-    }
+    const double* rates = next + link.joint.size() + link.joint.size() / 3;
+    link.set_joint(next, rates);
+    next = rates + link.joint.size();
   }
   const int t = tree[0].tree();
   for (int n = tables_.tree_index[t].first_node + 1; n < tables_.tree_index[t].end_node; ++n) {
@@ -133,9 +127,7 @@ void NativeWorld::load_released_tree(std::span<NativeLink> tree, std::span<const
       *number = *next++;
     }
   }
-  tables_.roots[t].orientation = world_from_root.orientation;
-  tables_.roots[t].position = tables_.frames[t].origin = world_from_root.position;
-  set_root_motion(t, {spin, velocity});
+  set_tree(t, base);
 }
 
 }  // namespace wriggle

@@ -1,0 +1,211 @@
+#include "physics/bullet/contacts.h"
+
+#include <BulletCollision/BroadphaseCollision/btCollisionAlgorithm.h>
+#include <BulletCollision/CollisionDispatch/btCollisionObjectWrapper.h>
+#include <BulletCollision/CollisionDispatch/btManifoldResult.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "physics/bullet/world.h"
+#include "physics/world/world.h"
+
+namespace wriggle {
+namespace {
+
+/// m. A point of an earlier step is dropped once it has parted or slid this far.
+constexpr double breaking_distance = 2e-3;
+
+btCollisionObject* object_of(const btBroadphaseProxy* proxy) {
+  return static_cast<btCollisionObject*>(proxy->m_clientObject);
+}
+
+/// Puts what an algorithm finds into one manifold, also for a compound's or a mesh's pieces.
+class Collector final : public btManifoldResult {
+ public:
+  Collector(const btCollisionObjectWrapper& a, const btCollisionObjectWrapper& b,
+            btPersistentManifold& kept, double margin)
+      : btManifoldResult(&a, &b), kept_(kept) {
+    m_closestPointDistanceThreshold = margin;
+  }
+
+  void addContactPoint(const btVector3& normal, const btVector3& on_second, btScalar depth) override {
+    if (depth > m_closestPointDistanceThreshold) return;
+    const bool swapped = m_manifoldPtr->getBody0() != kept_.getBody0();
+    const btVector3 on_first = on_second + depth * normal;
+    const btVector3& on_a = swapped ? on_second : on_first;
+    const btVector3& on_b = swapped ? on_first : on_second;
+    btManifoldPoint point(kept_.getBody0()->getWorldTransform().invXform(on_a),
+                          kept_.getBody1()->getWorldTransform().invXform(on_b),
+                          swapped ? -normal : normal, depth);
+    point.m_positionWorldOnA = on_a;
+    point.m_positionWorldOnB = on_b;
+    if (const int same = kept_.getCacheEntry(point); same >= 0) {
+      kept_.replaceContactPoint(point, same);
+    } else {
+      kept_.addManifoldPoint(point, true);
+    }
+    ++found;
+  }
+
+  int found = 0;
+
+ private:
+  btPersistentManifold& kept_;
+};
+
+}  // namespace
+
+bool BulletContacts::needBroadphaseCollision(btBroadphaseProxy* first,
+                                             btBroadphaseProxy* second) const {
+  const BulletScene::Owner* a = scene_.owner_of(*object_of(first));
+  const BulletScene::Owner* b = scene_.owner_of(*object_of(second));
+  if (a != nullptr && b != nullptr && !a->plain && !b->plain) return can_touch(*a->part, *b->part);
+  return (first->m_collisionFilterGroup & second->m_collisionFilterMask) != 0 &&
+         (second->m_collisionFilterGroup & first->m_collisionFilterMask) != 0;
+}
+
+void BulletContacts::release() {
+  for (btPersistentManifold* manifold : std::exchange(manifolds, {})) {
+    dispatcher_.releaseManifold(manifold);
+  }
+}
+
+void BulletContacts::find(btBroadphasePairArray& pairs, const btDispatcherInfo& info) {
+  release();
+  std::vector<std::pair<Side, Side>> rigid;
+  std::vector<btBroadphasePair*> soft;
+  for (int i = 0; i < pairs.size(); ++i) {
+    btCollisionObject* first = object_of(pairs[i].m_pProxy0);
+    btCollisionObject* second = object_of(pairs[i].m_pProxy1);
+    const BulletScene::Owner* a = scene_.owner_of(*first);
+    const BulletScene::Owner* b = scene_.owner_of(*second);
+    if (a == nullptr || b == nullptr) {
+      const auto takes_part = [](const btCollisionObject* object) {
+        const btSoftBody* body = btSoftBody::upcast(object);
+        return body != nullptr ? meets_others(*body) : object->hasContactResponse();
+      };
+      if (takes_part(first) && takes_part(second)) soft.push_back(&pairs[i]);
+      continue;
+    }
+    const bool meet = a->plain || b->plain
+                          ? dispatcher_.needsCollision(first, second) && dispatcher_.needsResponse(first, second)
+                          : !scene_.collisions().exempts(*a->part, *b->part) &&
+                                !(first->isStaticOrKinematicObject() && second->isStaticOrKinematicObject());
+    if (!meet) continue;
+    rigid.push_back({{first, *a}, {second, *b}});
+    const auto rank = [](const Collider& part) { return std::pair(part.is_ground(), part.index); };
+    if (rank(*a->part) > rank(*b->part)) std::swap(rigid.back().first, rigid.back().second);
+  }
+
+  std::ranges::sort(soft, {}, [](const btBroadphasePair* pair) {
+    return std::pair(pair->m_pProxy0->m_uniqueId, pair->m_pProxy1->m_uniqueId);
+  });
+  for (btBroadphasePair* pair : soft) btCollisionDispatcher::defaultNearCallback(*pair, dispatcher_, info);
+
+  const auto key = [](const std::pair<Side, Side>& pair) {
+    return std::pair(pair.first.owner.part->index, pair.second.owner.part->index);
+  };
+  std::ranges::sort(rigid, {}, key);
+  std::vector<Contact>& contacts = scene_.collisions().contacts;
+  std::swap(previous_, contacts);
+  contacts.clear();
+  for (const auto& pair : rigid) {
+    const auto old = std::ranges::equal_range(previous_, key(pair), {},
+                                              [](const Contact& c) { return std::pair(c.a, c.b); });
+    const std::size_t first = contacts.size();
+    find_between(pair.first, pair.second, old, info);
+    add_manifolds(pair.first, pair.second, std::span(contacts).subspan(first));
+  }
+}
+
+void BulletContacts::find_between(const Side& a, const Side& b, std::span<const Contact> previous,
+                                  const btDispatcherInfo& info) {
+  std::vector<Contact>& contacts = scene_.collisions().contacts;
+  const Collider& part_a = *a.owner.part;
+  const Collider& part_b = *b.owner.part;
+  // The broadphase's own pairs depend on the past, and these bounds do not.
+  const btBroadphaseProxy& box_a = *a.object->getBroadphaseHandle();
+  const btBroadphaseProxy& box_b = *b.object->getBroadphaseHandle();
+  const double margin = part_a.margin_to(part_b);
+  if (part_b.shape.field && !a.owner.plain) {
+    // Terrain is a smooth surface that is solid below, which Bullet's triangles are not.
+    if (part_a.bounds.within(margin, part_b.bounds)) find_contacts(part_a, part_b, margin, previous, contacts);
+    return;
+  }
+  if (!TestAabbAgainstAabb2(box_a.m_aabbMin, box_a.m_aabbMax, box_b.m_aabbMin, box_b.m_aabbMax)) return;
+
+  const btTransform& place_a = a.object->getWorldTransform();
+  const btTransform& place_b = b.object->getWorldTransform();
+  const int type_a = a.object->getCollisionShape()->getShapeType();
+  const int type_b = b.object->getCollisionShape()->getShapeType();
+  btPersistentManifold kept(a.object, b.object, 0,
+                            std::min({breaking_distance, part_a.radius / 10, part_b.radius / 10}), 0);
+  if (type_a != SPHERE_SHAPE_PROXYTYPE && type_b != SPHERE_SHAPE_PROXYTYPE) {
+    for (const Contact& old : previous) {
+      kept.addManifoldPoint({to_bullet(old.on_a), to_bullet(old.on_b), to_bullet(old.normal), 0}, true);
+    }
+    kept.refreshContactPoints(place_a, place_b);
+  }
+
+  const btCollisionObjectWrapper first(nullptr, a.object->getCollisionShape(), a.object, place_a, -1, -1);
+  const btCollisionObjectWrapper second(nullptr, b.object->getCollisionShape(), b.object, place_b, -1, -1);
+  Collector collector(first, second, kept, margin);
+  const auto run = [&](ebtDispatcherQueryType query) {
+    btCollisionAlgorithm* algorithm = dispatcher_.findAlgorithm(&first, &second, nullptr, query);
+    if (algorithm == nullptr) return;
+    algorithm->processCollision(&first, &second, info, &collector);
+    algorithm->~btCollisionAlgorithm();
+    dispatcher_.freeCollisionAlgorithm(algorithm);
+  };
+  // Two boxes have an algorithm of their own, which sees them only once they overlap.
+  if (type_a == BOX_SHAPE_PROXYTYPE && type_b == type_a) run(BT_CONTACT_POINT_ALGORITHMS);
+  if (collector.found == 0) run(BT_CLOSEST_POINT_ALGORITHMS);
+
+  const std::size_t start = contacts.size();
+  for (int i = 0; i < kept.getNumContacts(); ++i) {
+    const btManifoldPoint& point = kept.getContactPoint(i);
+    contacts.push_back({.a = part_a.index,
+                        .b = part_b.index,
+                        .on_a = from_bullet(point.m_localPointA),
+                        .on_b = from_bullet(point.m_localPointB),
+                        .point = from_bullet(point.m_positionWorldOnA),
+                        .normal = from_bullet(point.m_normalWorldOnB),
+                        .distance = point.getDistance()});
+  }
+  inherit_impulses(previous, std::span(contacts).subspan(start));
+}
+
+void BulletContacts::add_manifolds(const Side& a, const Side& b, std::span<const Contact> contacts) {
+  for (std::size_t i = 0; i < contacts.size(); ++i) {
+    const Contact& contact = contacts[i];
+    if (i % MANIFOLD_CACHE_SIZE == 0) manifolds.push_back(dispatcher_.getNewManifold(a.object, b.object));
+    btManifoldPoint point(to_bullet(contact.on_a), to_bullet(contact.on_b), to_bullet(contact.normal),
+                          contact.distance);
+    point.m_positionWorldOnA = to_bullet(contact.point);
+    point.m_positionWorldOnB = to_bullet(contact.point - contact.distance * contact.normal);
+    point.m_appliedImpulse = contact.impulse.normal;
+    point.m_lateralFrictionDir1 = to_bullet(contact.impulse.friction);
+    point.m_lateralFrictionDir2.setZero();
+    manifolds.back()->addManifoldPoint(point, true);
+  }
+}
+
+void BulletContacts::keep_impulses() {
+  const native::System<double>& s = scene_.tables().system();
+  std::ranges::fill(s.touch, 0);
+  auto contact = scene_.collisions().contacts.begin();
+  for (const btPersistentManifold* manifold : manifolds) {
+    for (int i = 0; i < manifold->getNumContacts(); ++i, ++contact) {
+      const btManifoldPoint& point = manifold->getContactPoint(i);
+      contact->impulse = {point.m_appliedImpulse,
+                          from_bullet(point.m_appliedImpulseLateral1 * point.m_lateralFrictionDir1 +
+                                      point.m_appliedImpulseLateral2 * point.m_lateralFrictionDir2)};
+      for (const int geom : {contact->a, contact->b}) {
+        s.touch[s.geom_index[geom].link] += point.m_appliedImpulse / s.dt();
+      }
+    }
+  }
+}
+
+}  // namespace wriggle
