@@ -38,6 +38,7 @@ fs::path source_folder() { return WRIGGLE_SOURCE_DIR; }
 
 Value scene(const std::string& name, const std::vector<std::string>& settings) {
   Value document = load_document(source_folder() / "scenes" / name);
+  document = with_setting(document, "world.engine=native");
   for (const std::string& setting : settings) document = with_setting(document, setting);
   return document;
 }

@@ -16,7 +16,7 @@ namespace wriggle::bench {
 const Host& host();
 std::filesystem::path source_folder();
 
-/// A shipped scene, such as "snake/wave.yaml", with `--set` settings.
+/// A shipped scene, such as "snake/wave.yaml", under the native engine and with `--set` settings.
 Value scene(const std::string& name, const std::vector<std::string>& settings = {});
 
 struct Timing {

@@ -147,7 +147,7 @@ void hydrostats() {
   solid.dimensions = 3;
   solid.segments = 20;
   const double speed = rollout_speed(waving(solid, 5));
-  compare("The 3D arm of 20 segments in Bullet", solid, speed);
+  compare("The 3D arm of 20 segments in a single run", solid, speed);
   compare("The 2D arm in lanes", {}, speed_in_lanes({}));
 
   solid.segments = 200;

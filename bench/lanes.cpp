@@ -51,11 +51,13 @@ double rank_correlation(const Value& document) {
   return 1 - 6 * squares / (128.0 * (128 * 128 - 1));
 }
 
-std::optional<PeerResult> compare(const std::string& name, const Value& document, const fs::path& peer_model) {
+std::optional<PeerResult> compare(const std::string& name, const Value& document,
+                                  const fs::path& peer_model) {
   auto peer = mujoco(peer_model, controls_of(document));
   report_ratio("Evolving " + name, search_speed(document), peer);
   report_ratio("The same, in one single run", rollout_speed(document), peer);
-  report("Rank correlation of lanes and single runs", fmt::format("{:.3f}", rank_correlation(document)));
+  report("Rank correlation of lanes and single runs",
+         fmt::format("{:.3f}", rank_correlation(document)));
   return peer;
 }
 
@@ -77,10 +79,13 @@ void report_trot(const Value& document) {
 /// With no cut-off, a dog that has fallen thrashes on for the rest of its ten seconds.
 void compare_dog(const std::string& name, const Value& trot, const fs::path& peer_model) {
   Value plain = trot;
-  for (const char* setting : {"duration=10", "draw=null", "evolve.trials=1", "measures.tilt.cutoff=null"})
+  for (const char* setting :
+       {"duration=10", "draw=null", "evolve.trials=1", "measures.tilt.cutoff=null"})
     plain = with_setting(plain, setting);
-  const auto peer = compare(name, with_setting(plain, "models.dog.self_collision=false"), peer_model);
-  report_ratio("The search where it also collides with itself, as the peer does not", search_speed(plain), peer);
+  const auto peer =
+      compare(name, with_setting(plain, "models.dog.self_collision=false"), peer_model);
+  report_ratio("The search where it also collides with itself, as the peer does not",
+               search_speed(plain), peer);
   report_ratio("The same, in one single run", rollout_speed(plain), peer);
   report_trot(trot);
 }
@@ -142,10 +147,10 @@ void lanes() {
   compare("the 3D snake on hills, against `snake_on_plane.xml` on them", snake,
           scratch.path / "snake.xml");
 
-  const Value rover =
-      searching("rover/hills.yaml", "rover", "models.rover.controller.value: [0.4, 0.8]",
-                {"duration=10", "models.rover.drive=wheels", "models.rover.controller=null",
-                 "models.rover.controller={type: constant, value: [0.6, 0.6, 0.6, 0.6, 0.6, 0.6]}"});
+  const Value rover = searching(
+      "rover/hills.yaml", "rover", "models.rover.controller.value: [0.4, 0.8]",
+      {"duration=10", "models.rover.drive=wheels", "models.rover.controller=null",
+       "models.rover.controller={type: constant, value: [0.6, 0.6, 0.6, 0.6, 0.6, 0.6]}"});
   write_file(scratch.path / "rover.xml", rover_peer_on(rover));
   compare("the rover on hills, against `rover.xml`", rover, scratch.path / "rover.xml");
 

@@ -25,9 +25,9 @@ std::string rover_peer_on(const Value& hills) {
       "elevation='{}'/></asset>"
       "<worldbody><geom type='hfield' hfield='h' pos='{} {} {}' "
       "conaffinity='1'/></worldbody></mujoco>",
-      (source_folder() / "bench/peers/rover.xml").string(), field.rows, field.columns, field.size().x / 2,
-      field.size().y / 2, field.size().z, fmt::join(heights, " "), -start.x, -start.y,
-      field.lowest - start.z);
+      (source_folder() / "bench/peers/rover.xml").string(), field.rows, field.columns,
+      field.size().x / 2, field.size().y / 2, field.size().z, fmt::join(heights, " "), -start.x,
+      -start.y, field.lowest - start.z);
 }
 
 namespace {

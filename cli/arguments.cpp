@@ -164,7 +164,7 @@ void add_searching_commands(CLI::App& app, Arguments& a) {
     evolve.destination();
   }
   {
-    Command plan(app, a, "plan", "Find a motion to a scene's goals, and follow it in Bullet");
+    Command plan(app, a, "plan", "Find a motion to a scene's goals, and follow it in both engines");
     plan.paths("SCENE", "A scene with 'plan'");
     plan.destination();
   }
@@ -227,6 +227,7 @@ void add_describing_commands(CLI::App& app, Arguments& a) {
                    "Write a small project with a working plugin, a scene and a test");
     create.text("KIND", "", a.kind, "controller, model, optimizer or planner")->required();
     create.text("NAME", "", a.name, "Of the plugin and its folder")->required();
+    create.flag("--bullet", a.bullet, "A model of Bullet's own rigid bodies and constraints");
   }
 }
 

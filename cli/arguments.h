@@ -37,6 +37,7 @@ struct Arguments {
 
   // For `plugins` and `new`.
   std::string kind;
+  bool bullet = false;
   std::string name;
   bool schema = false;
   bool markdown = false;

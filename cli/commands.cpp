@@ -161,7 +161,7 @@ Outcome do_scenes(const Arguments& arguments, const Host& /*host*/) {
 }
 
 Outcome do_new(const Arguments& arguments, const Host& host) {
-  const Value result = new_plugin(arguments.kind, arguments.name, host.catalogue);
+  const Value result = new_plugin(arguments.kind, arguments.name, arguments.bullet, host.catalogue);
   std::string prefix;
   for (const char letter : result["prefix"].text())
     prefix += letter == '\'' ? "'\\''" : std::string(1, letter);

@@ -42,7 +42,8 @@ std::string filled(std::string text, const std::string& name) {
 
 }  // namespace
 
-Value new_plugin(const std::string& kind, const std::string& name, const Catalogue& catalogue) {
+Value new_plugin(const std::string& kind, const std::string& name, bool bullet,
+                 const Catalogue& catalogue) {
   const fs::path templates = data_folder() / "templates";
   std::vector<std::string> kinds;
   for (const fs::directory_entry& entry : fs::directory_iterator(templates)) {
@@ -52,13 +53,17 @@ Value new_plugin(const std::string& kind, const std::string& name, const Catalog
   if (std::ranges::count(kinds, kind) == 0)
     throw Error("there is no template for a '" + kind + "'. " + suggestion(kind, kinds));
   check_name(name, catalogue);
+  if (bullet && kind != "model")
+    throw Error("--bullet is for a model, the only kind that holds bodies");
+  std::vector folders{templates, templates / kind};
+  if (bullet) folders.push_back(templates / kind / "bullet");
 
   // The kind's own files, and those that all kinds share.
   const fs::path draft = ".draft-" + std::to_string(getpid());
   std::vector<std::string> files;
   try {
     fs::create_directory(draft);
-    for (const fs::path& folder : {templates, templates / kind}) {
+    for (const fs::path& folder : folders) {
       for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
         if (entry.is_directory()) continue;
         const fs::path file = entry.path().filename() == "plugin.cpp" ? fs::path(name + ".cpp")

@@ -7,6 +7,7 @@
 #include "cli/progress_bar.h"
 #include "cli/table.h"
 #include "formats/plain_text.h"
+#include "physics/engine.h"
 
 namespace wriggle {
 namespace {
@@ -111,19 +112,29 @@ std::string summary_of_shelf(const Value& result) {
   return columns(rows) + "They are in " + result["folder"].text() + "\n";
 }
 
+std::string engine_in_words(const std::string& name) {
+  return in_words(name == "bullet" ? EngineKind::bullet : EngineKind::native);
+}
+
 std::string summary_of_evolve(const Value& result) {
   const Value& best = result["best"];
   const Value& archive = result["archive"];
   const double failed = result["failed_evaluations"].number();
+  std::string scores = best["engines"] ? "" : brief(best["fitness"]);
+  for (const Value::Entry& engine : best["engines"].entries()) {
+    scores +=
+        fmt::format("{}{} in {}", scores.empty() ? "" : " and ",
+                    engine.value ? brief(engine.value) : "nothing", engine_in_words(engine.key));
+  }
   return fmt::format(
       "Tried {} candidates in {} ({:.0f} simulated s, in {}){}.\n"
-      "The champion, from generation {}, scores {} in Bullet; {} in the search and {} refined.\n{}"
+      "The champion, from generation {}, scores {}; {} in the search and {} refined.\n{}"
       "Its scene is {}\n{}",
       exact_text(result["evaluations"].number()), duration_text(result["wall_seconds"].number()),
-      result["simulated_seconds"].number(), result["lanes"].number() != 0 ? "lanes" : "Bullet",
-      failed > 0 ? fmt::format("; {} failed", failed) : "", brief(best["generation"]),
-      brief(best["fitness"]), brief(best["search_fitness"]), brief(best["refined_fitness"]),
-      settings_table(best["genes"]), best["scene"].text(),
+      result["simulated_seconds"].number(), result["lanes"].number() != 0 ? "lanes" : "single runs",
+      failed > 0 ? fmt::format("; {} failed", failed) : "", brief(best["generation"]), scores,
+      brief(best["search_fitness"]), brief(best["refined_fitness"]), settings_table(best["genes"]),
+      best["scene"].text(),
       archive ? fmt::format("{} cells ({:.0f}%) are filled: see archive.svg and cells/ there.\n",
                             brief(archive["filled"]), 100 * archive["coverage"].number())
               : "");
@@ -134,9 +145,14 @@ std::string summary_of_plan(const Value& result) {
   const double seconds = result["planning_seconds"].number();
   const std::string time =
       seconds < 1 ? fmt::format("{:.3g} ms", 1e3 * seconds) : duration_text(seconds);
+  std::string confirmed;
+  for (const Value::Entry& engine : result["engines"].entries()) {
+    if (engine.value["solved"].number() == 0) continue;
+    confirmed += (confirmed.empty() ? " in " : " and ") + engine_in_words(engine.key);
+  }
   const std::string verdict =
-      solved ? fmt::format("Solved by {} in {}, and confirmed in Bullet.\n",
-                           result["planner"].text(), time)
+      solved ? fmt::format("Solved by {} in {}, and confirmed{}.\n", result["planner"].text(), time,
+                           confirmed)
              : fmt::format("Not solved by {} in {}: {}.\n", result["planner"].text(), time,
                            result["reason"].text());
 
@@ -212,9 +228,9 @@ std::string summary_of_scene(const Value& result) {
   std::string text = fmt::format(
       "A scene of {} s at {} Hz.\n\nModels\n{}\nChannels\n{}\n{}\n", brief(result["duration"]),
       brief(result["rate"]), columns(models), channel_table(result["channels"]),
-      result["why_not_lanes"]
-          ? "A search would run in Bullet, not in lanes:\n  " + result["why_not_lanes"].text()
-          : "A search would run in lanes.");
+      result["why_not_lanes"] ? "A search would take single runs, and not run in lanes:\n  " +
+                                    result["why_not_lanes"].text()
+                              : "A search would run in lanes.");
   if (const Value& search = result["evolve"]) {
     text +=
         fmt::format("It has {} genes and {} candidates, and would take about {} on {} threads.\n",

@@ -38,8 +38,10 @@ class Cpg final : public KernelController<Oscillators> {
           {.unit = "rad", .limits = {-2 * pi, 2 * pi}, .usual = {-pi, pi}});
     p.add("coupling", kernel_.coupling, "How fast they regain their set phases.",
           {.unit = "1/s", .limits = {0, 1e4}, .usual = {0, 20}});
-    p.add("rise", kernel_.rise, "The time constant of amplitudes, and of the way from the starting posture to the offsets.",
-          {.unit = "s", .limits = {0, 1e4}, .usual = {0, 1}});
+    p.add(
+        "rise", kernel_.rise,
+        "The time constant of amplitudes, and of the way from the starting posture to the offsets.",
+        {.unit = "s", .limits = {0, 1e4}, .usual = {0, 1}});
     p.add("steer", kernel_.steer, "The turn wanted. With any feedback it is kept within ±1.",
           {.limits = {-1, 1}});
     p.add("steer_offset", steer_offsets_,

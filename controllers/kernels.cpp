@@ -137,8 +137,10 @@ HWY_INLINE void advance(Slice<T> s, Oscillators<T>& cpg, std::span<const T> sens
   V mean_cos = s.all(0);
   for (std::size_t i = 0; i < count; ++i) {
     const V own = s.get(cpg.phases[i]) - s.get(cpg.shifts[i]);
-    mean_sin = MulAdd(s.all(1.0 / static_cast<double>(count)), s.put(sines[i], s.sin(own)), mean_sin);
-    mean_cos = MulAdd(s.all(1.0 / static_cast<double>(count)), s.put(cosines[i], s.cos(own)), mean_cos);
+    mean_sin =
+        MulAdd(s.all(1.0 / static_cast<double>(count)), s.put(sines[i], s.sin(own)), mean_sin);
+    mean_cos =
+        MulAdd(s.all(1.0 / static_cast<double>(count)), s.put(cosines[i], s.cos(own)), mean_cos);
   }
 
   const V dt = s.all(cpg.dt);
@@ -157,8 +159,8 @@ HWY_INLINE void advance(Slice<T> s, Oscillators<T>& cpg, std::span<const T> sens
         s.put(cpg.radii[i], MulAdd(ease, sought - s.get(cpg.radii[i]), s.get(cpg.radii[i])));
     const V offset = MulAdd(steer, s.get(cpg.steer_offsets[i]),
                             s.get(cpg.offsets[i]) + s.get(fed(Onto::offset, i)));
-    const V start = s.put(cpg.starts[i],
-                          hn::IfThenElse(first_tick, s.get(actuators[i]), s.get(cpg.starts[i])));
+    const V start =
+        s.put(cpg.starts[i], hn::IfThenElse(first_tick, s.get(actuators[i]), s.get(cpg.starts[i])));
     s.put(actuators[i], MulAdd(radius, s.sin(phase), MulAdd(onset, offset - start, start)));
 
     V rate = MulAdd(pull, NegMulAdd(mean_cos, s.get(sines[i]), mean_sin * s.get(cosines[i])),

@@ -21,4 +21,4 @@ while not ended:
     action = 0.33 * np.sin(np.pi * step / 60 - lags[returns.argmax()])
     observation, reward, terminated, truncated, info = one.step(action)
     total, step, ended = total + float(reward), step + 1, terminated or truncated
-print(f"return {returns.max():.2f} in lanes, and {total:.2f} in Bullet")
+print(f"return {returns.max():.2f} in lanes, and {total:.2f} in a single run")

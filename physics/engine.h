@@ -15,7 +15,18 @@ namespace wriggle {
 /// `either` is the native engine, unless a model holds Bullet objects of its own.
 enum class EngineKind { native, bullet, either };
 
-inline const char* name_of(EngineKind kind) { return kind == EngineKind::bullet ? "bullet" : "native"; }
+inline const char* name_of(EngineKind kind) {
+  return kind == EngineKind::bullet ? "bullet" : "native";
+}
+
+inline EngineKind other_than(EngineKind kind) {
+  return kind == EngineKind::bullet ? EngineKind::native : EngineKind::bullet;
+}
+
+/// For a sentence.
+inline const char* in_words(EngineKind kind) {
+  return kind == EngineKind::bullet ? "Bullet" : "the native engine";
+}
 
 struct WorldSettings {
   double rate = 240;  ///< Steps a second, before refinement.
@@ -75,8 +86,8 @@ class Engine : public World {
   /// Moves a model up or down until it just touches `ground`. False if it is not above it.
   virtual bool rest(std::string_view model, std::string_view ground) = 0;
 
-  /// Takes in what that model has put into Bullet itself. Throws std::invalid_argument if the engine
-  /// cannot step it.
+  /// Takes in what that model has put into Bullet itself. Throws std::invalid_argument if the
+  /// engine cannot step it.
   virtual void end_model() = 0;
 
   /// Never `either`.
@@ -98,6 +109,8 @@ class Engine : public World {
 
   virtual void account(std::string_view model, Totals& totals) const = 0;
   [[nodiscard]] virtual std::vector<Touch> touches() const = 0;
+  /// The deepest overlap now of a body that passes through scenery, with that scenery.
+  [[nodiscard]] virtual Excess intrusion() = 0;
   virtual void state(State& state) = 0;
   /// What the world keeps for one model's sensors and ground friction.
   virtual void state_of(std::string_view model, State& state) = 0;

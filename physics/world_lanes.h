@@ -34,7 +34,8 @@ class WorldLanes {
   virtual Lanes* sensor(int number) = 0;
 
   /// Where an actuator is read from now on. It has an address in the world of each lane.
-  virtual Lanes* actuator(std::span<Engine* const> worlds, std::span<const double* const> values) = 0;
+  virtual Lanes* actuator(std::span<Engine* const> worlds,
+                          std::span<const double* const> values) = 0;
 
   /// By so many refined steps.
   virtual void advance(int steps) = 0;

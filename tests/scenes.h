@@ -33,8 +33,16 @@ inline const Host& quiet_host() {
 /// A document, which messages call "scene.yaml", with `--set` settings.
 inline Value yaml(const std::string& text, const Settings& settings = {}) {
   Value document = parse_yaml(text, "scene.yaml");
+  // The tests of physics are run once for each engine.
+  if (const char* engine = std::getenv("WRIGGLE_TEST_ENGINE"))
+    document = with_setting(document, std::string("world.engine=") + engine);
   for (const std::string& setting : settings) document = with_setting(document, setting);
   return document;
+}
+
+/// A tolerance for the native engine, and a wider one for Bullet.
+inline double by_engine(double native, double bullet) {
+  return std::getenv("WRIGGLE_TEST_ENGINE") != nullptr ? bullet : native;
 }
 
 inline std::unique_ptr<Simulation> started(const std::string& text, const Settings& settings = {}) {

@@ -98,8 +98,9 @@ void JointSettings::declare(Parameters& p) {
         {.unit = "kg·m²", .limits = {0, 1e9}, .usual = {0, 0.05}, .live = true});
   p.add("dry_friction", dry_friction, "The torque that it takes to move it at all.",
         {.unit = "N·m", .limits = {0, 1e9}, .usual = {0, 1}, .live = true});
-  declare_drive(p, drive,
-           "What `target.NAME` commands. A velocity is held by `damping`, within ±`max_speed`.");
+  declare_drive(
+      p, drive,
+      "What `target.NAME` commands. A velocity is held by `damping`, within ±`max_speed`.");
   declare_servo(p, servo);
 }
 

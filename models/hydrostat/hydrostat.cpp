@@ -214,8 +214,8 @@ void Hydrostat::load_nodes(double dt) {
     const std::optional<SoftBody::Disturbance> found = soft_body_->take_disturbance(i, dt);
     if (!found) continue;
     const auto [ring, node] = std::div(i, t.lattice.ring);
-    for (const auto& [rows, change] :
-         {std::pair(t.lattice.position, found->shift), std::pair(t.lattice.velocity, found->kick)}) {
+    for (const auto& [rows, change] : {std::pair(t.lattice.position, found->shift),
+                                       std::pair(t.lattice.velocity, found->kick)}) {
       t.set_vector(rows, ring, node, 0,
                    t.vector(rows, ring, node) + inverse(world_from_model_.orientation) * change);
     }
@@ -261,9 +261,10 @@ void Hydrostat::store_nodes() {
   const auto turned = [&](const Vec3& v) { return v.x * axes[0] + v.y * axes[1] + v.z * axes[2]; };
   for (int ring = 0; ring <= t.cells; ++ring) {
     for (int node = 0; node < t.lattice.ring; ++node) {
-      soft_body_->move(ring * t.lattice.ring + node,
-                    world_from_model_.position + turned(t.vector(t.lattice.position, ring, node)),
-                    turned(t.vector(t.lattice.velocity, ring, node)));
+      soft_body_->move(
+          ring * t.lattice.ring + node,
+          world_from_model_.position + turned(t.vector(t.lattice.position, ring, node)),
+          turned(t.vector(t.lattice.velocity, ring, node)));
     }
   }
 }

@@ -157,10 +157,11 @@ void Biped::build(Site& site) {
     const Fastening at = fastening(static_cast<int>(joint / 2), knee);
     for (const double sign : {1, -1}) {
       if (sign < 0 && !settings_.only_pulls()) break;
-      muscles_.push_back({Muscle::make(world, settings_,
-                                       {knee ? &limb(joint - 1) : &torso(), at.top(sign, offset_)},
-                                       {&limb(joint), at.bottom(sign)}, {&commands_[joint], sign / 2, 0.5}),
-                          joint, sign});
+      muscles_.push_back(
+          {Muscle::make(world, settings_,
+                        {knee ? &limb(joint - 1) : &torso(), at.top(sign, offset_)},
+                        {&limb(joint), at.bottom(sign)}, {&commands_[joint], sign / 2, 0.5}),
+           joint, sign});
     }
   }
   if (boom_) {
@@ -181,8 +182,10 @@ void Biped::add_channels(Site& site) {
     const std::string name = joint_names[joint];
     site.actuator({"muscle." + name, "", "1 swings the limb forward, and -1 back.", {-1, 1}},
                   commands_[joint]);
-    site.sensor({"angle." + name, "rad", "Forward from its rest."}, site.world().sense({SensorKind::angle, &limb(joint)}));
-    site.sensor({"rate." + name, "rad/s", "Of that angle."}, site.world().sense({SensorKind::rate, &limb(joint)}));
+    site.sensor({"angle." + name, "rad", "Forward from its rest."},
+                site.world().sense({SensorKind::angle, &limb(joint)}));
+    site.sensor({"rate." + name, "rad/s", "Of that angle."},
+                site.world().sense({SensorKind::rate, &limb(joint)}));
     site.sensor({"load." + name, "N", "The front muscle's tension, less the back one's."},
                 [this, joint] {
                   double sum = 0;

@@ -258,7 +258,7 @@ class Cloth final : public SoftMuscle {
     soft_body_->move(index++, start + f_.poles[0], from_.velocity());
     each_node([&](int ring, int node) {
       soft_body_->move(index++, start + f_.get(f_.places, ring, node),
-                    f_.get(f_.velocities, ring, node));
+                       f_.get(f_.velocities, ring, node));
     });
     soft_body_->move(index, start + f_.poles[1], to_.velocity());
   }

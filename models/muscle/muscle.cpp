@@ -62,8 +62,8 @@ std::unique_ptr<Muscle> Muscle::make(World& world, const Settings& settings, con
   }
 }
 
-SoftMuscle::SoftMuscle(World& world, const Settings& settings, const Attachment& from, const Attachment& to,
-               const Command& command)
+SoftMuscle::SoftMuscle(World& world, const Settings& settings, const Attachment& from,
+                       const Attachment& to, const Command& command)
     : Muscle(settings, from, to, command), world_(world), activation_(command.value()) {
   ledger_.thickness = 2 * settings.radius;
 }

@@ -48,7 +48,8 @@ void ArticulatedModel::add_actuator(Site& site, const Joint& joint, Drive drive)
                   value);
   };
   if (drive == Drive::position) add("rad", "m", joint.axis().limits, motor.target);
-  if (drive == Drive::velocity) add("rad/s", "m/s", {-motor.max_speed, motor.max_speed}, motor.speed);
+  if (drive == Drive::velocity)
+    add("rad/s", "m/s", {-motor.max_speed, motor.max_speed}, motor.speed);
   if (drive == Drive::torque) add("N·m", "N", {-motor.max_force, motor.max_force}, motor.force);
 }
 

@@ -36,7 +36,9 @@ class ArticulatedModel : public Model {
 
   /// Puts them on `links`, by those links' names.
   void mount_sensors(Site& site, std::span<Link* const> links);
-  void mount_sensors(Site& site, const LinkSensors::Lookup& lookup) { sensors_.build(site, lookup); }
+  void mount_sensors(Site& site, const LinkSensors::Lookup& lookup) {
+    sensors_.build(site, lookup);
+  }
 
   /// `angle.NAME`, `rate.NAME` and `load.NAME`.
   static void add_joint_sensors(Site& site, const Joint& joint);

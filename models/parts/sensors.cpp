@@ -46,8 +46,8 @@ void LinkSensors::add_channels(Site& site, const std::string& name, const Sensor
     site.sensor({quantity + "." + name, unit, help}, std::move(read));
   };
   using Sensed = World::Sensor::Kind;
-  const auto three = [&](Sensed kind, const std::array<const char*, 3>& quantities, const char* unit,
-                         const char* help) {
+  const auto three = [&](Sensed kind, const std::array<const char*, 3>& quantities,
+                         const char* unit, const char* help) {
     for (int axis = 0; axis < 3; ++axis)
       one(quantities[axis], unit, help, site.world().sense({kind, s.link, axis, s.position}));
   };

@@ -118,7 +118,8 @@ void Robot::act(double period) {
   for (const Motor& motor : motors_) {
     const Axis& axis = motor.joint.axis();
     const double stride = axis.drive.max_speed * period;
-    const double next = std::clamp(axis.drive.target, axis.set_point - stride, axis.set_point + stride);
+    const double next =
+        std::clamp(axis.drive.target, axis.set_point - stride, axis.set_point + stride);
     tracking_error_ = std::max(tracking_error_, std::abs(next - axis.angle));
   }
   bool touches = std::ranges::any_of(links_, [](const Link* link) { return link->touch() > 0; });
@@ -140,7 +141,8 @@ void Robot::state(State& state) {
     set_points.reserve(motors_.size());
     for (const Motor& motor : motors_) set_points.push_back(motor.joint.axis().set_point);
     state.add("set_points", set_points);
-    for (std::size_t i = 0; i < motors_.size(); ++i) motors_[i].joint.axis().set_point = set_points[i];
+    for (std::size_t i = 0; i < motors_.size(); ++i)
+      motors_[i].joint.axis().set_point = set_points[i];
   }
   state.add("tracking_error", tracking_error_);
   state.add("contact_time", contact_time_);

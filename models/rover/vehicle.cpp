@@ -89,7 +89,9 @@ void Vehicle::add_actuators(Site& site) {
   std::map<std::string, const double*> known;
   for (Wheel& wheel : wheels_) {
     if (!wheel.driven) continue;
-    const std::string name = control_ == Control::wheels ? wheel.name : wheel.left() ? "left" : "right";
+    const std::string name = control_ == Control::wheels ? wheel.name
+                             : wheel.left()              ? "left"
+                                                         : "right";
     if (!known.contains(name)) {
       known[name] = &commands_.emplace_back();
       site.actuator({"target." + name,
@@ -105,7 +107,8 @@ void Vehicle::add_actuators(Site& site) {
 }
 
 void Vehicle::add_sensors(Site& site) {
-  site.sensor({"heading", "rad", "Where it faces."}, site.world().sense({SensorKind::orientation, links_[0], 2}));
+  site.sensor({"heading", "rad", "Where it faces."},
+              site.world().sense({SensorKind::orientation, links_[0], 2}));
   site.sensor({"tilt", "rad", "How far from upright its most tilted part is."},
               [this] { return tilt(); });
   site.sensor({"slipping", "", "As `slip`, but now."}, [this] {

@@ -7,8 +7,8 @@
 
 namespace wriggle {
 
-/// A snake's progress along its waypoints, the same in Bullet and in lanes. After the last one it
-/// keeps pointing there.
+/// A snake's progress along its waypoints, the same in a single run and in lanes. After the last
+/// one it keeps pointing there.
 struct Course {
   const SnakeSettings* settings = nullptr;
   int reached = 0;

@@ -91,8 +91,8 @@ void PlanarSnake::step_simplified() {
     Link& link = *links_[i];
     const Quat orientation = link.pose().orientation;
     const Vec3 velocity = inverse(orientation) * link.velocity_at(link.centre_of_mass());
-    const double shifts =
-        (i > 0 ? joints_[i - 1].axis().angle : 0) + (i < joints_.size() ? joints_[i].axis().angle : 0);
+    const double shifts = (i > 0 ? joints_[i - 1].axis().angle : 0) +
+                          (i < joints_.size() ? joints_[i].axis().angle : 0);
     const double coupling = -(c.sideways - c.forward) * shifts / (2 * settings_.link_length);
     link.apply_force(orientation * (coupling * Vec3{velocity.y, velocity.x, 0}),
                      link.centre_of_mass());

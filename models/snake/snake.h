@@ -41,8 +41,8 @@ class Snake : public ArticulatedModel {
   void add_course_channels(Site& site);
 
   Course course_;
-  Parameters::Rows followed_;     ///< The waypoints that `course_` counts.
-  int seized_ = -1;               ///< The joint that is held, and where.
+  Parameters::Rows followed_;  ///< The waypoints that `course_` counts.
+  int seized_ = -1;            ///< The joint that is held, and where.
   double seized_at_ = 0;
 };
 

@@ -7,7 +7,7 @@
 namespace wriggle {
 
 SoftBody::SoftBody(World& world, std::span<const Vec3> nodes, std::span<const double> masses,
-               std::span<const std::pair<int, int>> links)
+                   std::span<const std::pair<int, int>> links)
     : world_(&bullet_world(world)) {
   std::vector<btVector3> places;
   places.reserve(nodes.size());
@@ -33,8 +33,9 @@ void SoftBody::move(int node, const Vec3& position, const Vec3& velocity) {
 
 std::optional<SoftBody::Disturbance> SoftBody::take_disturbance(int node, double dt) {
   btSoftBody::Node& own = body_->m_nodes[node];
-  const Disturbance found{from_bullet(own.m_x) - stored_[node].shift,
-                          from_bullet(own.m_v) - stored_[node].kick + dt * own.m_im * from_bullet(own.m_f)};
+  const Disturbance found{
+      from_bullet(own.m_x) - stored_[node].shift,
+      from_bullet(own.m_v) - stored_[node].kick + dt * own.m_im * from_bullet(own.m_f)};
   own.m_f.setZero();
   if (found.shift == Vec3{} && found.kick == Vec3{}) return {};
   return found;

@@ -14,12 +14,12 @@ class btSoftMultiBodyDynamicsWorld;
 
 namespace wriggle {
 
-/// Owns a `btSoftBody` for as long as it is in the world. Its nodes are the body's: a model's kernel
-/// works on a copy in its own layout, and takes over whatever others have done to them.
+/// Owns a `btSoftBody` for as long as it is in the world. Its nodes are the body's: a model's
+/// kernel works on a copy in its own layout, and takes over whatever others have done to them.
 class SoftBody {
  public:
   SoftBody(World& world, std::span<const Vec3> nodes, std::span<const double> masses,
-         std::span<const std::pair<int, int>> links);
+           std::span<const std::pair<int, int>> links);
   SoftBody(const SoftBody&) = delete;
   SoftBody& operator=(const SoftBody&) = delete;
   ~SoftBody();

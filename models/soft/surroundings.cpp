@@ -68,12 +68,11 @@ void Surroundings::list_parts() const {
   parts_.clear();
   for (const Collider* collider : colliders_of(*world_)) {
     if (!collider->link.surface().solid) continue;
-    Entry& entry =
-        parts_.emplace_back(Obstacle{.link = &collider->link,
-                                     .shape = &collider->shape,
-                                     .solid = collider->solid.get(),
-                                     .radius = collider->radius},
-                            collider->part.body_from_part);
+    Entry& entry = parts_.emplace_back(Obstacle{.link = &collider->link,
+                                                .shape = &collider->shape,
+                                                .solid = collider->solid.get(),
+                                                .radius = collider->radius},
+                                       collider->part.body_from_part);
     place(entry.obstacle, frame_from_world_ * entry.obstacle.link->pose() * entry.body_from_part);
   }
   links_listed_ = world_->links().size();

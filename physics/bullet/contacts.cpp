@@ -3,6 +3,8 @@
 #include <BulletCollision/BroadphaseCollision/btCollisionAlgorithm.h>
 #include <BulletCollision/CollisionDispatch/btCollisionObjectWrapper.h>
 #include <BulletCollision/CollisionDispatch/btManifoldResult.h>
+#include <BulletCollision/CollisionShapes/btCapsuleShape.h>
+#include <BulletCollision/CollisionShapes/btCylinderShape.h>
 
 #include <algorithm>
 #include <tuple>
@@ -29,15 +31,18 @@ class Collector final : public btManifoldResult {
     m_closestPointDistanceThreshold = margin;
   }
 
-  void addContactPoint(const btVector3& normal, const btVector3& on_second, btScalar depth) override {
-    if (depth > m_closestPointDistanceThreshold) return;
+  void addContactPoint(const btVector3& normal, const btVector3& on_second,
+                       btScalar depth) override {
     const bool swapped = m_manifoldPtr->getBody0() != kept_.getBody0();
     const btVector3 on_first = on_second + depth * normal;
-    const btVector3& on_a = swapped ? on_second : on_first;
-    const btVector3& on_b = swapped ? on_first : on_second;
+    add(swapped ? on_second : on_first, swapped ? -normal : normal, depth);
+  }
+
+  void add(const btVector3& on_a, const btVector3& normal, btScalar depth) {
+    if (depth > m_closestPointDistanceThreshold) return;
+    const btVector3 on_b = on_a - depth * normal;
     btManifoldPoint point(kept_.getBody0()->getWorldTransform().invXform(on_a),
-                          kept_.getBody1()->getWorldTransform().invXform(on_b),
-                          swapped ? -normal : normal, depth);
+                          kept_.getBody1()->getWorldTransform().invXform(on_b), normal, depth);
     point.m_positionWorldOnA = on_a;
     point.m_positionWorldOnB = on_b;
     if (const int same = kept_.getCacheEntry(point); same >= 0) {
@@ -53,6 +58,67 @@ class Collector final : public btManifoldResult {
  private:
   btPersistentManifold& kept_;
 };
+
+/// Against a plane Bullet finds one point in a step, so what lands flat would sink until it has
+/// gathered enough. These are the points that it would find if the shape leaned to each side.
+void add_leaning_points(const btConvexShape& shape, const btTransform& place, const Collider& plane,
+                        Collector& collector) {
+  constexpr double lean = 0.2;
+  const btVector3 up = to_bullet(plane.basis.z);
+  const btVector3 own_up = up * place.getBasis();
+  const int type = shape.getShapeType();
+  const int axis =
+      type == CAPSULE_SHAPE_PROXYTYPE    ? static_cast<const btCapsuleShape&>(shape).getUpAxis()
+      : type == CYLINDER_SHAPE_PROXYTYPE ? static_cast<const btCylinderShape&>(shape).getUpAxis()
+                                         : -1;
+  const bool lies = type == CAPSULE_SHAPE_PROXYTYPE || (axis >= 0 && std::abs(own_up[axis]) < 0.95);
+  btVector3 along(0, 0, 0);
+  along[lies ? axis : own_up.furthestAxis()] = 1;
+  const btVector3 across = own_up.cross(along);
+  for (const auto& [a, b] : {std::pair(1, 1), {-1, -1}, {1, -1}, {-1, 1}}) {
+    if (lies && a != b) return;
+    const btVector3 direction = lean * (a * along + (lies ? 0 : b) * across) - own_up;
+    const btVector3 point = type == BOX_SHAPE_PROXYTYPE
+                                ? place * shape.localGetSupportingVertex(direction)
+                                : place * shape.localGetSupportingVertexWithoutMargin(direction) -
+                                      shape.getMargin() * up;
+    collector.add(point, up, up.dot(point - to_bullet(plane.pose.position)));
+  }
+}
+
+/// Bullet meets a soft body with a plane's triangles made thick, and it would rest 8 cm too high.
+/// These are the contacts that Bullet makes with a convex shape, from the true distance.
+void add_ground_contacts(btSoftBody& body, const btCollisionObject& object,
+                         const Collider& ground) {
+  const double dt = body.m_sst.sdt;
+  const double friction = body.m_cfg.kDF * object.getFriction();
+  for (int i = 0; i < body.m_nodes.size(); ++i) {
+    btSoftBody::Node& node = body.m_nodes[i];
+    if (node.m_im <= 0 || node.m_battach != 0) continue;
+    const Vec3 own = ground.own(from_bullet(node.m_x));
+    const auto below = ground.shape.field ? ground.surface_of(*ground.shape.field).at(own.x, own.y)
+                                          : HeightSurface::Spot{{own.x, own.y, 0}, {0, 0, 1}};
+    if (!below) continue;
+    const double gap =
+        dot(own - below->point, below->normal) - body.getCollisionShape()->getMargin();
+    if (gap >= 0) continue;
+    const btVector3 normal = to_bullet(ground.basis * below->normal);
+    const btVector3 moved = node.m_x - node.m_q;
+    const double pressed = moved.dot(normal);
+    btSoftBody::RContact contact{};
+    contact.m_cti.m_colObj = &object;
+    contact.m_cti.m_normal = normal;
+    contact.m_cti.m_offset = gap - normal.dot(node.m_x);
+    contact.m_node = &node;
+    contact.m_c0 = btMatrix3x3::getIdentity() * (1 / (node.m_im * dt));
+    contact.m_c1 = node.m_x - object.getWorldTransform().getOrigin();
+    contact.m_c2 = node.m_im * dt;
+    contact.m_c3 =
+        (moved - pressed * normal).length() < std::abs(pressed) * friction ? 0 : 1 - friction;
+    contact.m_c4 = body.m_cfg.kKHR;
+    body.m_rcontacts.push_back(contact);
+  }
+}
 
 }  // namespace
 
@@ -88,10 +154,11 @@ void BulletContacts::find(btBroadphasePairArray& pairs, const btDispatcherInfo& 
       if (takes_part(first) && takes_part(second)) soft.push_back(&pairs[i]);
       continue;
     }
-    const bool meet = a->plain || b->plain
-                          ? dispatcher_.needsCollision(first, second) && dispatcher_.needsResponse(first, second)
-                          : !scene_.collisions().exempts(*a->part, *b->part) &&
-                                !(first->isStaticOrKinematicObject() && second->isStaticOrKinematicObject());
+    const bool meet =
+        a->plain || b->plain
+            ? dispatcher_.needsCollision(first, second) && dispatcher_.needsResponse(first, second)
+            : !scene_.collisions().exempts(*a->part, *b->part) &&
+                  !(first->isStaticOrKinematicObject() && second->isStaticOrKinematicObject());
     if (!meet) continue;
     rigid.push_back({{first, *a}, {second, *b}});
     const auto rank = [](const Collider& part) { return std::pair(part.is_ground(), part.index); };
@@ -101,7 +168,7 @@ void BulletContacts::find(btBroadphasePairArray& pairs, const btDispatcherInfo& 
   std::ranges::sort(soft, {}, [](const btBroadphasePair* pair) {
     return std::pair(pair->m_pProxy0->m_uniqueId, pair->m_pProxy1->m_uniqueId);
   });
-  for (btBroadphasePair* pair : soft) btCollisionDispatcher::defaultNearCallback(*pair, dispatcher_, info);
+  for (btBroadphasePair* pair : soft) find_soft(*pair, info);
 
   const auto key = [](const std::pair<Side, Side>& pair) {
     return std::pair(pair.first.owner.part->index, pair.second.owner.part->index);
@@ -119,6 +186,18 @@ void BulletContacts::find(btBroadphasePairArray& pairs, const btDispatcherInfo& 
   }
 }
 
+void BulletContacts::find_soft(btBroadphasePair& pair, const btDispatcherInfo& info) {
+  btCollisionObject* soft = object_of(pair.m_pProxy0);
+  btCollisionObject* other = object_of(pair.m_pProxy1);
+  if (btSoftBody::upcast(soft) == nullptr) std::swap(soft, other);
+  const BulletScene::Owner* owner = scene_.owner_of(*other);
+  if (owner != nullptr && !owner->plain && owner->part->is_ground()) {
+    add_ground_contacts(*btSoftBody::upcast(soft), *other, *owner->part);
+  } else {
+    btCollisionDispatcher::defaultNearCallback(pair, dispatcher_, info);
+  }
+}
+
 void BulletContacts::find_between(const Side& a, const Side& b, std::span<const Contact> previous,
                                   const btDispatcherInfo& info) {
   std::vector<Contact>& contacts = scene_.collisions().contacts;
@@ -130,26 +209,34 @@ void BulletContacts::find_between(const Side& a, const Side& b, std::span<const 
   const double margin = part_a.margin_to(part_b);
   if (part_b.shape.field && !a.owner.plain) {
     // Terrain is a smooth surface that is solid below, which Bullet's triangles are not.
-    if (part_a.bounds.within(margin, part_b.bounds)) find_contacts(part_a, part_b, margin, previous, contacts);
+    if (part_a.bounds.within(margin, part_b.bounds))
+      find_contacts(part_a, part_b, margin, previous, contacts);
     return;
   }
-  if (!TestAabbAgainstAabb2(box_a.m_aabbMin, box_a.m_aabbMax, box_b.m_aabbMin, box_b.m_aabbMax)) return;
+  if (!TestAabbAgainstAabb2(box_a.m_aabbMin, box_a.m_aabbMax, box_b.m_aabbMin, box_b.m_aabbMax))
+    return;
 
   const btTransform& place_a = a.object->getWorldTransform();
   const btTransform& place_b = b.object->getWorldTransform();
   const int type_a = a.object->getCollisionShape()->getShapeType();
   const int type_b = b.object->getCollisionShape()->getShapeType();
   btPersistentManifold kept(a.object, b.object, 0,
-                            std::min({breaking_distance, part_a.radius / 10, part_b.radius / 10}), 0);
-  if (type_a != SPHERE_SHAPE_PROXYTYPE && type_b != SPHERE_SHAPE_PROXYTYPE) {
+                            std::min({breaking_distance, part_a.radius / 10, part_b.radius / 10}),
+                            0);
+  const bool on_plane =
+      type_b == STATIC_PLANE_PROXYTYPE && a.object->getCollisionShape()->isConvex();
+  if (type_a != SPHERE_SHAPE_PROXYTYPE && type_b != SPHERE_SHAPE_PROXYTYPE && !on_plane) {
     for (const Contact& old : previous) {
-      kept.addManifoldPoint({to_bullet(old.on_a), to_bullet(old.on_b), to_bullet(old.normal), 0}, true);
+      kept.addManifoldPoint({to_bullet(old.on_a), to_bullet(old.on_b), to_bullet(old.normal), 0},
+                            true);
     }
     kept.refreshContactPoints(place_a, place_b);
   }
 
-  const btCollisionObjectWrapper first(nullptr, a.object->getCollisionShape(), a.object, place_a, -1, -1);
-  const btCollisionObjectWrapper second(nullptr, b.object->getCollisionShape(), b.object, place_b, -1, -1);
+  const btCollisionObjectWrapper first(nullptr, a.object->getCollisionShape(), a.object, place_a,
+                                       -1, -1);
+  const btCollisionObjectWrapper second(nullptr, b.object->getCollisionShape(), b.object, place_b,
+                                        -1, -1);
   Collector collector(first, second, kept, margin);
   const auto run = [&](ebtDispatcherQueryType query) {
     btCollisionAlgorithm* algorithm = dispatcher_.findAlgorithm(&first, &second, nullptr, query);
@@ -161,6 +248,10 @@ void BulletContacts::find_between(const Side& a, const Side& b, std::span<const 
   // Two boxes have an algorithm of their own, which sees them only once they overlap.
   if (type_a == BOX_SHAPE_PROXYTYPE && type_b == type_a) run(BT_CONTACT_POINT_ALGORITHMS);
   if (collector.found == 0) run(BT_CLOSEST_POINT_ALGORITHMS);
+  if (on_plane && collector.found > 0 && type_a != SPHERE_SHAPE_PROXYTYPE) {
+    add_leaning_points(*static_cast<const btConvexShape*>(a.object->getCollisionShape()), place_a,
+                       part_b, collector);
+  }
 
   const std::size_t start = contacts.size();
   for (int i = 0; i < kept.getNumContacts(); ++i) {
@@ -176,12 +267,14 @@ void BulletContacts::find_between(const Side& a, const Side& b, std::span<const 
   inherit_impulses(previous, std::span(contacts).subspan(start));
 }
 
-void BulletContacts::add_manifolds(const Side& a, const Side& b, std::span<const Contact> contacts) {
+void BulletContacts::add_manifolds(const Side& a, const Side& b,
+                                   std::span<const Contact> contacts) {
   for (std::size_t i = 0; i < contacts.size(); ++i) {
     const Contact& contact = contacts[i];
-    if (i % MANIFOLD_CACHE_SIZE == 0) manifolds.push_back(dispatcher_.getNewManifold(a.object, b.object));
-    btManifoldPoint point(to_bullet(contact.on_a), to_bullet(contact.on_b), to_bullet(contact.normal),
-                          contact.distance);
+    if (i % MANIFOLD_CACHE_SIZE == 0)
+      manifolds.push_back(dispatcher_.getNewManifold(a.object, b.object));
+    btManifoldPoint point(to_bullet(contact.on_a), to_bullet(contact.on_b),
+                          to_bullet(contact.normal), contact.distance);
     point.m_positionWorldOnA = to_bullet(contact.point);
     point.m_positionWorldOnB = to_bullet(contact.point - contact.distance * contact.normal);
     point.m_appliedImpulse = contact.impulse.normal;
@@ -198,9 +291,10 @@ void BulletContacts::keep_impulses() {
   for (const btPersistentManifold* manifold : manifolds) {
     for (int i = 0; i < manifold->getNumContacts(); ++i, ++contact) {
       const btManifoldPoint& point = manifold->getContactPoint(i);
-      contact->impulse = {point.m_appliedImpulse,
-                          from_bullet(point.m_appliedImpulseLateral1 * point.m_lateralFrictionDir1 +
-                                      point.m_appliedImpulseLateral2 * point.m_lateralFrictionDir2)};
+      contact->impulse = {
+          point.m_appliedImpulse,
+          from_bullet(point.m_appliedImpulseLateral1 * point.m_lateralFrictionDir1 +
+                      point.m_appliedImpulseLateral2 * point.m_lateralFrictionDir2)};
       for (const int geom : {contact->a, contact->b}) {
         s.touch[s.geom_index[geom].link] += point.m_appliedImpulse / s.dt();
       }

@@ -1,5 +1,5 @@
-// Contacts by Bullet's own algorithms and persistent manifolds. Between steps the points are kept in
-// the world's list, in the order of the parts, and the manifolds are made from that anew. So a
+// Contacts by Bullet's own algorithms and persistent manifolds. Between steps the points are kept
+// in the world's list, in the order of the parts, and the manifolds are made from that anew. So a
 // snapshot holds all that a contact remembers, whatever the broadphase has been through.
 #pragma once
 
@@ -35,6 +35,7 @@ class BulletContacts final : public btOverlapFilterCallback {
   };
 
   bool needBroadphaseCollision(btBroadphaseProxy* first, btBroadphaseProxy* second) const override;
+  void find_soft(btBroadphasePair& pair, const btDispatcherInfo& info);
   void find_between(const Side& a, const Side& b, std::span<const Contact> previous,
                     const btDispatcherInfo& info);
   void add_manifolds(const Side& a, const Side& b, std::span<const Contact> contacts);

@@ -22,17 +22,20 @@ Mesh hull_of(const btConvexShape& shape) {
     const double z = (2 * i + 1.0) / directions - 1;
     const double turn = 2 * pi * i / std::numbers::phi;
     const double level = std::sqrt(1 - z * z);
-    points.push_back(shape.localGetSupportingVertex({level * std::cos(turn), level * std::sin(turn), z}));
+    points.push_back(
+        shape.localGetSupportingVertex({level * std::cos(turn), level * std::sin(turn), z}));
   }
   btConvexHullComputer hull;
   hull.compute(points[0].m_floats, sizeof(btVector3), points.size(), 0, 0);
   Mesh mesh;
-  for (int i = 0; i < hull.vertices.size(); ++i) mesh.vertices.push_back(from_bullet(hull.vertices[i]));
+  for (int i = 0; i < hull.vertices.size(); ++i)
+    mesh.vertices.push_back(from_bullet(hull.vertices[i]));
   for (int i = 0; i < hull.faces.size(); ++i) {
     const btConvexHullComputer::Edge& first = hull.edges[hull.faces[i]];
-    for (const auto* edge = first.getNextEdgeOfFace(); edge->getTargetVertex() != first.getSourceVertex();
-         edge = edge->getNextEdgeOfFace()) {
-      mesh.triangles.push_back({first.getSourceVertex(), edge->getSourceVertex(), edge->getTargetVertex()});
+    for (const auto* edge = first.getNextEdgeOfFace();
+         edge->getTargetVertex() != first.getSourceVertex(); edge = edge->getNextEdgeOfFace()) {
+      mesh.triangles.push_back(
+          {first.getSourceVertex(), edge->getSourceVertex(), edge->getTargetVertex()});
     }
   }
   return mesh;
@@ -42,7 +45,8 @@ Mesh triangles_of(const btConcaveShape& shape) {
   struct Collector final : btTriangleCallback {
     void processTriangle(btVector3* corners, int /*part*/, int /*index*/) override {
       const int first = static_cast<int>(mesh.vertices.size());
-      for (const btVector3& corner : std::span(corners, 3)) mesh.vertices.push_back(from_bullet(corner));
+      for (const btVector3& corner : std::span(corners, 3))
+        mesh.vertices.push_back(from_bullet(corner));
       mesh.triangles.push_back({first, first + 1, first + 2});
     }
     Mesh mesh;
@@ -56,31 +60,42 @@ Mesh triangles_of(const btConcaveShape& shape) {
 
 /// Takes z to Bullet's x, y or z.
 Quat upright(int axis) {
-  return axis == 0 ? rotation({0, 1, 0}, pi / 2) : axis == 1 ? rotation({1, 0, 0}, -pi / 2) : Quat{};
+  return axis == 0   ? rotation({0, 1, 0}, pi / 2)
+         : axis == 1 ? rotation({1, 0, 0}, -pi / 2)
+                     : Quat{};
 }
 
 void add_parts(const btCollisionShape& shape, const Pose& place, std::vector<Part>& parts) {
   using ShapeKind = Shape::Kind;
-  const auto add = [&](const Shape& made, const Pose& within = {}) { parts.push_back({made, place * within}); };
+  const auto add = [&](const Shape& made, const Pose& within = {}) {
+    parts.push_back({made, place * within});
+  };
   const int type = shape.getShapeType();
   if (shape.isCompound()) {
     const auto& compound = static_cast<const btCompoundShape&>(shape);
     for (int i = 0; i < compound.getNumChildShapes(); ++i) {
       const btTransform& child = compound.getChildTransform(i);
       add_parts(*compound.getChildShape(i),
-                place * Pose{from_bullet(child.getOrigin()), from_bullet(child.getRotation())}, parts);
+                place * Pose{from_bullet(child.getOrigin()), from_bullet(child.getRotation())},
+                parts);
     }
   } else if (type == BOX_SHAPE_PROXYTYPE) {
-    add({ShapeKind::box, 2 * from_bullet(static_cast<const btBoxShape&>(shape).getHalfExtentsWithMargin())});
+    add({ShapeKind::box,
+         2 * from_bullet(static_cast<const btBoxShape&>(shape).getHalfExtentsWithMargin())});
   } else if (type == SPHERE_SHAPE_PROXYTYPE) {
     add({ShapeKind::sphere, {}, static_cast<const btSphereShape&>(shape).getRadius()});
   } else if (type == CAPSULE_SHAPE_PROXYTYPE) {
     const auto& capsule = static_cast<const btCapsuleShape&>(shape);
-    add({ShapeKind::capsule, {}, capsule.getRadius(), 2 * capsule.getHalfHeight()}, {{}, upright(capsule.getUpAxis())});
+    add({ShapeKind::capsule, {}, capsule.getRadius(), 2 * capsule.getHalfHeight()},
+        {{}, upright(capsule.getUpAxis())});
   } else if (type == CYLINDER_SHAPE_PROXYTYPE) {
     const auto& cylinder = static_cast<const btCylinderShape&>(shape);
     const int axis = cylinder.getUpAxis();
-    add({ShapeKind::cylinder, {}, cylinder.getRadius(), 2 * cylinder.getHalfExtentsWithMargin()[axis]}, {{}, upright(axis)});
+    add({ShapeKind::cylinder,
+         {},
+         cylinder.getRadius(),
+         2 * cylinder.getHalfExtentsWithMargin()[axis]},
+        {{}, upright(axis)});
   } else if (type == STATIC_PLANE_PROXYTYPE) {
     const auto& plane = static_cast<const btStaticPlaneShape&>(shape);
     add({ShapeKind::plane}, {from_bullet(plane.getPlaneConstant() * plane.getPlaneNormal()),
@@ -88,7 +103,8 @@ void add_parts(const btCollisionShape& shape, const Pose& place, std::vector<Par
   } else if (shape.isConvex() || (shape.isConcave() && type != EMPTY_SHAPE_PROXYTYPE)) {
     Mesh mesh = shape.isConvex() ? hull_of(static_cast<const btConvexShape&>(shape))
                                  : triangles_of(static_cast<const btConcaveShape&>(shape));
-    if (!mesh.vertices.empty()) add({.kind = ShapeKind::mesh, .mesh = std::make_shared<Mesh>(std::move(mesh))});
+    if (!mesh.vertices.empty())
+      add({.kind = ShapeKind::mesh, .mesh = std::make_shared<Mesh>(std::move(mesh))});
   }
 }
 
@@ -99,10 +115,13 @@ void draw_soft(const btSoftBody& body, Drawing& drawing) {
   }
   if (body.m_faces.size() == 0) return;
   Drawing::Skin& skin = drawing.skins.emplace_back();
-  for (int i = 0; i < body.m_nodes.size(); ++i) skin.mesh.vertices.push_back(from_bullet(body.m_nodes[i].m_x));
+  for (int i = 0; i < body.m_nodes.size(); ++i)
+    skin.mesh.vertices.push_back(from_bullet(body.m_nodes[i].m_x));
   skin.colours.resize(skin.mesh.vertices.size(), soft_colour);
   for (int i = 0; i < body.m_faces.size(); ++i) {
-    const auto corner = [&](int k) { return static_cast<int>(body.m_faces[i].m_n[k] - &body.m_nodes[0]); };
+    const auto corner = [&](int k) {
+      return static_cast<int>(body.m_faces[i].m_n[k] - &body.m_nodes[0]);
+    };
     skin.mesh.triangles.push_back({corner(0), corner(1), corner(2)});
   }
 }
@@ -140,7 +159,8 @@ void soft_state(btSoftBody& body, State& state) {
   };
   std::vector<double> values;
   each_number([&](double number) { values.push_back(number); });
-  // On its first step Bullet takes the lengths at rest from the nodes, which must be the first ones.
+  // On its first step Bullet takes the lengths at rest from the nodes, which must be the first
+  // ones.
   if (state.loading() && std::exchange(body.m_bUpdateRtCst, false)) {
     body.updateConstants();
     if ((body.m_cfg.collisions & btSoftBody::fCollision::VF_SS) != 0) body.initializeFaceTree();
@@ -156,7 +176,8 @@ void soft_state(btSoftBody& body, State& state) {
 
 TreePlan plan_of(const btCollisionObject& object, const std::string& name) {
   if (object.getInternalType() == btCollisionObject::CO_FEATHERSTONE_LINK) {
-    throw std::invalid_argument("it put a multibody's collider straight into Bullet; use World::add");
+    throw std::invalid_argument(
+        "it put a multibody's collider straight into Bullet; use World::add");
   }
   const btRigidBody* rigid = btRigidBody::upcast(&object);
   const bool free = rigid != nullptr && !rigid->isStaticOrKinematicObject();
@@ -170,13 +191,14 @@ TreePlan plan_of(const btCollisionObject& object, const std::string& name) {
     link.mass = rigid->getMass();
     // Bullet takes a moment of 0 to mean that the body cannot turn that way.
     link.inertia = Inertia{{}, from_bullet(rigid->getLocalInertia())};
-    for (int axis = 0; axis < 3; ++axis) link.inertia->moments[axis] = std::max(link.inertia->moments[axis], 1e-12);
+    for (int axis = 0; axis < 3; ++axis)
+      link.inertia->moments[axis] = std::max(link.inertia->moments[axis], 1e-12);
     for (Part& part : link.parts) part.colour = moving_colour;
   } else {
     link.inertia = Inertia{};
   }
   const btTransform& place = object.getWorldTransform();
-  return {.root = free                        ? TreePlan::Root::free
+  return {.root = free                         ? TreePlan::Root::free
                   : object.isKinematicObject() ? TreePlan::Root::guided
                                                : TreePlan::Root::fixed,
           .placement = {{from_bullet(place.getOrigin()), from_bullet(place.getRotation())}},
@@ -185,7 +207,8 @@ TreePlan plan_of(const btCollisionObject& object, const std::string& name) {
 
 void draw_plain(const BulletWorld& world, Drawing& drawing) {
   for (int i = 0; i < world.getSoftBodyArray().size(); ++i) {
-    if (meets_others(*world.getSoftBodyArray()[i])) draw_soft(*world.getSoftBodyArray()[i], drawing);
+    if (meets_others(*world.getSoftBodyArray()[i]))
+      draw_soft(*world.getSoftBodyArray()[i], drawing);
   }
   each_vehicle(world, [&](const btRaycastVehicle& vehicle) { draw_wheels(vehicle, drawing); });
 }
@@ -202,7 +225,8 @@ void plain_state(BulletWorld& world, State& state) {
   });
   std::vector<double> enabled;
   enabled.reserve(world.getNumConstraints());
-  for (int i = 0; i < world.getNumConstraints(); ++i) enabled.push_back(world.getConstraint(i)->isEnabled() ? 1 : 0);
+  for (int i = 0; i < world.getNumConstraints(); ++i)
+    enabled.push_back(world.getConstraint(i)->isEnabled() ? 1 : 0);
   state.add_list("constraints", enabled);
   for (int i = 0; i < std::min<int>(world.getNumConstraints(), enabled.size()); ++i) {
     world.getConstraint(i)->setEnabled(enabled[i] != 0);

@@ -1,5 +1,5 @@
-// Bullet objects that a model has made itself. A rigid one is shown to the rest of Wriggle as a tree
-// of one link, by which it is drawn, picked, recorded, sensed and saved.
+// Bullet objects that a model has made itself. A rigid one is shown to the rest of Wriggle as a
+// tree of one link, by which it is drawn, picked, recorded, sensed and saved.
 #pragma once
 
 #include <wriggle/world.h>

@@ -34,16 +34,19 @@ class Describer {
       }
     }
     for (const TableLink& link : tree.links) {
-      for (int k = 0; k < std::ssize(link.joint); ++k) add_joint({.link = &link, .axis = k, .scale = 1}, phase);
+      for (int k = 0; k < std::ssize(link.joint); ++k)
+        add_joint({.link = &link, .axis = k, .scale = 1}, phase);
     }
   }
 
   void add_coupling(int i) {
     const native::CouplingIndex& index = s_.coupling_index[i];
     const auto [gain, offset] = s_.couplings[i];
-    const double error = s_.joints[index.follower].angle - gain * s_.joints[index.leader].angle - offset;
+    const double error =
+        s_.joints[index.follower].angle - gain * s_.joints[index.leader].angle - offset;
     with_force(add({joint_term(index.follower, 1), joint_term(index.leader, -gain)}),
-               s_.forces[index.row]).target = -error_reduction * error / dt_;
+               s_.forces[index.row])
+        .target = -error_reduction * error / dt_;
   }
 
   void add_loop(const native::LoopIndex& loop) {
@@ -52,8 +55,10 @@ class Describer {
     const Vec3 gap = native::anchor_place(s_, loop.first_anchor + 1) - point;
     const Basis& axes = a->motion().axes;
     for (int k = 0; const Vec3& direction : {axes.x, axes.y, axes.z}) {
-      with_force(add({{a, point, direction}, {anchor_link(loop.first_anchor + 1), point, -direction}}),
-                 s_.forces[loop.row + k++]).target = error_reduction * dot(gap, direction) / dt_;
+      with_force(
+          add({{a, point, direction}, {anchor_link(loop.first_anchor + 1), point, -direction}}),
+          s_.forces[loop.row + k++])
+          .target = error_reduction * dot(gap, direction) / dt_;
     }
   }
 
@@ -68,7 +73,8 @@ class Describer {
       const Vec3 from = native::anchor_place(s_, a - 1);
       const Vec3 to = native::anchor_place(s_, a);
       const Vec3 way = native::direction_of(to - from, {});
-      out_.terms.insert(out_.terms.end(), {{anchor_link(a - 1), from, way}, {anchor_link(a), to, -way}});
+      out_.terms.insert(out_.terms.end(),
+                        {{anchor_link(a - 1), from, way}, {anchor_link(a), to, -way}});
       speed += dot(way, anchor_link(a - 1)->velocity_at(from) - anchor_link(a)->velocity_at(to));
     }
     row.end_term = out_.terms.size();
@@ -118,7 +124,8 @@ class Describer {
     BulletRow& row = add({});
     for (const auto& [link, point, sign] :
          {std::tuple(given.a, given.point_a, 1), std::tuple(given.b, given.point_b, -1)}) {
-      if (link != nullptr) out_.terms.push_back({static_cast<const TableLink*>(link), point, sign * given.direction});
+      if (link != nullptr)
+        out_.terms.push_back({static_cast<const TableLink*>(link), point, sign * given.direction});
     }
     row.end_term = out_.terms.size();
     with_force(row, force, given.force).target = given.target;
@@ -166,10 +173,13 @@ class Describer {
     const double force = native::drive_force(s_.node_index[n].law, j, joint, dt_, phase * dt_);
     const double inertia = inertia_of(j.stiffness, j.damping);
     if (inertia > 0 || force != 0 || joint.load != 0) {
-      make_spring(with_force(add({term}), joint.load, {-j.max_force, j.max_force}), force, joint.rate, inertia);
+      make_spring(with_force(add({term}), joint.load, {-j.max_force, j.max_force}), force,
+                  joint.rate, inertia);
     }
-    if (const double held = j.armature + inertia_of(j.spring_stiffness, j.spring_damping); held > 0) {
-      const double pull = j.spring_stiffness * (j.spring_rest - joint.angle) - j.spring_damping * joint.rate;
+    if (const double held = j.armature + inertia_of(j.spring_stiffness, j.spring_damping);
+        held > 0) {
+      const double pull =
+          j.spring_stiffness * (j.spring_rest - joint.angle) - j.spring_damping * joint.rate;
       BulletRow& row = add({term});
       make_spring(row, pull, joint.rate, held);
       row.guess = dt_ * pull;
@@ -181,7 +191,8 @@ class Describer {
       row.result = &joint.friction_impulse;
     }
     const double stopping = std::exchange(joint.limit_impulse, 0);
-    for (const auto& [room, sign] : {std::pair(joint.angle - j.lower, 1), {j.upper - joint.angle, -1}}) {
+    for (const auto& [room, sign] :
+         {std::pair(joint.angle - j.lower, 1), {j.upper - joint.angle, -1}}) {
       if (room > 0.1 + 4 * dt_ * std::abs(joint.rate)) continue;
       BulletRow& row = add({term});
       row.target = -sign * std::max(room, error_reduction * room) / dt_;
@@ -197,7 +208,8 @@ class Describer {
 
   [[nodiscard]] Term joint_term(int node, double scale) const {
     const std::span<const TableLink> links = scene_.trees()[s_.node_index[node].tree].links;
-    const auto link = std::ranges::find(links, node, [](const TableLink& l) { return l.body_index().node; });
+    const auto link =
+        std::ranges::find(links, node, [](const TableLink& l) { return l.body_index().node; });
     return {.link = &*link, .axis = 0, .scale = scale};
   }
 

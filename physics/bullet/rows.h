@@ -24,7 +24,7 @@ struct BulletRow {
   double target = 0;
   double compliance = 0;
   Range impulse{};
-  double guess = 0;          ///< Of the impulse.
+  double guess = 0;          ///< Of the impulse; after the solve, what was found.
   double* result = nullptr;  ///< Is added to: the impulse found times `gain`.
   double gain = 1;
 };
@@ -32,6 +32,10 @@ struct BulletRow {
 struct BulletRows {
   std::vector<BulletRow> rows;
   std::vector<BulletRow::Term> terms;
+
+  [[nodiscard]] std::span<const BulletRow::Term> terms_of(const BulletRow& row) const {
+    return std::span(terms).subspan(row.first_term, row.end_term - row.first_term);
+  }
 };
 
 /// For one step, through which it moves the set points and rest lengths.

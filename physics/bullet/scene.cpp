@@ -71,7 +71,8 @@ void BulletScene::add_object(const Tree& tree, Collider& part) {
                                     : btCollisionObject::CF_STATIC_OBJECT);
   }
   if (!part.link.surface().solid) {
-    object->setCollisionFlags(object->getCollisionFlags() | btCollisionObject::CF_NO_CONTACT_RESPONSE);
+    object->setCollisionFlags(object->getCollisionFlags() |
+                              btCollisionObject::CF_NO_CONTACT_RESPONSE);
   }
   object->setCollisionShape(shape);
   object->setWorldTransform(to_bullet(part.current_pose()));
@@ -91,7 +92,8 @@ void BulletScene::find_kinematic_trees() {
       return node.parent < 0 || node.law == native::DriveLaw::exact;
     };
     if (!tree.body || tree.kinematic || index.floats() ||
-        !std::all_of(s.node_index.data + index.first_node, s.node_index.data + index.end_node, exact)) {
+        !std::all_of(s.node_index.data + index.first_node, s.node_index.data + index.end_node,
+                     exact)) {
       continue;
     }
     tree.kinematic = true;
@@ -151,7 +153,8 @@ std::vector<btCollisionObject*> BulletScene::unknown_objects() const {
 }
 
 bool BulletScene::needs_bullet() const {
-  const auto own = std::ranges::count_if(trees_, [](const Tree& t) { return t.body && !t.kinematic; });
+  const auto own =
+      std::ranges::count_if(trees_, [](const Tree& t) { return t.body && !t.kinematic; });
   if (world_->getNumMultibodies() != own) {
     throw std::invalid_argument(
         "it put a btMultiBody straight into Bullet; give World::add a TreePlan, which makes one");
@@ -169,7 +172,8 @@ void BulletScene::check_unchanged(bool in_bullet) const {
   if (world_->getNumCollisionObjects() - world_->getSoftBodyArray().size() != std::ssize(owners_) ||
       world_->lost_an_object) {
     throw std::runtime_error(
-        "a model added a body to Bullet, or removed one, in mid-run; only those that are there once "
+        "a model added a body to Bullet, or removed one, in mid-run; only those that are there "
+        "once "
         "it is built can be drawn and saved");
   }
   if (!in_bullet && needs_bullet()) {

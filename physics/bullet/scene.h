@@ -1,6 +1,6 @@
-// The world as Bullet's own objects: a multibody for each tree and a collision object for each part.
-// The Bullet engine steps them. Beside the native engine they are there only if a model asks for
-// them, and follow the links.
+// The world as Bullet's own objects: a multibody for each tree and a collision object for each
+// part. The Bullet engine steps them. Beside the native engine they are there only if a model asks
+// for them, and follow the links.
 #pragma once
 
 #include <functional>
@@ -28,8 +28,9 @@ class BulletScene {
   struct Tree {
     std::span<const TableLink> links;
     std::unique_ptr<btMultiBody> body{};  ///< Null for a lone link that no force moves.
-    btCollisionObject* plain = nullptr;   ///< A model's own object, which the tree shows to the rest.
-    bool kinematic = false;               ///< All its joints are exact, so its parts only push.
+    btCollisionObject* plain =
+        nullptr;             ///< A model's own object, which the tree shows to the rest.
+    bool kinematic = false;  ///< All its joints are exact, so its parts only push.
   };
 
   /// What a collision object is.
@@ -52,7 +53,8 @@ class BulletScene {
 
   /// Each tree in turn, once it has its colliders. Its links must outlive the scene.
   void add(std::span<const TableLink> tree, btCollisionObject* plain = nullptr);
-  /// Makes kinematic each fixed tree whose joints are all exact. Bullet's solver would only come near.
+  /// Makes kinematic each fixed tree whose joints are all exact. Bullet's solver would only come
+  /// near.
   void find_kinematic_trees();
 
   /// Brings a tree's multibody or plain object to the tables.

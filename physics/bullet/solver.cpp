@@ -14,6 +14,7 @@ namespace wriggle {
 namespace {
 
 constexpr double fastest_recovery = 0.5;  // m/s
+constexpr double sought_reduction = 0.01;
 
 /// Bullet's contacts are soft by a spring and a damper. These give the depth and the damping of the
 /// soft law to a lone body of that mass, at the law's greatest impedance.
@@ -65,7 +66,8 @@ void BulletSolver::add_contact(btPersistentManifold& manifold, btManifoldPoint& 
   point.m_combinedFriction = std::min(on_a.friction, on_b.friction);
   if (-dot(velocity, normal) * dt > point.getDistance()) {
     point.m_combinedRestitution = std::max(on_a.restitution, on_b.restitution);
-    if (point.m_combinedRestitution > 0 && -dot(velocity, normal) > info.m_restitutionVelocityThreshold)
+    if (point.m_combinedRestitution > 0 &&
+        -dot(velocity, normal) > info.m_restitutionVelocityThreshold)
       point.setDistance(-info.m_linearSlop);
   }
   if (const auto& law = on_a.softness ? on_a.softness : on_b.softness) {
@@ -79,8 +81,9 @@ void BulletSolver::add_contact(btPersistentManifold& manifold, btManifoldPoint& 
   }
 
   // Impulses are on `a`, so `b` slides forward when `a` slides backward over it.
-  const std::optional<DirectionalFriction>& ways = on_a.directional ? on_a.directional : on_b.directional;
-  const Vec3 ahead = !ways ? velocity
+  const std::optional<DirectionalFriction>& ways =
+      on_a.directional ? on_a.directional : on_b.directional;
+  const Vec3 ahead = !ways              ? velocity
                      : on_a.directional ? a.pose().orientation * Vec3{1, 0, 0}
                                         : b.pose().orientation * Vec3{-1, 0, 0};
   const Vec3 level = ahead - dot(ahead, normal) * normal;
@@ -93,7 +96,8 @@ void BulletSolver::add_contact(btPersistentManifold& manifold, btManifoldPoint& 
 
   const int index = m_multiBodyNormalContactConstraints.size();
   btMultiBodySolverConstraint& row = m_multiBodyNormalContactConstraints.expand();
-  const auto fill_side = [&](btCollisionObject& object, btMultiBody*& body, int& link, int& solver_body) {
+  const auto fill_side = [&](btCollisionObject& object, btMultiBody*& body, int& link,
+                             int& solver_body) {
     const btMultiBodyLinkCollider* collider = btMultiBodyLinkCollider::upcast(&object);
     body = collider != nullptr ? collider->m_multiBody : nullptr;
     link = collider != nullptr ? collider->m_link : -1;
@@ -107,7 +111,8 @@ void BulletSolver::add_contact(btPersistentManifold& manifold, btManifoldPoint& 
   setupMultiBodyContactConstraint(row, point.m_normalWorldOnB, 0, point, info, relaxation, false);
   start_from(row, last_normal);
   for (const btVector3& direction : {point.m_lateralFrictionDir1, point.m_lateralFrictionDir2}) {
-    start_from(addMultiBodyFrictionConstraint(direction, 0, &manifold, index, point, object_a, object_b, relaxation, info),
+    start_from(addMultiBodyFrictionConstraint(direction, 0, &manifold, index, point, object_a,
+                                              object_b, relaxation, info),
                last_friction.dot(direction));
   }
   if (ways) ratchets_.push_back({row.m_frictionIndex, ways->backward, ways->forward});
@@ -118,12 +123,13 @@ int BulletSolver::add_row(BulletRow& row, double dt) {
   std::array<Side, 2> sides;
   std::vector<btScalar> part;
   double speed = 0;
-  for (const BulletRow::Term& term : std::span(rows.terms).subspan(row.first_term, row.end_term - row.first_term)) {
+  for (const BulletRow::Term& term : rows.terms_of(row)) {
     const TableLink& link = *term.link;
     const BulletScene::Tree& tree = scene_.trees()[link.tree()];
     if (!link.yields() || tree.kinematic) {
       speed += term.axis >= 0 ? term.scale * link.joint[term.axis].rate
-                              : dot(term.linear, link.velocity_at(term.point)) + dot(term.angular, link.spin());
+                              : dot(term.linear, link.velocity_at(term.point)) +
+                                    dot(term.angular, link.spin());
       continue;
     }
     Side& side = sides[sides[0].tree == nullptr || sides[0].tree == &tree ? 0 : 1];
@@ -141,9 +147,9 @@ int BulletSolver::add_row(BulletRow& row, double dt) {
         side.jacobian[6 + tree.body->getLink(index).m_dofOffset + k] += unit[k];
     } else if (tree.body) {
       part.resize(side.jacobian.size());
-      tree.body->fillConstraintJacobianMultiDof(index, to_bullet(term.point), to_bullet(term.angular),
-                                                to_bullet(term.linear), part.data(), m_data.scratch_r,
-                                                m_data.scratch_v, m_data.scratch_m);
+      tree.body->fillConstraintJacobianMultiDof(
+          index, to_bullet(term.point), to_bullet(term.angular), to_bullet(term.linear),
+          part.data(), m_data.scratch_r, m_data.scratch_v, m_data.scratch_m);
       std::ranges::transform(side.jacobian, part, side.jacobian.begin(), std::plus());
     } else {
       const Vec3 torque = term.angular + cross(term.point - link.centre_of_mass(), term.linear);
@@ -157,7 +163,8 @@ int BulletSolver::add_row(BulletRow& row, double dt) {
   btMultiBodySolverConstraint made{};
   double response = 0;
   const auto fill = [&](const Side& side, btMultiBody*& body, int& velocities, int& jacobian,
-                        int& solver_body, btVector3& linear, btVector3& angular, btVector3& turning) {
+                        int& solver_body, btVector3& linear, btVector3& angular,
+                        btVector3& turning) {
     linear = angular = turning = btVector3(0, 0, 0);
     if (side.tree == nullptr) return;
     const std::vector<btScalar>& j = side.jacobian;
@@ -194,7 +201,9 @@ int BulletSolver::add_row(BulletRow& row, double dt) {
   fill(sides[1], made.m_multiBodyB, made.m_deltaVelBindex, made.m_jacBindex, made.m_solverBodyIdB,
        made.m_contactNormal2, made.m_relpos2CrossNormal, made.m_angularComponentB);
   if (!(response > 1e-12)) {
-    row.guess = row.compliance > 0 ? std::clamp((row.target - speed) / row.compliance, row.impulse.min, row.impulse.max) : 0;
+    row.guess = row.compliance > 0 ? std::clamp((row.target - speed) / row.compliance,
+                                                row.impulse.min, row.impulse.max)
+                                   : 0;
     return -1;
   }
 
@@ -213,18 +222,20 @@ void BulletSolver::convertContacts(btPersistentManifold** manifolds, int count,
   btMultiBodyConstraintSolver::convertContacts(nullptr, 0, info);  // The models' own constraints.
   ratchets_.clear();
   for (btPersistentManifold* manifold : std::span(manifolds, count)) {
-    for (int i = 0; i < manifold->getNumContacts(); ++i) add_contact(*manifold, manifold->getContactPoint(i), info);
+    for (int i = 0; i < manifold->getNumContacts(); ++i)
+      add_contact(*manifold, manifold->getContactPoint(i), info);
   }
   solver_rows_.clear();
   for (BulletRow& row : rows.rows) solver_rows_.push_back(add_row(row, info.m_timeStep));
 }
 
-// Bullet's friction is a cone for all contacts or a box for all. Where any surface is directional it
-// is a box, which for the others lies along their slip.
-btScalar BulletSolver::solveSingleIteration(int iteration, btCollisionObject** bodies, int body_count,
-                                            btPersistentManifold** manifolds, int manifold_count,
-                                            btTypedConstraint** constraints, int constraint_count,
-                                            const btContactSolverInfo& info, btIDebugDraw* drawer) {
+// Bullet's friction is a cone for all contacts or a box for all. Where any surface is directional
+// it is a box, which for the others lies along their slip.
+btScalar BulletSolver::solveSingleIteration(int iteration, btCollisionObject** bodies,
+                                            int body_count, btPersistentManifold** manifolds,
+                                            int manifold_count, btTypedConstraint** constraints,
+                                            int constraint_count, const btContactSolverInfo& info,
+                                            btIDebugDraw* drawer) {
   btContactSolverInfo chosen = info;
   if (!ratchets_.empty()) chosen.m_solverMode |= SOLVER_DISABLE_IMPLICIT_CONE_FRICTION;
   for (const auto& [index, positive, negative] : ratchets_) {
@@ -233,22 +244,30 @@ btScalar BulletSolver::solveSingleIteration(int iteration, btCollisionObject** b
     row.m_friction = pushing > 0 ? positive : negative;
   }
   const btScalar residual = btMultiBodyConstraintSolver::solveSingleIteration(
-      iteration, bodies, body_count, manifolds, manifold_count, constraints, constraint_count, chosen, drawer);
+      iteration, bodies, body_count, manifolds, manifold_count, constraints, constraint_count,
+      chosen, drawer);
   // In a box, Bullet leaves friction as it is once the normal impulse is gone.
   for (int i = 0; i < m_multiBodyFrictionContactConstraints.size() && !ratchets_.empty(); ++i) {
     btMultiBodySolverConstraint& row = m_multiBodyFrictionContactConstraints[i];
-    if (row.m_appliedImpulse == 0 || m_multiBodyNormalContactConstraints[row.m_frictionIndex].m_appliedImpulse > 0) continue;
+    if (row.m_appliedImpulse == 0 ||
+        m_multiBodyNormalContactConstraints[row.m_frictionIndex].m_appliedImpulse > 0)
+      continue;
     row.m_lowerLimit = row.m_upperLimit = 0;
     resolveSingleConstraintRowGeneric(row);
   }
-  return residual;
+  // Bullet stops below a fixed residual. The next step starts from here, so a part of the first is
+  // enough.
+  if (iteration == 0) first_residual_ = residual;
+  return residual < std::pow(sought_reduction / scene_.tables().refinement(), 2) * first_residual_
+             ? 0
+             : residual;
 }
 
 void BulletSolver::report_rows() {
-  for (std::size_t i = 0; const BulletRow& row : rows.rows) {
-    const int index = solver_rows_[i++];
-    if (row.result == nullptr) continue;
-    *row.result += row.gain * (index < 0 ? row.guess : btScalar(m_multiBodyNonContactConstraints[index].m_appliedImpulse));
+  for (std::size_t i = 0; BulletRow & row : rows.rows) {
+    if (const int index = solver_rows_[i++]; index >= 0)
+      row.guess = m_multiBodyNonContactConstraints[index].m_appliedImpulse;
+    if (row.result != nullptr) *row.result += row.gain * row.guess;
   }
 }
 

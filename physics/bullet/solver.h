@@ -41,6 +41,7 @@ class BulletSolver final : public btMultiBodyConstraintSolver {
   const BulletScene& scene_;
   std::vector<Ratchet> ratchets_;
   std::vector<int> solver_rows_;  ///< For each of `rows`; -1 if nothing yields to it.
+  double first_residual_ = 0;
 };
 
 }  // namespace wriggle

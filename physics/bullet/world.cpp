@@ -34,7 +34,7 @@ BulletWorld::BulletWorld(BulletScene& scene)
   btContactSolverInfo& info = getSolverInfo();
   info.m_numIterations = passes_for_each_iteration * options.iterations;
   info.m_leastSquaresResidualThreshold = std::pow(speed_tolerance / options.refine, 2);
-  info.m_linearSlop = 1e-4;
+  info.m_linearSlop = 5e-5;
   info.m_restitutionVelocityThreshold = 0.1;
   info.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
   getPairCache()->setOverlapFilterCallback(&contacts_);
@@ -76,20 +76,62 @@ void BulletWorld::saveKinematicState(btScalar dt) {
 
 void BulletWorld::performDiscreteCollisionDetection() {
   for (const BulletScene::Tree& tree : scene_.trees()) {
-    if (tree.plain != nullptr) update_bounds(*tree.plain, scene_.owner_of(*tree.plain)->part->reach);
+    if (tree.plain != nullptr)
+      update_bounds(*tree.plain, scene_.owner_of(*tree.plain)->part->reach);
   }
   computeOverlappingPairs();
   contacts_.find(getPairCache()->getOverlappingPairArray(), getDispatchInfo());
 }
 
+void BulletWorld::add_impulse(const TableLink& link, const Vec3& point, const Vec3& linear,
+                              const Vec3& angular) {
+  const Vec3 arm = point - link.system->roots[link.tree()].position;
+  impulses_[link.tree()] += {angular + cross(arm, linear), linear};
+}
+
+void BulletWorld::add_solved_impulses() {
+  const Collisions& collisions = scene_.collisions();
+  for (const Contact& contact : collisions.contacts) {
+    const Vec3 impulse = contact.impulse.normal * contact.normal + contact.impulse.friction;
+    add_impulse(collisions.colliders[contact.a].link, contact.point, impulse);
+    add_impulse(collisions.colliders[contact.b].link, contact.point, -impulse);
+  }
+  for (const BulletRow& row : solver.rows.rows) {
+    for (const BulletRow::Term& term : solver.rows.terms_of(row)) {
+      add_impulse(*term.link, term.point, row.guess * term.linear, row.guess * term.angular);
+    }
+  }
+}
+
+// Bullet steps a tree in joint coordinates, to first order, so that a body which wriggles would
+// swim through empty space. Its centre of mass and momenta are those that the impulses on it
+// account for.
+void BulletWorld::conserve_momentum(int t, const native::RootState<double>& before) {
+  const native::System<double>& s = scene_.tables().system();
+  native::RootState<double>& root = s.roots[t];
+  root.angular = before.angular + impulses_[t].angular;
+  root.velocity = before.velocity + impulses_[t].linear / s.frames[t].mass;
+  if (const TreePlan::Root kind = s.tree_index[t].root; kind != TreePlan::Root::free) {
+    root.angular = {0, 0, kind == TreePlan::Root::planar ? root.angular.z : 0};
+    root.velocity.z = 0;
+  }
+  root.position = before.position + s.dt() * root.velocity;
+  native::update_kinematics(s, t);
+}
+
 void BulletWorld::apply_loads() {
   const native::System<double>& s = scene_.tables().system();
+  impulses_.assign(s.roots.size, {});
   for (const int t : s.moving) {
     const auto& [links, body, plain, kinematic] = scene_.trees()[t];
-    const Vec3 unfelt = s.globals[0].gravity - native::gravity_on<double>(links[0].root(), s.globals[0].gravity);
+    const Vec3 unfelt =
+        s.globals[0].gravity - native::gravity_on<double>(links[0].root(), s.globals[0].gravity);
     for (int i = -1; const TableLink& link : links) {
       // The first of welded links takes their load.
       const native::Spatial<double> load = std::exchange(s.loads[link.body], {});
+      add_impulse(link, s.centre_of(link.body), s.dt() * load.linear, s.dt() * load.angular);
+      add_impulse(link, link.centre_of_mass(),
+                  s.dt() * link.info().mass * (s.globals[0].gravity - unfelt));
       const btVector3 force = to_bullet(load.linear - link.info().mass * unfelt);
       const btVector3 torque = to_bullet(
           load.angular + cross(s.centre_of(link.body) - link.centre_of_mass(), load.linear));
@@ -114,18 +156,20 @@ void BulletWorld::solveConstraints(btContactSolverInfo& info) {
 
   std::vector<btCollisionObject*> bodies;
   for (int i = 0; i < m_collisionObjects.size(); ++i) {
-    if (btRigidBody::upcast(m_collisionObjects[i]) != nullptr) bodies.push_back(m_collisionObjects[i]);
+    if (btRigidBody::upcast(m_collisionObjects[i]) != nullptr)
+      bodies.push_back(m_collisionObjects[i]);
   }
   for (int i = 0; i < m_multiBodies.size(); ++i) m_multiBodies[i]->setCompanionId(-1);
   const auto first = [](auto& array) { return array.size() > 0 ? &array[0] : nullptr; };
   describe_rows(scene_, phase_, solver.rows);
-  solver.solveMultiBodyGroup(bodies.data(), static_cast<int>(bodies.size()),
-                             contacts_.manifolds.data(), static_cast<int>(contacts_.manifolds.size()),
-                             first(m_constraints), m_constraints.size(), first(m_multiBodyConstraints),
-                             m_multiBodyConstraints.size(), info, nullptr, &dispatcher);
+  solver.solveMultiBodyGroup(
+      bodies.data(), static_cast<int>(bodies.size()), contacts_.manifolds.data(),
+      static_cast<int>(contacts_.manifolds.size()), first(m_constraints), m_constraints.size(),
+      first(m_multiBodyConstraints), m_multiBodyConstraints.size(), info, nullptr, &dispatcher);
   solver.report_rows();
   for (int i = 0; i < m_multiBodies.size(); ++i) m_multiBodies[i]->processDeltaVeeMultiDof2();
   contacts_.keep_impulses();
+  add_solved_impulses();
 }
 
 void BulletWorld::read_trees() {
@@ -138,7 +182,8 @@ void BulletWorld::read_trees() {
       const btTransform& place = plain->getWorldTransform();
       TreeBase base{{from_bullet(place.getOrigin()), from_bullet(place.getRotation())}};
       if (const btRigidBody* rigid = btRigidBody::upcast(plain)) {
-        base = {base.centre, from_bullet(rigid->getAngularVelocity()), from_bullet(rigid->getLinearVelocity())};
+        base = {base.centre, from_bullet(rigid->getAngularVelocity()),
+                from_bullet(rigid->getLinearVelocity())};
       }
       tables.set_tree(t, base);
     } else if (!body) {
@@ -158,7 +203,10 @@ void BulletWorld::read_trees() {
         base.centre.position.z = was.position.z;
         base.centre.orientation = normalized(rotation({0, 0, 1}, turn) * was.orientation);
       }
+      const native::RootState<double> root = s.roots[t];
       tables.set_tree(t, base);
+      // A model's own constraints and soft bodies give impulses that are not known here.
+      if (index.floats() && !tables.needs_bullet()) conserve_momentum(t, root);
       for (int n = index.first_node + 1; n < index.end_node; ++n) {
         native::JointState<double>& joint = s.joints[n];
         const double mean_rate = (before[n - index.first_node].rate + joint.rate) / 2;

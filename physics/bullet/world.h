@@ -56,7 +56,9 @@ class BulletWorld final : public BulletParts, public btSoftMultiBodyDynamicsWorl
 
   void set_gravity(const Vec3& gravity);
   void update_bounds(btCollisionObject& object, double reach);
-  [[nodiscard]] const btAlignedObjectArray<btActionInterface*>& actions() const { return m_actions; }
+  [[nodiscard]] const btAlignedObjectArray<btActionInterface*>& actions() const {
+    return m_actions;
+  }
 
   void removeRigidBody(btRigidBody* body) override;
   void removeCollisionObject(btCollisionObject* object) override;
@@ -69,11 +71,16 @@ class BulletWorld final : public BulletParts, public btSoftMultiBodyDynamicsWorl
   void saveKinematicState(btScalar dt) override;
   void solveConstraints(btContactSolverInfo& info) override;
   void apply_loads();
+  void add_impulse(const TableLink& link, const Vec3& point, const Vec3& linear,
+                   const Vec3& angular = {});
+  void add_solved_impulses();
+  void conserve_momentum(int tree, const native::RootState<double>& before);
   void read_trees();
 
   BulletScene& scene_;
   BulletContacts contacts_;
   int phase_ = 0;
+  std::vector<native::Spatial<double>> impulses_;  ///< On each tree, about its centre of mass.
 };
 
 }  // namespace wriggle

@@ -68,7 +68,8 @@ Broadphase::~Broadphase() {
   for (const Cluster& cluster : clusters_) tree_.destroyProxy(cluster.proxy, nullptr);
 }
 
-bool Broadphase::needBroadphaseCollision(btBroadphaseProxy* first, btBroadphaseProxy* second) const {
+bool Broadphase::needBroadphaseCollision(btBroadphaseProxy* first,
+                                         btBroadphaseProxy* second) const {
   return bodies_can_touch(static_cast<const Cluster*>(first->m_clientObject)->link(),
                           static_cast<const Cluster*>(second->m_clientObject)->link());
 }
@@ -163,7 +164,8 @@ Broadphase::Neighbours Broadphase::meet(const Pair& clusters) const {
 // The second of two neighbours is a ground, or else the lone one, or else the larger.
 void Broadphase::list_neighbours() {
   tree_.calculateOverlappingPairs(nullptr);
-  const btBroadphasePairArray& overlaps = tree_.getOverlappingPairCache()->getOverlappingPairArray();
+  const btBroadphasePairArray& overlaps =
+      tree_.getOverlappingPairCache()->getOverlappingPairArray();
   const auto rank = [](const Cluster& c) {
     return std::tuple(c.parts[0]->is_ground(), c.lone, c.radius, c.index);
   };
@@ -214,7 +216,8 @@ void Broadphase::look_at_solids(Neighbours& neighbours) {
   if (dot(apart, apart) > span * span) return;
 
   const native::BodyMotion<double>& frame = b.link().motion();
-  const Pose now{frame.axes.back(apart), inverse(frame.orientation) * a.link().motion().orientation};
+  const Pose now{frame.axes.back(apart),
+                 inverse(frame.orientation) * a.link().motion().orientation};
   const Quat turn = inverse(neighbours.second_from_first.orientation) * now.orientation;
   const double moved = norm(now.position - neighbours.second_from_first.position) +
                        2 * norm(Vec3{turn.x, turn.y, turn.z}) * a.radius;

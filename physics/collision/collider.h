@@ -71,8 +71,8 @@ struct Collider {
   const Shape& shape;
   int index;            ///< Of its geom, which orders contacts.
   Pose body_from_part;  ///< In the welded body's frame.
-  Vec3 half;      ///< Of a box round the part, about its own origin.
-  double radius;  ///< Of a ball round the part, about its own origin.
+  Vec3 half;            ///< Of a box round the part, about its own origin.
+  double radius;        ///< Of a ball round the part, about its own origin.
   std::unique_ptr<btCollisionShape> solid;
   btCollisionObject object;
 
@@ -80,9 +80,9 @@ struct Collider {
   Basis basis;
   Aabb bounds;
   long placed_in = 0;  ///< The broadphase's step in which it last looked ahead.
-  double reach = 0;  ///< How far any of it might move in this step.
-  double stray = 0;  ///< The same, as seen from its tree's root.
-  Vec3 travel;       ///< How far its origin is about to move.
+  double reach = 0;    ///< How far any of it might move in this step.
+  double stray = 0;    ///< The same, as seen from its tree's root.
+  Vec3 travel;         ///< How far its origin is about to move.
 
  private:
   double arm_;  ///< From the body's centre to the furthest point.

@@ -172,8 +172,7 @@ std::optional<double> Collisions::rest_height(std::string_view model, std::strin
   for (Collider& part : colliders) {
     if (part.link.info().model != model || part.is_ground()) continue;
     for (const Collider& below : colliders) {
-      if (below.link.info().model == ground)
-        highest = std::max(highest, drop_onto(part, below));
+      if (below.link.info().model == ground) highest = std::max(highest, drop_onto(part, below));
     }
     part.follow();
   }
@@ -192,8 +191,16 @@ std::optional<RayHit> Collisions::cast(const Vec3& from, const Vec3& to,
 
 void Collisions::state(State& state) {
   const auto numbers_of = [](Contact& c) {
-    return std::array{&c.on_a.x, &c.on_a.y, &c.on_a.z,     &c.on_b.x,     &c.on_b.y,
-                      &c.on_b.z, &c.impulse.normal, &c.impulse.friction.x, &c.impulse.friction.y, &c.impulse.friction.z};
+    return std::array{&c.on_a.x,
+                      &c.on_a.y,
+                      &c.on_a.z,
+                      &c.on_b.x,
+                      &c.on_b.y,
+                      &c.on_b.z,
+                      &c.impulse.normal,
+                      &c.impulse.friction.x,
+                      &c.impulse.friction.y,
+                      &c.impulse.friction.z};
   };
   constexpr std::size_t stride = 12;
   std::vector<double> values;

@@ -14,7 +14,7 @@
 
 namespace wriggle {
 
-class Collisions  {
+class Collisions {
  public:
   using Pair = Broadphase::Pair;
 

@@ -36,7 +36,8 @@ const std::vector<Vec3>& feelers() {
 
 class Prober {
  public:
-  Prober(HeightSurface& surface, const Vec3& travel, double margin, std::vector<GroundContact>& found)
+  Prober(HeightSurface& surface, const Vec3& travel, double margin,
+         std::vector<GroundContact>& found)
       : surface_(surface),
         cell_(std::min(surface.field().cell_x, surface.field().cell_y)),
         bottom_(surface.field().lowest - thickness),
@@ -389,7 +390,8 @@ void probe_mesh(const Mesh& mesh, double diameter, const Pose& pose, Prober& pro
 }  // namespace
 
 void touch_ground(const Shape& shape, const Vec3& half_extents, const Pose& field_from_shape,
-                  const Vec3& travel, HeightSurface& surface, double margin, std::vector<GroundContact>& found) {
+                  const Vec3& travel, HeightSurface& surface, double margin,
+                  std::vector<GroundContact>& found) {
   const Vec3& centre = field_from_shape.position;
   const auto turn = Basis::of(field_from_shape.orientation);
   const Axes axes{turn.x, turn.y, turn.z};

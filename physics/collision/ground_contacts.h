@@ -21,6 +21,7 @@ struct GroundContact {
 /// Appends those within `margin`. `travel` is how far the shape is about to move, which lets a fast
 /// one see a cliff coming.
 void touch_ground(const Shape& shape, const Vec3& half_extents, const Pose& field_from_shape,
-                  const Vec3& travel, HeightSurface& surface, double margin, std::vector<GroundContact>& found);
+                  const Vec3& travel, HeightSurface& surface, double margin,
+                  std::vector<GroundContact>& found);
 
 }  // namespace wriggle

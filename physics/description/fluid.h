@@ -72,8 +72,8 @@ WRIGGLE_KERNEL void apply_fluid(const System<T>& s, const FluidSettings<T>& flui
     const T b = component(geom.half, (i + 2) % 3);
     torque[i] = -min(wet * turning, T(0.2) * most * mad(a, a, b * b)) * component(spin, i);
   }
-  s.loads[index.body] +=
-      Spatial<T>::force_at(arm + buoyant, (-fluid.density * law.volume * wet) * s.globals[0].gravity);
+  s.loads[index.body] += Spatial<T>::force_at(
+      arm + buoyant, (-fluid.density * law.volume * wet) * s.globals[0].gravity);
   s.loads[index.body] += Spatial<T>::force_at(arm, axes * Vector<T>{force[0], force[1], force[2]});
   s.loads[index.body].angular += axes * Vector<T>{torque[0], torque[1], torque[2]};
 }

@@ -81,8 +81,8 @@ WRIGGLE_INLINE void place_on_parent(const System<T>& s, int b) {
     add_turning(index.node - 2, own.x);
     add_turning(index.node - 1, own.y);
     add_turning(index.node, own.z);
-    const Vector<T> angles = rotation_vector_of<T>(inverse(body.body_from_joint) * s.turns[b] *
-                                                   body.body_from_joint);
+    const Vector<T> angles =
+        rotation_vector_of<T>(inverse(body.body_from_joint) * s.turns[b] * body.body_from_joint);
     for (int k = 0; k < 3; ++k) s.joints[index.node - 2 + k].angle = component(angles, k);
   }
   set_motion(s, b, orientation, axes, anchor - axes * body.anchor, velocity);

@@ -98,9 +98,8 @@ Bulk bulk_of(const Part& part) {
   const auto row = [&](const Vec3& axis) { return turn * (own->tensor * (inverse(turn) * axis)); };
   const Vec3 x = row({1, 0, 0});
   const Vec3 y = row({0, 1, 0});
-  return {own->volume,
-          part.body_from_part * own->centre,
-          {x.x, y.y, row({0, 0, 1}).z, x.y, x.z, y.z}};
+  return {
+      own->volume, part.body_from_part * own->centre, {x.x, y.y, row({0, 0, 1}).z, x.y, x.z, y.z}};
 }
 
 Inertia principal(const Vec3& centre, const Tensor& t) {

@@ -76,7 +76,8 @@ WRIGGLE_KERNEL T read_model(const System<T>& s, int i) {
   const SensorIndex& index = s.sensor_index[i];
   if (index.kind == SensorKind::work) {
     T work = T(0);
-    for (int n = s.tree_index[index.first].first_node; n < s.tree_index[index.end - 1].end_node; ++n)
+    for (int n = s.tree_index[index.first].first_node; n < s.tree_index[index.end - 1].end_node;
+         ++n)
       work = work + s.joints[n].work;
     for (int t = index.first_tendon; t < index.end_tendon; ++t) work = work + s.tendons[t].work;
     return work;

@@ -43,7 +43,7 @@ struct BodyIndex {
   int tree;
   int parent;  ///< -1 for a root.
   JointKind joint;
-  int node;    ///< The last of its joint's.
+  int node;     ///< The last of its joint's.
   int massive;  ///< 0 for a body that only carries a joint.
   int yields;   ///< Whether an impulse moves it.
   int moves;    ///< It may be guided.
@@ -221,10 +221,10 @@ struct Material {
 template <class T>
 struct DragLaw {
   T volume;
-  T mass;           ///< Its share of its link's; 0 if no fluid moves it.
-  Vector<T> area;   ///< Drag coefficient times frontal area.
+  T mass;            ///< Its share of its link's; 0 if no fluid moves it.
+  Vector<T> area;    ///< Drag coefficient times frontal area.
   Vector<T> stokes;  ///< m; 6π times the radius of a ball of its volume.
-  Vector<T> swept;  ///< m⁵
+  Vector<T> swept;   ///< m⁵
 };
 
 // State.
@@ -295,7 +295,7 @@ struct Reals {
   Array<Material<T>> materials;  ///< For each link.
   Array<DragLaw<T>> drag;        ///< For each geom, if there is a fluid.
 
-  Array<Globals<T>> globals;  ///< One.
+  Array<Globals<T>> globals;               ///< One.
   Array<JointSettings<T>> joint_settings;  ///< For each node.
   Array<TendonSettings<T>> tendon_settings;
   Array<FrictionSettings<T>> frictions;

@@ -91,7 +91,8 @@ class ContactFinder {
       if (ground.kind != ShapeKind::plane) return near_field(ground, centre, radius + margin);
       return dot(centre - ground.centre, ground.axes.z) <= radius + margin;
     };
-    const Mask<T> body_near = running_ && near(s_.centre_of(group.body), s_.bodies[group.body].radius);
+    const Mask<T> body_near =
+        running_ && near(s_.centre_of(group.body), s_.bodies[group.body].radius);
     if (!any(body_near)) return;
     for (int p = group.first_pair; p < group.end_pair; ++p) {
       const GeomPair& pair = c_.pairs[p];
@@ -105,7 +106,8 @@ class ContactFinder {
     }
   }
 
-  WRIGGLE_INLINE void on_plane(const GeomPair& pair, const Solid<T>& plane, T margin, Mask<T> live) {
+  WRIGGLE_INLINE void on_plane(const GeomPair& pair, const Solid<T>& plane, T margin,
+                               Mask<T> live) {
     const Solid<T> a = solid(pair.a);
     const Vector<T>& up = plane.axes.z;
     if (!a.round()) live = live && dot(support(a, -up) - plane.centre, up) <= margin;
@@ -131,7 +133,8 @@ class ContactFinder {
     const Mask<T> rough = curvature * a.half.x > T(0.8);
     const auto stand = [&](const auto& foot_for, bool rolls, Mask<T> counts) {
       Vector<T> point = foot_for(below.normal);
-      counts = counts && (!below.inside || dot(point - below.point, below.normal) - bulge <= margin);
+      counts =
+          counts && (!below.inside || dot(point - below.point, below.normal) - bulge <= margin);
       if (!any(counts)) return ContactPoint<T>{point, below.normal, T(huge)};
       GroundPoint<T> under = ground_at(ground, point);
       if (rolls) point = select(rough, point, foot_for(under.normal));
@@ -157,15 +160,18 @@ class ContactFinder {
         // Between its ends, it needs holding only where the ground bulges.
         const T share = T(0.25 * (k - 1));
         const Vector<T> centre = mad(T(1) - share - share, a.half_segment(), a.centre);
-        found = stand([&](const Vector<T>& up) { return nmad(a.half.x, up, centre); }, true, counts);
+        found =
+            stand([&](const Vector<T>& up) { return nmad(a.half.x, up, centre); }, true, counts);
         counts = found.distance < mad(share, gaps[1], (T(1) - share) * gaps[0]) - T(least_bulge);
       } else {
         const bool flat = a.kind == ShapeKind::box || a.kind == ShapeKind::mesh;
         if (!flat) counts = counts && rough;
         if (!any(counts)) continue;
-        found = feel(a, ground, feeler(a, k, below.normal), counts, select(rough, T(huge), margin + bulge));
+        found = feel(a, ground, feeler(a, k, below.normal), counts,
+                     select(rough, T(huge), margin + bulge));
         // Level ground ahead of something that rolls is no obstacle.
-        const T rise = dot(nmad(found.distance, found.normal, found.point) - below.point, below.normal);
+        const T rise =
+            dot(nmad(found.distance, found.normal, found.point) - below.point, below.normal);
         if (!flat && k < 4) counts = counts && rise > T(least_reach);
       }
       add(pair, foot_count(a.kind) + k, found, counts && found.distance <= margin);
@@ -221,8 +227,9 @@ class ContactFinder {
     const BodyMotion<T>& a = s_.motions[group.body];
     const BodyMotion<T>& b = s_.motions[group.other];
     const T radius = s_.bodies[group.body].radius;
-    const T speed = mad(norm(a.velocity.angular - b.velocity.angular), radius,
-                        norm(a.velocity.velocity_at(a.offset) - s_.velocity_at(group.other, centre)));
+    const T speed =
+        mad(norm(a.velocity.angular - b.velocity.angular), radius,
+            norm(a.velocity.velocity_at(a.offset) - s_.velocity_at(group.other, centre)));
     const T margin = mad(speed, s_.dt(), T(2 * least_reach));
 
     // No point of the first body has moved further than |Δp| + 2 |Δq| r, as the second sees it.
@@ -272,7 +279,8 @@ class ContactFinder {
     } else {
       // The last normal usually still separates them.
       Vector<T>& kept = c_.separations[p].axis;
-      const Vector<T> axis = select(dot(kept, kept) > T(0), frame * kept, direction_of(apart, a.axes.x));
+      const Vector<T> axis =
+          select(dot(kept, kept) > T(0), frame * kept, direction_of(apart, a.axes.x));
       const T cores = dot(support(a, -axis) - support(b, axis), axis);
       gap = select(live, cores - a.rounding() - b.rounding(), gap);
       live = live && gap <= margin;

@@ -54,8 +54,10 @@ std::vector<float> hull_of(const Mesh& mesh, ShapeData& counts) {
     const btConvexHullComputer::Edge* first = &hull.edges[hull.faces[i]];
     const Vec3 corner = vertex(first->getSourceVertex());
     Vec3 area;
-    for (const auto* edge = first->getNextEdgeOfFace(); edge != first; edge = edge->getNextEdgeOfFace()) {
-      area += cross(vertex(edge->getSourceVertex()) - corner, vertex(edge->getTargetVertex()) - corner);
+    for (const auto* edge = first->getNextEdgeOfFace(); edge != first;
+         edge = edge->getNextEdgeOfFace()) {
+      area +=
+          cross(vertex(edge->getSourceVertex()) - corner, vertex(edge->getTargetVertex()) - corner);
     }
     if (norm(area) == 0) continue;
     const Vec3 n = normalized(area);
@@ -162,7 +164,9 @@ ContactPlan::ContactPlan(const Collisions& collisions) : possible_(collisions.po
     const bool alone = second.is_ground() || !second.link.yields();
     const int body = collisions.colliders[a].link.body;
     const int other = second.link.body;
-    groups[{body - body % run_length, alone ? -1 : other - other % run_length, body, other, alone ? b : -1}].emplace_back(a, b);
+    groups[{body - body % run_length, alone ? -1 : other - other % run_length, body, other,
+            alone ? b : -1}]
+        .emplace_back(a, b);
     used[a] = used[b] = true;
   }
   for (const auto& [key, members] : groups) {
@@ -184,7 +188,8 @@ ContactPlan::ContactPlan(const Collisions& collisions) : possible_(collisions.po
     ++runs_.back().end_group;
     between_solids_.push_back(group);
   }
-  for (const Collider& collider : collisions.colliders) add_shape(collider.shape, used[collider.index]);
+  for (const Collider& collider : collisions.colliders)
+    add_shape(collider.shape, used[collider.index]);
 }
 
 void ContactPlan::add_shape(const Shape& shape, bool used) {
@@ -195,14 +200,24 @@ void ContactPlan::add_shape(const Shape& shape, bool used) {
 }
 
 bool ContactPlan::fits(const Collisions& collisions) const {
-  return std::ranges::equal(given_, collisions.colliders, same_data, {},
-                            [](const Collider& collider) -> const Shape& { return collider.shape; }) &&
+  return std::ranges::equal(
+             given_, collisions.colliders, same_data, {},
+             [](const Collider& collider) -> const Shape& { return collider.shape; }) &&
          possible_ == collisions.possible_pairs();
 }
 
 ContactTables<float> ContactPlan::tables() const {
-  return {span_of(shapes_), span_of(pairs_), span_of(on_ground_), span_of(between_solids_), span_of(runs_), slots_,
-          {}, {}, {}, {}, 1};
+  return {span_of(shapes_),
+          span_of(pairs_),
+          span_of(on_ground_),
+          span_of(between_solids_),
+          span_of(runs_),
+          slots_,
+          {},
+          {},
+          {},
+          {},
+          1};
 }
 
 }  // namespace wriggle::native

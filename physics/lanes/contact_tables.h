@@ -9,7 +9,8 @@ inline constexpr int finest_tile = 2;
 
 /// What all lanes share of a mesh or a height field.
 struct ShapeData {
-  /// Heights row by row. For a mesh, `rows` vertices, then the normal and offset of `columns` faces.
+  /// Heights row by row. For a mesh, `rows` vertices, then the normal and offset of `columns`
+  /// faces.
   const float* numbers;
   int columns, rows;
   float cell_x, cell_y;
@@ -68,8 +69,8 @@ struct ContactTables {
   Span<const RunPair> runs;  ///< Of `between_solids`.
   int slots;
 
-  Span<Clearance<T>> clearances;  ///< For each group of solids.
-  Span<Separation<T>> separations;  ///< For each pair.
+  Span<Clearance<T>> clearances;     ///< For each group of solids.
+  Span<Separation<T>> separations;   ///< For each pair.
   Span<ContactImpulse<T>> impulses;  ///< For each slot. Only those of the last step count.
   Span<unsigned> stamps;             ///< For each slot: the step that last used it.
   unsigned step;

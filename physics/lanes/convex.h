@@ -53,7 +53,8 @@ WRIGGLE_INLINE Vector<T> support(const Solid<T>& g, const Vector<T>& direction) 
   const Vector<T> d = g.axes.back(direction);
   if (g.kind == ShapeKind::mesh) return g.at(furthest_vertex<T>(g.data, d));
   const T z = with_sign(g.half.z, d.z);
-  if (g.kind == ShapeKind::box) return g.at({with_sign(g.half.x, d.x), with_sign(g.half.y, d.y), z});
+  if (g.kind == ShapeKind::box)
+    return g.at({with_sign(g.half.x, d.x), with_sign(g.half.y, d.y), z});
   const T scale = g.half.x / sqrt(mad(d.x, d.x, mad(d.y, d.y, T(1e-30))));
   return g.at({scale * d.x, scale * d.y, z});
 }

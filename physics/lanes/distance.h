@@ -64,10 +64,10 @@ WRIGGLE_KERNEL Mask<T> reduce_simplex(Witness<T> (&corners)[3], Witness<T>& near
     const Vector<T> across = cross(n, w.point);
     const T u = -dot(across, f) * per_area;
     const T v = dot(across, e) * per_area;
-    consider(u >= T(0) && v >= T(0) && u + v <= T(1) && dot(n, n) > T(1e-9) * dot(e, e) * dot(f, f),
-             {(dot(n, w.point) * per_area) * n,
-              mad(u, to_i, mad(v, corners[j].on_a - w.on_a, w.on_a))},
-             i, j);
+    consider(
+        u >= T(0) && v >= T(0) && u + v <= T(1) && dot(n, n) > T(1e-9) * dot(e, e) * dot(f, f),
+        {(dot(n, w.point) * per_area) * n, mad(u, to_i, mad(v, corners[j].on_a - w.on_a, w.on_a))},
+        i, j);
   }
   corners[0] = kept[0];
   corners[1] = kept[1];
@@ -108,7 +108,8 @@ WRIGGLE_KERNEL ContactPoint<T> between_cores(const Solid<T>& a, const Solid<T>& 
 /// first moved apart along that axis, which keeps their normal well defined.
 template <class T>
 WRIGGLE_KERNEL ContactPoint<T> between_convex(const Solid<T>& a, const Solid<T>& b,
-                                              const Vector<T>& axis, T gap, T margin, Mask<T> live) {
+                                              const Vector<T>& axis, T gap, T margin,
+                                              Mask<T> live) {
   const T rounding = a.rounding() + b.rounding();
   const T parting = max(T(1e-3) - gap, T(0));
   T shift = select(gap > -margin, parting, T(0));

@@ -28,7 +28,8 @@ struct Floats {
   using Raw = hn::Vec<FloatTag>;
 
   Floats() = default;
-  WRIGGLE_INLINE explicit Floats(double number) : v(hn::Set(FloatTag(), static_cast<float>(number))) {}
+  WRIGGLE_INLINE explicit Floats(double number)
+      : v(hn::Set(FloatTag(), static_cast<float>(number))) {}
   WRIGGLE_INLINE explicit Floats(Raw raw) : v(raw) {}
 
   friend WRIGGLE_INLINE Floats operator+(Floats a, Floats b) { return Floats(hn::Add(a.v, b.v)); }
@@ -97,7 +98,8 @@ struct Floats {
 
   /// Four floats from each fourth of `index`.
   template <class Tag>
-  static WRIGGLE_INLINE hn::Vec<Tag> load_blocks(Tag d, const float* grid, const std::int32_t* index) {
+  static WRIGGLE_INLINE hn::Vec<Tag> load_blocks(Tag d, const float* grid,
+                                                 const std::int32_t* index) {
     if constexpr (hn::MaxLanes(Tag()) == 4) {
       return hn::LoadU(d, grid + *index);
     } else {

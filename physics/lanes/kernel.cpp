@@ -68,7 +68,7 @@ void read(const LaneTables& tables, Span<const int> sensors, float* const* into,
 
 }  // namespace
 
-extern const LaneKernel WRIGGLE_LANE_KERNEL{sizeof(Real) / sizeof(float), workspace_bytes, place, advance,
-                                     read};
+extern const LaneKernel WRIGGLE_LANE_KERNEL{sizeof(Real) / sizeof(float), workspace_bytes, place,
+                                            advance, read};
 
 }  // namespace wriggle::native

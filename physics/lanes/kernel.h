@@ -24,7 +24,8 @@ struct LaneKernel {
   void (*advance)(LaneTables& tables, void* workspace, int phase, int steps);
 
   /// Writes each sensor's readings to `into[i] + first_lane`.
-  void (*read)(const LaneTables& tables, Span<const int> sensors, float* const* into, int first_lane);
+  void (*read)(const LaneTables& tables, Span<const int> sensors, float* const* into,
+               int first_lane);
 };
 
 /// One lane at a time, or the SIMD that every CPU of this architecture has.

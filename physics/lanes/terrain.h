@@ -40,8 +40,8 @@ WRIGGLE_INLINE Mask<T> near_field(const Solid<T>& ground, const Vector<T>& centr
       gather(field.numbers, field.columns, floor(clamp(p.y + T(0.5), T(0), T(field.rows - 1))),
              floor(clamp(p.x + T(0.5), T(0), T(field.columns - 1))));
   const T slope = T(field.steepness);
-  return p.z - height <=
-         mad(radius, sqrt(mad(slope, slope, T(1))), slope * T(0.5F * (field.cell_x + field.cell_y)));
+  return p.z - height <= mad(radius, sqrt(mad(slope, slope, T(1))),
+                             slope * T(0.5F * (field.cell_x + field.cell_y)));
 }
 
 /// 1/m. Within `radius` of a point, the surface bends no more sharply.
@@ -110,7 +110,8 @@ WRIGGLE_KERNEL GroundPoint<T> ground_at(const Solid<T>& ground, const Vector<T>&
     };
     return Hermite<T>(slope(0), T(0), slope(1), T(0), u);
   };
-  const Hermite<T> edges[4] = {heights_along(0), slopes_along(0), heights_along(1), slopes_along(1)};
+  const Hermite<T> edges[4] = {heights_along(0), slopes_along(0), heights_along(1),
+                               slopes_along(1)};
   const Hermite<T> z(edges[0].value, edges[1].value, edges[2].value, edges[3].value, v);
   const Hermite<T> rise(edges[0].slope, edges[1].slope, edges[2].slope, edges[3].slope, v);
   const Vector<T> up{rise.value * T(-1 / field.cell_x), z.slope * T(-1 / field.cell_y), T(1)};

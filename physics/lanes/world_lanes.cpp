@@ -93,7 +93,8 @@ class Pack {
       table.data = reinterpret_cast<decltype(table.data)>(next);
       next += width * count_numbers(table);
     });
-    std::memset(memory_.get(), 0, (count - width * count_numbers(contacts.impulses)) * sizeof(float));
+    std::memset(memory_.get(), 0,
+                (count - width * count_numbers(contacts.impulses)) * sizeof(float));
   }
 
   /// Copies a table of doubles into a lane, and back.
@@ -101,7 +102,8 @@ class Pack {
     return [lane, width = width_](const auto& own, const auto& given) {
       float* to = reinterpret_cast<float*>(own.data) + lane;
       const auto* from = reinterpret_cast<const double*>(given.data);
-      for (std::size_t i = 0; i < count_numbers(own); ++i) to[i * width] = static_cast<float>(from[i]);
+      for (std::size_t i = 0; i < count_numbers(own); ++i)
+        to[i * width] = static_cast<float>(from[i]);
     };
   }
   [[nodiscard]] auto reader(int lane) const {
@@ -250,13 +252,15 @@ class NativeLanes final : public WorldLanes {
     for (std::size_t lane = 0; lane < worlds.size(); ++lane) {
       const auto& world = static_cast<const TableWorld&>(*worlds[lane]);
       command[lane] = static_cast<float>(*values[lane]);
-      if (lane == 0 || values[lane] != values[lane - 1]) found = world.transmissions_from(*values[lane]);
+      if (lane == 0 || values[lane] != values[lane - 1])
+        found = world.transmissions_from(*values[lane]);
       slots_.resize(first + found.size(), {&command});
       for (std::size_t i = 0; i < found.size(); ++i) {
         Slot& slot = slots_[first + i];
         slot.gain[lane] = static_cast<float>(found[i].gain);
         slot.offset[lane] = static_cast<float>(found[i].offset);
-        if (place(lane) == 0) slot.settings.push_back(pack(lane).twin(world.system(), *found[i].setting));
+        if (place(lane) == 0)
+          slot.settings.push_back(pack(lane).twin(world.system(), *found[i].setting));
       }
     }
     return &command;
@@ -300,7 +304,9 @@ class NativeLanes final : public WorldLanes {
   Pack& pack(std::size_t lane) { return packs_[lane / kernel_.width]; }
   [[nodiscard]] const Pack& pack(std::size_t lane) const { return packs_[lane / kernel_.width]; }
   [[nodiscard]] int place(std::size_t lane) const { return static_cast<int>(lane) % kernel_.width; }
-  [[nodiscard]] int first_lane(std::size_t pack) const { return static_cast<int>(pack) * kernel_.width; }
+  [[nodiscard]] int first_lane(std::size_t pack) const {
+    return static_cast<int>(pack) * kernel_.width;
+  }
 
   void place_once(Pack& pack) const {
     if (!std::exchange(pack.placed, true)) kernel_.place(pack.tables);
@@ -362,13 +368,15 @@ const TableLink* too_fine_a_link(const TableWorld& world) {
     const native::RigidBody<double>& body = s.bodies[b];
     const native::JointSettings<double>& joint = s.joint_settings[index.node];
     const Vec3 lever = cross(body.axis, body.anchor);
-    const Vec3 squares{body.axis.x * body.axis.x, body.axis.y * body.axis.y, body.axis.z * body.axis.z};
+    const Vec3 squares{body.axis.x * body.axis.x, body.axis.y * body.axis.y,
+                       body.axis.z * body.axis.z};
     inertia[b] += dot(body.moments, squares) + body.mass * dot(lever, lever);
     inertia[index.parent] += inertia[b];
     const double held = joint.armature + s.dt() * (joint.damping + joint.spring_damping);
     const double rounding =
         native::epsilon<float> * body.mass * dot(s.motions[b].offset, s.motions[b].offset);
-    if (index.joint != JointPlan::Kind::slider && rounding > tolerated_error * (inertia[b] + held)) {
+    if (index.joint != JointPlan::Kind::slider &&
+        rounding > tolerated_error * (inertia[b] + held)) {
       return &world.link_of_body(b);
     }
   }
@@ -379,7 +387,8 @@ const TableLink* too_fine_a_link(const TableWorld& world) {
 
 std::optional<Objection> objection_to_lanes(Engine& engine) {
   const TableWorld& world = written(engine);
-  if (world.system().moving.size == 0) return Objection{.reason = "nothing that is made of links moves"};
+  if (world.system().moving.size == 0)
+    return Objection{.reason = "nothing that is made of links moves"};
   if (world.shown_to_bullet()) {
     return Objection{.reason = "a model works with Bullet's own objects, which lanes do not have"};
   }
@@ -393,7 +402,8 @@ std::optional<Objection> objection_to_lanes(Engine& engine) {
                                "`armature` or some damping would help"};
   }
   if (world.collisions().possible_pairs().size() > most_pairs) {
-    return Objection{.reason = "over 50,000 pairs of parts could touch, which are the most in lanes"};
+    return Objection{.reason =
+                         "over 50,000 pairs of parts could touch, which are the most in lanes"};
   }
   return {};
 }

@@ -163,7 +163,8 @@ WRIGGLE_KERNEL void add_transfer(const System<T>& s, const Workspace<T>& w, Cons
     deeper.node = s.node_index[deeper.node].parent;
   }
   Vector<T> k[3] = {zero<T>(), zero<T>(), zero<T>()};
-  for (int row = 0; row < c.rows; ++row) k[row] = c.speeds(b, w.nodes[a.node].matrix * a.jacobian[row]);
+  for (int row = 0; row < c.rows; ++row)
+    k[row] = c.speeds(b, w.nodes[a.node].matrix * a.jacobian[row]);
   c.delassus.add(T(&first == &second ? 0.5 : 1),
                  {k[0].x + k[0].x, k[1].y + k[1].y, k[2].z + k[2].z, k[0].y + k[1].x,
                   k[0].z + k[2].x, k[1].z + k[2].y});

@@ -81,8 +81,8 @@ template <class T>
 WRIGGLE_INLINE T separation_speed(T distance, T approach, T restitution, Mask<T> loaded, T per_dt) {
   // A contact that bears weight is not chased within the slop: that would keep a pile rocking.
   const T closing = -max(distance - select(loaded, T(contact_slop), T(0)), T(0)) * per_dt;
-  const T recovering = clamp(T(error_reduction) * (-distance - T(contact_slop)) * per_dt, T(0),
-                             T(fastest_recovery));
+  const T recovering =
+      clamp(T(error_reduction) * (-distance - T(contact_slop)) * per_dt, T(0), T(fastest_recovery));
   const Mask<T> bounces =
       restitution > T(0) && approach > max(T(slowest_bounce), distance * per_dt);
   return select(bounces, restitution * approach, closing + recovering);
@@ -236,7 +236,9 @@ WRIGGLE_KERNEL void add_tendon(const System<T>& s, Workspace<T>& w, int i) {
   c.present = c.present && (hard || !slack);
   const T spring_work = k * shortening * nmad(T(0.5), shortening, stretch);
   state.work =
-      state.work + max(select(hard, select(abs(shortening) > T(0), tension * speed * dt, T(0)), select(slack, T(0), spring_work)), T(0));
+      state.work + max(select(hard, select(abs(shortening) > T(0), tension * speed * dt, T(0)),
+                              select(slack, T(0), spring_work)),
+                       T(0));
   if (c.ends == 0) {
     const T alone = clamp(c.wanted.x * dt / compliance, c.lower, c.upper);
     c.impulse.x = select(hard || slack, T(0), alone);
@@ -260,10 +262,9 @@ WRIGGLE_KERNEL void add_ground_friction(const System<T>& s, Workspace<T>& w, int
     const T back = k == 0 ? settings.backward : settings.sideways;
     const T rise = dot(settings.slope, direction);
     T* force = &s.forces[index.row + k];
-    Constraint<T>& c = index.viscous != 0
-                           ? new_row(s, w, force)
-                           : new_row(s, w, force, -max(onward + rise, T(0)) * weight,
-                                     max(back - rise, T(0)) * weight);
+    Constraint<T>& c = index.viscous != 0 ? new_row(s, w, force)
+                                          : new_row(s, w, force, -max(onward + rise, T(0)) * weight,
+                                                    max(back - rise, T(0)) * weight);
     attach(s, w, body, centre, direction);
     if (index.needs_touch != 0) c.present = c.present && s.touch[index.link] > T(0);
     if (index.viscous == 0) continue;

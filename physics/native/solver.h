@@ -208,7 +208,8 @@ WRIGGLE_KERNEL void solve_island(const System<T>& s, const Workspace<T>& w, Span
         const int i = spanning[pass % 2 == 0 ? k : spanning.size - 1 - k];
         relax_spanning(s, w, w.constraints[i], live, residual);
       }
-      for (const int t : trees) residual = max(sweep(s, w, s.tree_index[t].first_node, live), residual);
+      for (const int t : trees)
+        residual = max(sweep(s, w, s.tree_index[t].first_node, live), residual);
       if (pass == 0) enough = mad(residual, T(sought_reduction) * finer, enough);
       live = live && residual > enough;
     }

@@ -11,7 +11,7 @@ namespace wriggle::native {
 /// A node in Featherstone's articulated-body recursion; articulation.h has the equations.
 template <class T>
 struct NodeWork {
-  Spatial<T> share;  ///< W = U / D: what a unit joint impulse takes from the parent.
+  Spatial<T> share;   ///< W = U / D: what a unit joint impulse takes from the parent.
   T inverse_inertia;  ///< 1 / D: of the joint, with its parent held still.
   T impulse;          ///< u: all that acts on the joint, from this node and beyond.
   T given_change;     ///< Of an exact drive, whose 1 / D is 0.
@@ -49,8 +49,8 @@ struct NodeWork {
 
 template <class T>
 struct BodyWork {
-  Spatial<T> drift;  ///< Its acceleration at steady rates of the joints.
-  T reach;           ///< In lanes: how far any of it might move in this step.
+  Spatial<T> drift;     ///< Its acceleration at steady rates of the joints.
+  T reach;              ///< In lanes: how far any of it might move in this step.
   Vector<T> low, high;  ///< And the bounds of the run of bodies that it begins.
 };
 
@@ -73,8 +73,8 @@ struct Workspace {
   NodeWork<T>* nodes;
   Constraint<T>* constraints;
   End<T>* ends;
-  int* island;     ///< Trees.
-  int* spanning;   ///< The constraints with several ends.
+  int* island;    ///< Trees.
+  int* spanning;  ///< The constraints with several ends.
   int constraint_count, end_count, spanning_count;
 
   static constexpr std::size_t alignment = 64;

@@ -4,8 +4,8 @@
 
 #include "physics/bullet/plain.h"
 #include "physics/bullet/world.h"
-#include "physics/description/mass.h"
 #include "physics/description/kinematics.h"
+#include "physics/description/mass.h"
 #include "physics/description/sensors.h"
 #include "physics/world/world.h"
 
@@ -163,13 +163,14 @@ Site::Reading TableWorld::sense(const Sensor& sensor) {
   const auto kind = static_cast<SensorKind>(sensor.kind);
   const bool of_joint = kind < SensorKind::touch;
   if (sensor.axis < 0 || sensor.axis >= (of_joint ? std::ssize(link.joint) : 3)) {
-    throw std::invalid_argument("a sensor on '" + link.info().name + "' names an axis that it lacks");
+    throw std::invalid_argument("a sensor on '" + link.info().name +
+                                "' names an axis that it lacks");
   }
   ++shares_[model_].sensors.end;
   return TableReading{
-      &system(),
-      tables_.add_sensor({kind, of_joint ? link.node(sensor.axis) : link.index, 0, sensor.axis, 0, 0},
-                         {tables_.in_body({link.index, sensor.point}), {}, 0})};
+      &system(), tables_.add_sensor(
+                     {kind, of_joint ? link.node(sensor.axis) : link.index, 0, sensor.axis, 0, 0},
+                     {tables_.in_body({link.index, sensor.point}), {}, 0})};
 }
 
 int TableWorld::sensor_behind(const Site::Reading& reading) const {
@@ -185,12 +186,12 @@ MassSensors TableWorld::sense_mass(const Vec3& heading) {
         {kind, share.trees.first, share.trees.end, axis, share.tendons.first, share.tendons.end},
         {start, heading, 0});
   };
-  return {{sensor(SensorKind::centre, 0), sensor(SensorKind::centre, 1),
-           sensor(SensorKind::centre, 2)},
-          sensor(SensorKind::distance),
-          sensor(SensorKind::advance),
-          sensor(SensorKind::speed),
-          sensor(SensorKind::work)};
+  return {
+      {sensor(SensorKind::centre, 0), sensor(SensorKind::centre, 1), sensor(SensorKind::centre, 2)},
+      sensor(SensorKind::distance),
+      sensor(SensorKind::advance),
+      sensor(SensorKind::speed),
+      sensor(SensorKind::work)};
 }
 
 const double* TableWorld::table_setting(const double& setting) const {
@@ -216,8 +217,7 @@ void TableWorld::transmit(const double& actuator, double& setting, double gain, 
   transmissions_.push_back({&actuator, &setting, gain, offset});
 }
 
-std::vector<TableWorld::Transmission> TableWorld::transmissions_from(
-    const double& actuator) const {
+std::vector<TableWorld::Transmission> TableWorld::transmissions_from(const double& actuator) const {
   std::vector<Transmission> found;
   const auto add = [&](const double& setting, double gain, double offset) {
     auto* in_table = const_cast<double*>(table_setting(setting));

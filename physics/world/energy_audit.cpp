@@ -73,7 +73,7 @@ void EnergyAudit::after_step(std::span<const double> row_forces) {
   const Collisions& collisions = world_.collisions();
   for (const Contact& contact : collisions.contacts) {
     note_overlap(collisions.colliders[contact.a], collisions.colliders[contact.b],
-                 -contact.distance);
+                 -contact.distance, result.overlap);
   }
   note_gaps();
   Totals moving;
@@ -96,7 +96,8 @@ double EnergyAudit::work_from_outside(std::span<const double> row_forces) const 
   for (std::size_t i = 0; i < outside_rows_.size(); ++i) {
     const Row& row = world_.rows()[i];
     if (!outside_rows_[i]) continue;
-    power += row_forces[i] * dot(row.direction, velocity(row.a, row.point_a) - velocity(row.b, row.point_b));
+    power += row_forces[i] *
+             dot(row.direction, velocity(row.a, row.point_a) - velocity(row.b, row.point_b));
   }
   return power * s_.dt();
 }
@@ -136,19 +137,20 @@ double EnergyAudit::work_of_guided_bodies() const {
   return work;
 }
 
-void EnergyAudit::note_overlap(const Collider& a, const Collider& b, double depth) {
+void note_overlap(const Collider& a, const Collider& b, double depth, Excess& worst) {
   const Collider& smaller = b.is_ground() || a.radius < b.radius ? a : b;
   const Vec3& half = smaller.half;
   const double limit =
       tolerated_overlap(2 * std::min({half.x, half.y, half.z}), 2 * smaller.radius);
-  if (depth / limit <= result.overlap.share()) return;
-  result.overlap = {depth, limit, a.link.full_name() + " and " + b.link.full_name()};
+  if (depth / limit <= worst.share()) return;
+  worst = {depth, limit, a.link.full_name() + " and " + b.link.full_name()};
 }
 
 void EnergyAudit::note_gaps() {
   const auto note = [&](double size, bool slides, const auto& where) {
     const double limit = slides ? tolerated_shift : tolerated_turn;
-    if (size / limit > result.gap.share()) result.gap = {size, limit, where(), slides ? "m" : "rad"};
+    if (size / limit > result.gap.share())
+      result.gap = {size, limit, where(), slides ? "m" : "rad"};
   };
   const auto on_joint = [&](const char* what, int node) {
     return [this, what, node] {

@@ -4,13 +4,16 @@
 #include <span>
 #include <vector>
 
-#include "physics/engine.h"
 #include "physics/description/tables.h"
+#include "physics/engine.h"
 
 namespace wriggle {
 
 class TableWorld;
 struct Collider;
+
+/// Makes it the `worst` if it is.
+void note_overlap(const Collider& a, const Collider& b, double depth, Excess& worst);
 
 class EnergyAudit {
  public:
@@ -40,7 +43,6 @@ class EnergyAudit {
   [[nodiscard]] Vec3 guided_velocity(int body, const Vec3& point) const;
   [[nodiscard]] double work_from_outside(std::span<const double> row_forces) const;
   [[nodiscard]] double work_of_guided_bodies() const;
-  void note_overlap(const Collider& a, const Collider& b, double depth);
   void note_gaps();
 
   const TableWorld& world_;

@@ -32,7 +32,8 @@ class TableLink final : public Link {
 
   void apply_force(const Vec3& force, const Vec3& point) override {
     if (!yields()) return;
-    system->loads[body] += native::Spatial<double>::force_at(point - system->centre_of(body), force);
+    system->loads[body] +=
+        native::Spatial<double>::force_at(point - system->centre_of(body), force);
   }
   void apply_torque(const Vec3& torque) override {
     if (yields()) system->loads[body].angular += torque;

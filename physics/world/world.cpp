@@ -78,7 +78,7 @@ const Body* TableWorld::find(std::string_view name) const {
 }
 
 std::optional<RayHit> TableWorld::cast(const Vec3& from, const Vec3& to,
-                                        std::string_view ignore) const {
+                                       std::string_view ignore) const {
   return collisions_.cast(from, to, [&](const Link& link) { return link.info().model != ignore; });
 }
 
@@ -115,7 +115,8 @@ void TableWorld::set_tree(int tree, const TreeBase& base) {
   const Pose root = base.centre * inverse(first.body_from_link() * first.inertia.link_from_centre);
   tables_.roots[tree].orientation = root.orientation;
   tables_.roots[tree].position = tables_.frames[tree].origin = root.position;
-  move_root(tree, {base.spin, base.velocity + cross(base.spin, root.position - base.centre.position)});
+  move_root(tree,
+            {base.spin, base.velocity + cross(base.spin, root.position - base.centre.position)});
 }
 
 void TableWorld::set_root_motion(int tree, const native::Spatial<double>& motion) {
@@ -233,7 +234,8 @@ void TableWorld::report_rows() {
     if (row.result == nullptr) continue;
     *row.result = force;
     for (const Link* link : {row.a, row.b}) {
-      if (row.touches && link != nullptr) tables_.touch[static_cast<const TableLink*>(link)->index] += force;
+      if (row.touches && link != nullptr)
+        tables_.touch[static_cast<const TableLink*>(link)->index] += force;
     }
   }
 }
@@ -254,7 +256,12 @@ void TableWorld::advance() {
   phase_ = (phase_ + 1) % s.options.refine;
   report_rows();
   read_tables();
-  if (auditor_) auditor_->after_step(row_forces_);
+  if (auditor_) {
+    auditor_->after_step(row_forces_);
+    Excess& overlap = auditor_->result.overlap;
+    overlap =
+        std::max(overlap, intrusion(), [](auto& a, auto& b) { return a.share() < b.share(); });
+  }
   rows_.clear();
 }
 
@@ -321,6 +328,24 @@ std::vector<Touch> TableWorld::touches() const {
                    &collisions_.colliders[c.a].link, &collisions_.colliders[c.b].link});
   }
   return all;
+}
+
+Excess TableWorld::intrusion() {
+  Excess worst;
+  for (Collider& part : collisions_.colliders) {
+    if (part.link.meets_scenery || !part.link.yields() || part.is_ground()) continue;
+    part.follow();
+    for (const Collider& fixed : collisions_.colliders) {
+      if (fixed.link.info().moves || fixed.link.tree() == part.link.tree() ||
+          !fixed.link.surface().solid || !part.bounds.within(0, fixed.bounds)) {
+        continue;
+      }
+      if (const std::optional<Contact> met = closest(part, fixed, 0)) {
+        note_overlap(part, fixed, -met->distance, worst);
+      }
+    }
+  }
+  return worst;
 }
 
 std::unique_ptr<Engine> make_engine(const WorldSettings& settings) {

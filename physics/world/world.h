@@ -1,5 +1,5 @@
-// The world of a single run, under either engine. Models work on `Axis`, `Tendon` and the like, whose addresses
-// hold. Each step copies their settings into the tables, and the readings back.
+// The world of a single run, under either engine. Models work on `Axis`, `Tendon` and the like,
+// whose addresses hold. Each step copies their settings into the tables, and the readings back.
 #pragma once
 
 #include <deque>
@@ -64,6 +64,7 @@ class TableWorld final : public Engine {
   [[nodiscard]] std::optional<std::string> diverged() const override;
   void account(std::string_view model, Totals& totals) const override;
   [[nodiscard]] std::vector<Touch> touches() const override;
+  [[nodiscard]] Excess intrusion() override;
   void state(State& state) override;
   void state_of(std::string_view model, State& state) override;
   [[nodiscard]] int sensor_behind(const Site::Reading& reading) const override;

@@ -242,6 +242,6 @@ class ChannelPlanner final : public Planner {
 WRIGGLE_PLUGIN(registry) {
   registry.add<wriggle::channel::ChannelPlanner>(
       "channel",
-      "Plans a corridor over terrain from slope, roughness and clearance, and drives it in Bullet. "
+      "Plans a corridor over terrain from slope, roughness and clearance, and drives it. "
       "Where the vehicle slips, sticks or would tip, it marks the place and plans again.");
 }

@@ -1,4 +1,4 @@
-// The physical half: one drive along a corridor in Bullet, stopped as soon as it goes wrong.
+// The physical half: one drive along a corridor, stopped as soon as it goes wrong.
 #pragma once
 
 #include <wriggle/planner.h>

@@ -15,7 +15,7 @@ constexpr Colour foreseen_colour{0.15F, 0.4F, 0.85F};
 /// The part of the tolerance that a plan is aimed within. The rest is for Bullet to differ by.
 constexpr double margin = 0.5;
 
-/// Simulated seconds that one repair in Bullet may take.
+/// Simulated seconds that one repair in a single run may take.
 constexpr double repair_budget = 400;
 
 /// A body that travels by its moves, as a snake does, cannot leave any out. This soon tells.
@@ -232,7 +232,7 @@ void show(Plan& plan, const std::vector<Vec3>& foreseen, const std::vector<Vec3>
     return line;
   };
   plan.plots.push_back(
-      {"path", "x (m)", "y (m)", {curve("predicted", foreseen), curve("in Bullet", actual)}});
+      {"path", "x (m)", "y (m)", {curve("predicted", foreseen), curve("followed", actual)}});
 }
 
 std::optional<Plan> confirmed(const Search& search, const Moment* landed,
@@ -247,7 +247,7 @@ std::optional<Plan> confirmed(const Search& search, const Moment* landed,
   return plan;
 }
 
-/// Takes the moves in Bullet, and searches on from wherever they leave the body there.
+/// Takes the moves in a single run, and searches on from wherever they leave the body there.
 std::optional<Plan> repaired(Search& search, const Moment& end, const std::vector<Vec3>& foreseen) {
   SearchSettings settings = search.settings;
   settings.lanes = false;

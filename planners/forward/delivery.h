@@ -1,4 +1,4 @@
-// From a route that a search has found to a plan that Bullet confirms.
+// From a route that a search has found to a plan that a single run confirms.
 #pragma once
 
 #include <optional>
@@ -20,8 +20,8 @@ std::optional<Leap> leap(Search& search, const Moment& from,
 Move long_move(const Search& search, const Command& command);
 
 /// Cuts the wandering out of the route to `end`, aims its last move so that the body comes to rest
-/// on the goal, and follows it in Bullet. What misses there is repaired there. `foreseen` is the
-/// tip's path as the planner expected it, if that is not just what it simulated.
+/// on the goal, and follows it in a single run. What misses there is repaired there. `foreseen` is
+/// the tip's path as the planner expected it, if that is not just what it simulated.
 std::optional<Plan> deliver(Search& search, const Moment& end,
                             const std::vector<Vec3>& foreseen = {});
 

@@ -149,7 +149,8 @@ std::unique_ptr<Simulator> Simulator::of(const Task& task, bool lanes) {
   if (lanes && own != nullptr && task.goal().link.empty() && world->undisturbed()) {
     fork = own->fork(world->period());
   }
-  if (const auto* host = dynamic_cast<const Forkable*>(world.get()); lanes && !fork && host != nullptr) {
+  if (const auto* host = dynamic_cast<const Forkable*>(world.get());
+      lanes && !fork && host != nullptr) {
     fork = host->fork(world->period());
   }
   if (fork) return std::make_unique<InLanes>(std::move(world), std::move(fork));

@@ -35,7 +35,8 @@ class StanceSearch {
  public:
   using Key = std::array<long, 4>;
 
-  StanceSearch(const Situation& situation, const GroundContact& footing, const Feet& goal, Random random)
+  StanceSearch(const Situation& situation, const GroundContact& footing, const Feet& goal,
+               Random random)
       : figure_(*situation.figure),
         footing_(footing),
         goal_(goal),
@@ -243,8 +244,8 @@ std::optional<Feet> GroundContact::settle(const Feet& feet) const {
   return Feet{*settled[left], *settled[right]};
 }
 
-bool walk_to(Situation& situation, const GroundContact& footing, Feet goal, int budget, Random random,
-             Script& script) {
+bool walk_to(Situation& situation, const GroundContact& footing, Feet goal, int budget,
+             Random random, Script& script) {
   constexpr int cost_of_failure = 500;
   const Feet start = feet_of(*situation.figure, situation.posture);
   if (same(start[left], goal[left]) && same(start[right], goal[right])) return true;

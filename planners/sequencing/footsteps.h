@@ -24,7 +24,7 @@ class GroundContact {
 
 /// Walks an upright figure to `goal`, in static balance throughout. On success it adds the frames
 /// to the script and updates the posture. It gives up after looking at `budget` stances.
-bool walk_to(Situation& situation, const GroundContact& footing, Feet goal, int budget, Random random,
-             Script& script);
+bool walk_to(Situation& situation, const GroundContact& footing, Feet goal, int budget,
+             Random random, Script& script);
 
 }  // namespace wriggle::sequencing

@@ -44,8 +44,8 @@ std::optional<Stance> placement_here(const std::vector<Demand>& demands, Random&
   return effort ? std::optional(Stance{{}, *effort}) : std::nullopt;
 }
 
-std::vector<Stance> placements_nearby(const std::vector<Demand>& demands, const GroundContact& footing,
-                                      int count, Random& random) {
+std::vector<Stance> placements_nearby(const std::vector<Demand>& demands,
+                                      const GroundContact& footing, int count, Random& random) {
   const Figure& figure = *demands[0].situation.figure;
   const Foot now = middle_of(feet_of(figure, demands[0].situation.posture));
   std::vector<HandGoal> goals;

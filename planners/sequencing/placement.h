@@ -22,7 +22,7 @@ struct Stance {
 std::optional<Stance> placement_here(const std::vector<Demand>& demands, Random& random);
 
 /// Those of `count` stances round the goals from which they can.
-std::vector<Stance> placements_nearby(const std::vector<Demand>& demands, const GroundContact& footing,
-                                      int count, Random& random);
+std::vector<Stance> placements_nearby(const std::vector<Demand>& demands,
+                                      const GroundContact& footing, int count, Random& random);
 
 }  // namespace wriggle::sequencing

@@ -246,7 +246,7 @@ class SpacetimeRrt final : public Planner {
     return plan;
   }
 
-  /// Follows the plan in Bullet, and says if the hand is not at the target in time.
+  /// Follows the plan in a single run, and says if the hand is not at the target in time.
   [[nodiscard]] std::string missed(const Task& task, const Plan& plan, double when) const {
     const std::unique_ptr<ForwardModel> model = task.simulate(&plan);
     model->advance(static_cast<int>(std::lround(when / model->period())));
@@ -254,7 +254,8 @@ class SpacetimeRrt final : public Planner {
     const double miss = norm(tool.pose().position - model->scene().find(target_)->pose().position);
     return miss <= task.goal().tolerance
                ? ""
-               : fmt::format("followed in Bullet, the hand misses '{}' by {:.3g} m", target_, miss);
+               : fmt::format("when it is followed, the hand misses '{}' by {:.3g} m", target_,
+                             miss);
   }
 
   Side arm_ = right;

@@ -198,7 +198,7 @@ class TaskPlanner final : public Planner {
     p.add("stances", stances_, "How many places to stand are tried for a step.",
           {.limits = {0, 1e5}});
     p.add("footsteps", footsteps_, "How many are tried for a walk.", {.limits = {1, 1e7}});
-    p.add("tolerance", tolerance_, "How far from its place an object may end in Bullet.",
+    p.add("tolerance", tolerance_, "How far from its place an object may end.",
           {.unit = "m", .limits = {1e-6, 10}});
   }
 
@@ -228,12 +228,12 @@ class TaskPlanner final : public Planner {
   }
 
  private:
-  /// Follows the plan in Bullet, and says if a thing does not end where it should.
+  /// Follows the plan in a single run, and says if a thing does not end where it should.
   [[nodiscard]] std::string astray(const Task& task, const Plan& plan, const std::vector<Act>& acts,
                                    const Situation& meant) const {
     const std::unique_ptr<ForwardModel> model = task.simulate(&plan);
     if (!model->advance(static_cast<int>((plan.duration + task.goal().hold) / model->period()))) {
-      return "followed in Bullet, the plan is cut off";
+      return "when it is followed, the plan is cut off";
     }
     const Situation end = situation_of(*model);
     for (const Act& act : acts) {
@@ -243,7 +243,7 @@ class TaskPlanner final : public Planner {
       const double miss = norm(object.frame_from_object * handle -
                                meant.things[act.thing].object.frame_from_object * handle);
       if (miss > tolerance_)
-        return fmt::format("followed in Bullet, '{}' ends {:.3g} m from its place", object.name,
+        return fmt::format("when it is followed, '{}' ends {:.3g} m from its place", object.name,
                            miss);
     }
     return {};

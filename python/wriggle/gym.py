@@ -23,7 +23,7 @@ def _spaces(copies: Environments) -> tuple[Any, Any]:
 
 
 class Env(gymnasium.Env):
-    """One copy, in Bullet. The keywords are those of `wriggle.Environments`."""
+    """One copy, in a single run. The keywords are those of `wriggle.Environments`."""
 
     metadata: Info = {"render_modes": ["rgb_array"], "render_fps": 60}
 

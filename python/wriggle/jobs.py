@@ -45,7 +45,7 @@ def evolve(scene: Scene, **options: Any) -> Result:
 
 
 def plan(scene: Scene, **options: Any) -> Result:
-    """Plans a scene's motion and follows it in Bullet, into the folder `out`."""
+    """Plans a scene's motion and follows it in a single run, into the folder `out`."""
     return _command("plan", [scene], options)
 
 

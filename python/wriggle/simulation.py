@@ -1,4 +1,4 @@
-"""One scene under way in Bullet."""
+"""One scene under way."""
 
 import sys
 

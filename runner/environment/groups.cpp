@@ -55,7 +55,9 @@ class SimulationGroup final : public Environments::Group {
   [[nodiscard]] bool truncated(std::size_t k) const override {
     return copies_[k].simulation->finished() && !terminated(k);
   }
-  [[nodiscard]] const Simulation* simulation() const override { return copies_[0].simulation.get(); }
+  [[nodiscard]] const Simulation* simulation() const override {
+    return copies_[0].simulation.get();
+  }
 
  private:
   struct Copy {
@@ -81,7 +83,10 @@ class SimulationGroup final : public Environments::Group {
 class OwnLaneGroup final : public Environments::Group {
  public:
   OwnLaneGroup(const Setting& setting, LanePattern& pattern, std::size_t copies)
-      : setting_(setting), pattern_(pattern), scenes_(copies), terms_(setting.fitness.terms().size()) {}
+      : setting_(setting),
+        pattern_(pattern),
+        scenes_(copies),
+        terms_(setting.fitness.terms().size()) {}
 
   // They all end together, so the block starts again with its last copy.
   void begin(std::size_t copy, std::unique_ptr<Scene> scene) override {

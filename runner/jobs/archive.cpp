@@ -47,7 +47,7 @@ std::string picture(const std::vector<Feature>& features, const std::vector<Elit
     double& value = tiles.values.at(cell.at(0) + (cell.size() > 1 ? cell[1] * tiles.x.count : 0));
     value = std::max(value, scores[i].fitness);
   }
-  return tile_plot("fitness in Bullet", tiles);
+  return tile_plot("fitness in a single run", tiles);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "formats/plain_text.h"
 #include "runner/audit/accounts.h"
 #include "runner/audit/claims.h"
 #include "runner/document/path.h"
@@ -16,6 +17,7 @@ namespace {
 
 /// A claim may differ between runs by this part of its scale.
 constexpr double tolerated_change = 0.15;
+constexpr double tolerated_between_engines = 0.2;
 
 /// m/s for each link, and m for a soft body.
 constexpr double nudge_speed = 1e-3;
@@ -24,12 +26,23 @@ constexpr double nudge_distance = 1e-4;
 struct Variation {
   int refine = 1;
   int nudge = 0;  ///< Which; 0 for none.
+  bool other_engine = false;
 };
-constexpr std::array<Variation, 6> variations{{{1, 0}, {4, 0}, {2, 0}, {1, 1}, {1, 2}, {1, 3}}};
+constexpr std::array<Variation, 7> variations{
+    {{1, 0}, {4, 0}, {1, 0, true}, {2, 0}, {1, 1}, {1, 2}, {1, 3}}};
+
+enum class Altered { step, start, engine };
+
+Altered change_of(const Variation& variation) {
+  return variation.other_engine ? Altered::engine
+         : variation.nudge != 0 ? Altered::start
+                                : Altered::step;
+}
 
 struct Outcome {
   std::vector<double> values;  ///< Of the claims.
   std::string divergence;
+  std::string how;
 };
 
 /// What the plain run says of a claim.
@@ -49,6 +62,8 @@ Outcome rerun(const Simulation& plain, const Variation& variation) {
   Random random = scene.random("audit").split(variation.nudge);
   Value document = patched(scene.document.without("draw").with("seed", scene.seed), "world.refine",
                            scene.world.refine * variation.refine);
+  if (variation.other_engine)
+    document = patched(document, "world.engine", name_of(other_than(plain.world().kind())));
   for (const ModelEntry& model : scene.models) {
     Totals own;
     model.plugin->account(own);
@@ -84,15 +99,18 @@ Value verdict(const char* name, const Excess& excess, const std::string& finding
 /// The claim that changes most over some of the reruns. One that stays within what the scene
 /// expects has not changed.
 Value steadiness(const char* name, const std::vector<Standard>& standards,
-                 std::span<const Outcome> outcomes, bool nudged, double least_scale,
+                 std::span<const Outcome> outcomes, Altered change_made, double least_scale,
                  const char* advice) {
-  Excess worst{0, tolerated_change, "nothing that the scene claims changes", ""};
+  const double limit =
+      change_made == Altered::engine ? tolerated_between_engines : tolerated_change;
+  Excess worst{0, limit, "nothing that the scene claims changes", ""};
   for (std::size_t run = 1; run < outcomes.size(); ++run) {
-    if ((variations[run].nudge != 0) != nudged) continue;
-    const std::string how =
-        nudged ? "from a nudged start" : fmt::format("at refine {}", variations[run].refine);
+    if (change_of(variations[run]) != change_made) continue;
+    const std::string& how = outcomes[run].how;
     if (!outcomes[run].divergence.empty()) {
-      return verdict(name, {unlimited, tolerated_change}, "it diverges " + how, advice);
+      return verdict(name, {unlimited, limit},
+                     (change_made == Altered::engine ? "it cannot be run " : "it diverges ") + how,
+                     advice);
     }
     for (std::size_t i = 0; i < standards.size(); ++i) {
       const auto& [claim, expected, seen] = standards[i];
@@ -100,7 +118,7 @@ Value steadiness(const char* name, const std::vector<Standard>& standards,
       const double other = outcomes[run].values[i];
       const double scale = std::max({seen.max - seen.min, std::abs(plain) / 10, least_scale});
       const double change = std::abs(other - plain) / scale;
-      const bool excused = change > tolerated_change && std::min(plain, other) >= expected.min &&
+      const bool excused = change > limit && std::min(plain, other) >= expected.min &&
                            std::max(plain, other) <= expected.max;
       if (excused || change <= worst.size) continue;
       worst.size = change;
@@ -108,6 +126,27 @@ Value steadiness(const char* name, const std::vector<Standard>& standards,
     }
   }
   return verdict(name, worst, worst.where, advice);
+}
+
+Value second_opinion(const Simulation& plain, const std::vector<Standard>& standards,
+                     std::span<const Outcome> outcomes) {
+  if (plain.world().needs_bullet()) {
+    return verdict("engine", {0, tolerated_between_engines},
+                   "there is no second opinion, since only Bullet can step its objects", "");
+  }
+  const Value test =
+      steadiness("engine", standards, outcomes, Altered::engine, 0.01,
+                 "The result depends on how contacts and joints are solved. Raise world.rate "
+                 "and world.iterations until the engines agree, or search with several trials.");
+  std::vector<std::string> soft;
+  for (const ModelEntry& model : plain.scene().models) {
+    Totals own;
+    model.plugin->account(own);
+    if (own.mass > 0) soft.push_back(model.name);
+  }
+  if (soft.empty()) return test;
+  return test.with("finding", fmt::format("{}; both engines move {} by the same kernel",
+                                          test["finding"].text(), listing(soft)));
 }
 
 Value::List bookkeeping(const Accounts& a) {
@@ -165,16 +204,23 @@ Value audit(const Value& document, const Host& host) {
   std::atomic<int> done = 0;
   parallel_for(variations.size(), [&](std::size_t run) {
     try {
-      if (run > 0) {
+      if (variations[run].other_engine && untouched.world().needs_bullet()) {
+        // It has no second opinion.
+      } else if (run > 0) {
         outcomes[run] = rerun(untouched, variations[run]);
       } else {
         accounts = keep_accounts(plain, sample);
         for (const Claim& claim : claims) outcomes[0].values.push_back(claim.read());
       }
     } catch (const Error& error) {
-      if (error.status() != Status::diverged) throw;
+      if (error.status() != Status::diverged && !variations[run].other_engine) throw;
       outcomes[run].divergence = error.what();
     }
+    outcomes[run].how = variations[run].other_engine
+                            ? std::string("in ") + in_words(other_than(untouched.world().kind()))
+                        : variations[run].nudge != 0
+                            ? "from a nudged start"
+                            : fmt::format("at refine {}", variations[run].refine);
     host.progress.update(++done / static_cast<double>(variations.size()), "auditing");
   });
 
@@ -184,19 +230,21 @@ Value audit(const Value& document, const Host& host) {
                      "Nothing else can be judged until the scene runs to its end.")};
   } else {
     // A nudge alone makes a free body drift, which is no sensitivity.
-    tests = {
-        steadiness("refinement", standards, outcomes, false, 0.01,
-                   "The result depends on the step. Raise world.rate until refining no longer "
-                   "changes it, and search again there."),
-        steadiness("sensitivity", standards, outcomes, true, 0.01 + 10 * nudge_speed * plain.time(),
-                   "This run was luck. Report the spread over several starts, or search with "
-                   "several trials and noise.")};
+    tests = {steadiness("refinement", standards, outcomes, Altered::step, 0.01,
+                        "The result depends on the step. Raise world.rate until refining no longer "
+                        "changes it, and search again there."),
+             steadiness("sensitivity", standards, outcomes, Altered::start,
+                        0.01 + 10 * nudge_speed * plain.time(),
+                        "This run was luck. Report the spread over several starts, or search with "
+                        "several trials and noise.")};
     for (const Value& test : bookkeeping(accounts)) tests.push_back(test);
+    tests.push_back(second_opinion(untouched, standards, outcomes));
   }
   const bool trusted =
       std::ranges::all_of(tests, [](const Value& test) { return test["passed"].number() != 0; });
   return Value::Map{
       {"trusted", trusted},
+      {"engine", name_of(plain.world().kind())},
       {"tests", tests},
       {"without_ledger", accounts.unbooked},
       {"scope", "This judges the numerics, and not how like any hardware the scene is."}};

@@ -109,10 +109,10 @@ void search(Evolution& evolution, const ResultFolder& folder, Progress& progress
 }
 
 void write_finalists(const std::vector<Finalist>& finalists, const ResultFolder& folder) {
-  std::string csv = "generation,search_fitness,fitness,refined_fitness\n";
+  std::string csv = "generation,search_fitness,fitness,refined_fitness,other_engine_fitness\n";
   for (const Finalist& f : finalists) {
-    csv += fmt::format("{},{},{},{}\n", f.generation, csv_field(f.candidate.fitness),
-                       csv_field(f.bullet), csv_field(f.refined));
+    csv += fmt::format("{},{},{},{},{}\n", f.generation, csv_field(f.candidate.fitness),
+                       csv_field(f.plain), csv_field(f.refined), csv_field(f.other));
   }
   folder.write("finalists.csv", csv);
 }
@@ -123,11 +123,11 @@ std::pair<const Finalist*, Value> audited(const Evolution& evolution,
                                           const std::vector<Finalist>& finalists,
                                           const Host& host) {
   const Scene& scene = evolution.scene();
-  const double least = finalists[0].bullet - std::abs(finalists[0].bullet) / 2;
+  const double least = finalists[0].plain - std::abs(finalists[0].plain) / 2;
   Progress silent;
   Value first;
   for (int i = 0; i < std::min<int>(scene.evolve.audits, finalists.size()); ++i) {
-    if (i > 0 && !(finalists[i].bullet >= least)) continue;
+    if (i > 0 && !(finalists[i].plain >= least)) continue;
     host.progress.update(1, "auditing the champion");
     const Value verdict =
         audit(evolution.scorer().genes().applied(scene.written, finalists[i].candidate.genes),
@@ -157,7 +157,14 @@ Value write_champion(const Evolution& evolution, const Finalist& champion,
   }
   folder.write("best.yaml",
                to_yaml(scene.relocated(document.with("expect", expect), folder.path())));
-  return Value::Map{{"fitness", champion.bullet},
+  const EngineKind own = evolution.scorer().engine();
+  Value::Map engines{{name_of(own), champion.plain}};
+  if (evolution.scorer().has_other_engine()) {
+    engines.push_back({name_of(other_than(own)),
+                       std::isfinite(champion.other) ? Value(champion.other) : Value()});
+  }
+  return Value::Map{{"fitness", champion.plain},
+                    {"engines", engines},
                     {"search_fitness", champion.candidate.fitness},
                     {"refined_fitness", champion.refined},
                     {"generation", champion.generation},
@@ -187,23 +194,23 @@ Value evolve(const Value& document, const Destination& destination, const Host& 
   load_checkpoint(evolution, folder.path(), host.progress);
   const int resumed_from = evolution.generation();
   const std::optional<std::string>& objection = evolution.scorer().objection();
-  if (objection) host.progress.note("Searching in Bullet, not in lanes: " + *objection);
+  if (objection) host.progress.note("Searching in single runs, not in lanes: " + *objection);
 
   search(evolution, folder, host.progress);
   write_history(evolution, folder);
-  host.progress.update(1, "confirming the finalists in Bullet");
+  host.progress.update(1, "confirming the finalists");
   const std::vector<Finalist> finalists = evolution.finals();
   write_finalists(finalists, folder);
   const auto [chosen, verdict] = audited(evolution, finalists, host);
   const Finalist& champion = *chosen;
   const auto [low, high] =
-      std::minmax({champion.candidate.fitness, champion.bullet, champion.refined});
-  if (high - low > tolerated_spread * std::abs(champion.bullet)) {
+      std::minmax({champion.candidate.fitness, champion.plain, champion.refined});
+  if (high - low > tolerated_spread * std::abs(champion.plain)) {
     host.progress.note(
-        fmt::format("Warning: the champion scores {:.4g} in the search, {:.4g} in Bullet and "
+        fmt::format("Warning: the champion scores {:.4g} in the search, {:.4g} in a single run and "
                     "{:.4g} with a step {} times as fine, so it may be an artefact. Raise "
                     "world.rate, or score several trials with noise.",
-                    champion.candidate.fitness, champion.bullet, champion.refined, finer));
+                    champion.candidate.fitness, champion.plain, champion.refined, finer));
   }
 
   double failed = 0;
@@ -214,6 +221,7 @@ Value evolve(const Value& document, const Destination& destination, const Host& 
       {"simulated_seconds", evolution.simulated_seconds()},
       {"wall_seconds", std::chrono::duration<double>(Clock::now() - began).count()},
       {"lanes", !objection},
+      {"engine", name_of(evolution.scorer().engine())},
       {"resumed_from", resumed_from},
       {"seed", scene.seed},
       {"folder", folder.path().string()},

@@ -88,8 +88,11 @@ Value inspect_scene(const Value& document, const Host& host) {
   const Simulation simulation(document, host.catalogue);
   const Scene& scene = simulation.scene();
   check_expectations(simulation);
-  const std::optional<std::string> objection = LanePattern(
-      scene, scene.evolve.fitness ? Fitness(simulation).terms() : std::vector<std::string>{}, true).objection;
+  const std::optional<std::string> objection =
+      LanePattern(scene,
+                  scene.evolve.fitness ? Fitness(simulation).terms() : std::vector<std::string>{},
+                  true)
+          .objection;
   Value::Map result{{"kind", "scene"},
                     {"duration", scene.duration},
                     {"rate", scene.world.rate},

@@ -126,6 +126,28 @@ Value describe(const Leg& leg, const Plan& plan, const Arrival& arrival, double 
       .with("path", Value::List(plan.path.begin(), plan.path.end()));
 }
 
+/// A path through a configuration space is meant to touch nothing.
+Rehearsal followed(const Itinerary& itinerary, const std::vector<Plan>& plans, EngineKind engine) {
+  Rehearsal rehearsal = rehearse(itinerary, 1, engine);
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    std::string& failure = rehearsal.arrivals[i].failure;
+    if (failure.empty() && !plans[i].path.empty()) failure = rehearsal.touches[i];
+  }
+  return rehearsal;
+}
+
+Value outcome_of(const Rehearsal& rehearsal, const std::vector<Plan>& plans) {
+  double miss = 0;
+  std::string reason;
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    miss = std::max(miss, rehearsal.arrivals[i].miss);
+    if (reason.empty())
+      reason = plans[i].failure.empty() ? rehearsal.arrivals[i].failure : plans[i].failure;
+  }
+  const Value outcome = Value::Map{{"solved", reason.empty()}, {"miss", miss}};
+  return reason.empty() ? outcome : outcome.with("reason", reason);
+}
+
 /// What holds for the goals together. A lone goal's path stands here alone.
 Value overall(const std::vector<Plan>& plans, Value::List goals, bool several) {
   const auto failed = std::ranges::find_if(goals, [](const Value& g) { return !!g["reason"]; });
@@ -177,8 +199,15 @@ Value plan(const Value& document, const Destination& destination, const Host& ho
   }
   const double seconds = std::chrono::duration<double>(Clock::now() - began).count();
 
-  host.progress.update(1, "following the plan in Bullet");
-  const Rehearsal rehearsal = rehearse(itinerary);
+  host.progress.update(1, "following the plan");
+  const Rehearsal rehearsal = followed(itinerary, plans, EngineKind::either);
+  Value engines = Value::Map{{name_of(rehearsal.engine), outcome_of(rehearsal, plans)}};
+  if (rehearsal.has_other_engine && engines[name_of(rehearsal.engine)]["solved"].number() != 0) {
+    const EngineKind other = other_than(rehearsal.engine);
+    const Value outcome = outcome_of(followed(itinerary, plans, other), plans);
+    if (outcome["reason"]) host.progress.note("Warning: " + outcome["reason"].text());
+    engines = engines.with(name_of(other), outcome);
+  }
   Value::List goals;
   for (std::size_t i = 0; i < plans.size(); ++i) {
     goals.push_back(
@@ -193,6 +222,8 @@ Value plan(const Value& document, const Destination& destination, const Host& ho
   write_scene(itinerary, rehearsal.metrics, folder);
   const Value result = located(overall(plans, goals, several)
                                    .with("planner", scene->plan.type)
+                                   .with("engine", name_of(rehearsal.engine))
+                                   .with("engines", engines)
                                    .with("planning_seconds", seconds)
                                    .with("seed", scene->seed)
                                    .with("metrics", rehearsal.metrics));

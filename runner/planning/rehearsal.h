@@ -1,4 +1,4 @@
-// Following plans in Bullet, to see whether they arrive.
+// Following plans in a single run, to see whether they arrive.
 #pragma once
 
 #include "runner/planning/itinerary.h"
@@ -8,8 +8,13 @@ namespace wriggle {
 struct Rehearsal {
   std::vector<Arrival> arrivals;  ///< One for each leg.
   Value metrics;                  ///< At the end; null if the simulation diverged.
+  /// For each leg, or empty: where its model first presses on scenery that it did not start on.
+  std::vector<std::string> touches{};
+  EngineKind engine = EngineKind::native;
+  bool has_other_engine = true;
 };
 
-[[nodiscard]] Rehearsal rehearse(const Itinerary& itinerary, int refine = 1);
+[[nodiscard]] Rehearsal rehearse(const Itinerary& itinerary, int refine = 1,
+                                 EngineKind engine = EngineKind::either);
 
 }  // namespace wriggle

@@ -59,7 +59,7 @@ class Reader::Scalars {
         variables_(reader.findings_.variables),
         structure_(reader.findings_.structure),
         model_reals_(reader.in_controller_ || reader.in_variables_ ? nullptr
- : &reader.findings_.model_reals),
+                                                                   : &reader.findings_.model_reals),
         words_(reader.findings_.words),
         varying_(reader.varying_ > 0) {}
 

@@ -7,9 +7,10 @@ namespace {
 constexpr double longest_time = 1e7;  // s
 
 void declare_world(SceneParameters& p, WorldSettings& world) {
-  p.choice("engine", world.engine, {"native", "bullet", "auto"},
-           "What steps a single run. `auto` is `native`, or `bullet` if a model holds Bullet objects "
-           "of its own. Lanes are always native.");
+  p.choice(
+      "engine", world.engine, {"native", "bullet", "auto"},
+      "What steps a single run. `auto` is `native`, or `bullet` if a model holds Bullet objects "
+      "of its own. Lanes are always native.");
   p.add("rate", world.rate, "Steps a second.", {.unit = "Hz", .limits = {1, 1e6}});
   p.add("refine", world.refine,
         "Multiplies steps, sub-steps and solver iterations, while controllers and measures keep "
@@ -48,7 +49,8 @@ void declare_evolve(SceneParameters& p, EvolveEntry& evolve) {
         {.limits = {1, 10'000}});
   p.choice("combine", evolve.combine, {"mean", "worst"}, "How the trials make one score.");
   p.add("finalists", evolve.finalists,
-        "Candidates that are run again in Bullet, plain and refined.", {.limits = {1, 1000}});
+        "Candidates that are run again singly: plain, refined and in the other engine.",
+        {.limits = {1, 1000}});
   p.add("audits", evolve.audits,
         "How many of the best finalists may be audited in turn, to find a champion that passes.",
         {.limits = {0, 1000}});

@@ -29,8 +29,8 @@ std::vector<Candidate> candidates_of(const std::vector<Finalist>& finalists) {
   return candidates;
 }
 
-/// Of the first `wanted`, half are the best of the whole search. The others are the best of its first
-/// half, quarter and so on, from before the population could tune itself to the step.
+/// Of the first `wanted`, half are the best of the whole search. The others are the best of its
+/// first half, quarter and so on, from before the population could tune itself to the step.
 std::vector<std::size_t> in_order_of_choice(const std::vector<Finalist>& all, std::size_t wanted,
                                             int generations) {
   std::vector<std::size_t> order(all.size());
@@ -166,11 +166,13 @@ std::vector<Finalist> Evolution::shortlist() {
     if (level == refinements.size()) return batch;
 
     std::vector<std::size_t> next;
-    std::ranges::copy_if(order, std::back_inserter(next), [&](std::size_t i) { return tried[i] == level; });
+    std::ranges::copy_if(order, std::back_inserter(next),
+                         [&](std::size_t i) { return tried[i] == level; });
     next.resize(std::min(next.size(), (wanted / lane_count + 1) * lane_count));
     batch.clear();
     for (const std::size_t i : next) batch.push_back(all[i]);
-    const std::vector<Score> scores = score(candidates_of(batch), Scorer::In::lanes, refinements[level]);
+    const std::vector<Score> scores =
+        score(candidates_of(batch), Scorer::In::lanes, refinements[level]);
     for (std::size_t k = 0; const std::size_t i : next) {
       all[i].screened = std::min(all[i].screened, scores[k++].fitness);
       ++tried[i];
@@ -183,22 +185,26 @@ std::vector<Finalist> Evolution::finals() {
   const std::vector<Candidate> candidates = candidates_of(finalists);
   const std::vector<Score> refined = score(candidates, Scorer::In::single_runs, finer);
   const std::vector<Score> plain = score(candidates, Scorer::In::single_runs);
+  const std::vector<Score> other =
+      scorer_.has_other_engine() ? score(candidates, Scorer::In::other_engine) : plain;
   for (std::size_t i = 0; i < finalists.size(); ++i) {
-    finalists[i].bullet = plain[i].fitness;
+    finalists[i].other = other[i].fitness;
+    finalists[i].plain = plain[i].fitness;
     finalists[i].refined = refined[i].fitness;
     if (plain[i].failure) failure_ = plain[i].failure;
   }
   std::ranges::stable_sort(finalists, std::greater(), [](const Finalist& f) {
-    return std::pair(standing({f.candidate.fitness, f.screened, f.bullet, f.refined}), f.bullet);
+    return std::pair(standing({f.candidate.fitness, f.screened, f.plain, f.refined, f.other}),
+                     f.plain);
   });
-  // It is worth a little fitness to have a champion whose search score Bullet bears out.
+  // It is worth a little fitness to have a champion whose search score a single run bears out.
   const auto borne_out = std::ranges::find_if(finalists, [&](const Finalist& f) {
-    const double slack = agreement * std::abs(f.bullet);
-    return std::abs(f.candidate.fitness - f.bullet) < slack &&
-           std::min(f.bullet, f.refined) > finalists[0].bullet - slack;
+    const double slack = agreement * std::abs(f.plain);
+    return std::abs(f.candidate.fitness - f.plain) < slack &&
+           std::min({f.plain, f.refined, f.other}) > finalists[0].plain - slack;
   });
   if (borne_out != finalists.end()) std::rotate(finalists.begin(), borne_out, borne_out + 1);
-  if (finalists.empty() || !std::isfinite(finalists[0].bullet)) {
+  if (finalists.empty() || !std::isfinite(finalists[0].plain)) {
     throw Error(
         std::string(failure_ ? failure_->what() : "") + "\nNo candidate gave a sound result.",
         Status::diverged);

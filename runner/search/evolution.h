@@ -23,8 +23,9 @@ struct Finalist {
   Candidate candidate;  ///< With the fitness that the search saw.
   int generation = 0;
   double screened = 0;  ///< Its worst in lanes, at several steps.
-  double bullet = 0;
+  double plain = 0;     ///< In a single run of the scene's own engine.
   double refined = 0;
+  double other = 0;  ///< In the other engine, or `plain` where that cannot run it.
 };
 
 class Evolution {
@@ -43,7 +44,8 @@ class Evolution {
 
   void next_generation();
 
-  /// Runs the most promising candidates from along the search in Bullet, plain and refined. The one
+  /// Runs the most promising candidates from along the search in single runs: plain, refined and in
+  /// the other engine. The one
   /// that holds up best comes first. Throws `Error` if none is sound.
   std::vector<Finalist> finals();
 

@@ -35,7 +35,9 @@ class OwnBody final : public LaneBody {
   OwnBody(const Simulation& pattern, std::span<const Scene* const> scenes)
       : channels_(pattern.channels()), lanes_(own_lanes(pattern.scene(), scenes)) {}
 
-  Lanes* channel(std::size_t number) override { return lanes_->channel(channels_[number].own.name); }
+  Lanes* channel(std::size_t number) override {
+    return lanes_->channel(channels_[number].own.name);
+  }
   void advance(int steps) override { lanes_->advance(steps); }
   [[nodiscard]] bool diverged(std::size_t lane) const override { return lanes_->diverged(lane); }
 

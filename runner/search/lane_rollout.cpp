@@ -65,8 +65,8 @@ std::unique_ptr<ControllerLanes> make_controller(const Connection& connection,
 
 class LaneRollout final : public LaneBlock {
  public:
-  LaneRollout(const Simulation& pattern, std::unique_ptr<LaneBody> body, std::span<const Scene* const> scenes,
-              std::span<const std::string> wanted)
+  LaneRollout(const Simulation& pattern, std::unique_ptr<LaneBody> body,
+              std::span<const Scene* const> scenes, std::span<const std::string> wanted)
       : pattern_(pattern),
         body_(std::move(body)),
         results_(scenes.size()),
@@ -111,9 +111,7 @@ class LaneRollout final : public LaneBlock {
     }
   }
 
-  Lanes* actuator(std::size_t channel) override {
-    return body_->channel(channel);
-  }
+  Lanes* actuator(std::size_t channel) override { return body_->channel(channel); }
   [[nodiscard]] bool finished() const override { return running_ == 0; }
   [[nodiscard]] double value(std::size_t wanted, std::size_t lane) const override {
     const auto& [measure, channel] = wanted_[wanted];

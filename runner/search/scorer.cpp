@@ -90,6 +90,8 @@ std::vector<Score> Scorer::score(std::span<const Candidate> candidates, In where
   Value document = scene.written.without("evolve").without("expect").without("reference");
   if (refine != 1)
     document = patched(document, "world.refine", std::min(refine * scene.world.refine, 1024));
+  if (where == In::other_engine)
+    document = patched(document, "world.engine", name_of(other_than(engine())));
 
   // Rollouts that can share a block are brought together.
   std::vector<Rollout> rollouts;
@@ -153,7 +155,8 @@ std::unique_ptr<Simulation> Scorer::start(Rollout& rollout) const {
   if (!rollout.scene) return nullptr;
   try {
     auto simulation = std::make_unique<Simulation>(std::move(rollout.scene));
-    if (!starts_.empty()) simulation->restore(starts_[rollout.trial]);
+    if (!starts_.empty() && simulation->world().kind() == engine())
+      simulation->restore(starts_[rollout.trial]);
     return simulation;
   } catch (const Error& error) {
     rollout.score.failure = error;
@@ -193,7 +196,8 @@ void Scorer::in_lockstep(std::span<Rollout* const> block) const {
     std::array<std::unique_ptr<Simulation>, lane_count> running;
     Lockstep lanes;
     for (std::size_t k = 0; k < block.size(); ++k) {
-      if (waiting[k] && lanes.fits(*waiting[k])) lanes.join(k, *(running[k] = std::move(waiting[k])));
+      if (waiting[k] && lanes.fits(*waiting[k]))
+        lanes.join(k, *(running[k] = std::move(waiting[k])));
     }
     for (bool more = true; more;) {
       more = false;

@@ -25,7 +25,7 @@ struct Score {
 /// A genome's score depends on nothing but the genome: not on threads, batch or order.
 class Scorer {
  public:
-  enum class In { lanes, single_runs };
+  enum class In { lanes, single_runs, other_engine };
 
   /// Checks the scene's `evolve`. Throws `Error`.
   Scorer(const Value& document, const Catalogue& catalogue);
@@ -40,6 +40,10 @@ class Scorer {
   /// Why the search cannot run in lanes, if it cannot.
   [[nodiscard]] const std::optional<std::string>& objection() const { return objection_; }
   [[nodiscard]] In fastest() const { return objection_ ? In::single_runs : In::lanes; }
+
+  [[nodiscard]] EngineKind engine() const { return base_.world().kind(); }
+  /// Whether the other engine can run the scene too.
+  [[nodiscard]] bool has_other_engine() const { return !base_.world().needs_bullet(); }
 
   /// `refine` multiplies the scene's own. A candidate that diverges or is no valid scene scores
   /// minus infinity.

@@ -152,7 +152,7 @@ void Cast::add_common_channels(int model, Site& site, Channels& channels) {
   if (!scene_.models[model].plugin->declarative() || !(totals(model).mass > 0)) return;
   const MassSensors mass = world_.sense_mass({std::cos(heading), std::sin(heading), 0});
   const std::map<std::string_view, int> sensors{
-      {"x", mass.centre[0]},     {"y", mass.centre[1]}, {"z", mass.centre[2]},
+      {"x", mass.centre[0]},       {"y", mass.centre[1]},     {"z", mass.centre[2]},
       {"distance", mass.distance}, {"advance", mass.advance}, {"work", mass.work},
       {"speed", mass.speed}};
   for (std::size_t i = first; i < channels.size(); ++i) {

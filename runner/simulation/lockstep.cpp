@@ -83,7 +83,8 @@ std::optional<std::string> objection_to_lockstep(const Scene& scene) {
     if ((objection = objection_to_lanes(probe.world()))) objection->model = model.name;
   }
   if (!objection) return {};
-  return error_at(scene.document, std::string("models") / objection->model, objection->reason).what();
+  return error_at(scene.document, std::string("models") / objection->model, objection->reason)
+      .what();
 }
 
 }  // namespace wriggle

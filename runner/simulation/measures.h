@@ -1,4 +1,4 @@
-// Channels reduced over time, in the same way for Bullet and for lanes.
+// Channels reduced over time, in the same way for single runs and for lanes.
 #pragma once
 
 #include <array>

@@ -38,7 +38,8 @@ Simulation::Simulation(std::unique_ptr<Scene> scene)
       } catch (...) {
         blame(*scene_, model.path(), model.type, time());
       }
-      if (observer_ != nullptr) observer_->stepped(scene_->index_of(model.name), scene_->world.dt());
+      if (observer_ != nullptr)
+        observer_->stepped(scene_->index_of(model.name), scene_->world.dt());
     };
   };
   cast_.emplace(*scene_, *world_, channels_);
@@ -125,7 +126,8 @@ void Simulation::step_world() {
   } catch (const Error&) {
     throw;
   } catch (const std::runtime_error& error) {
-    throw error_at(scene_->document, "models", fmt::format("at {:.6g} s, {}", time(), error.what()));
+    throw error_at(scene_->document, "models",
+                   fmt::format("at {:.6g} s, {}", time(), error.what()));
   }
   check_sound();
 }
@@ -144,12 +146,12 @@ void Simulation::check_sound(bool diverged) const {
   const std::optional<std::string> model = world_->diverged();
   if (!model && !diverged) return;
   const std::string path = std::string("models") / model.value_or("");
-  throw error_at(scene_->document, path,
-                 fmt::format("the {} diverged at {:.6g} s. Raise world.rate, or look for a force "
-                             "that is very large for its mass.",
-                             model ? lookup(scene_->document, path + ".type").text() : "scene",
-                             time()),
-                 Status::diverged);
+  throw error_at(
+      scene_->document, path,
+      fmt::format("the {} diverged at {:.6g} s. Raise world.rate, or look for a force "
+                  "that is very large for its mass.",
+                  model ? lookup(scene_->document, path + ".type").text() : "scene", time()),
+      Status::diverged);
 }
 
 void Simulation::end_step() {

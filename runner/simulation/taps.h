@@ -1,4 +1,4 @@
-// What lets one piece of code serve a simulation in Bullet, where a channel's value is a `double`,
+// What lets one piece of code serve a single run, where a channel's value is a `double`,
 // and a block in lanes, where it is `Lanes`.
 #pragma once
 

@@ -1,6 +1,7 @@
 # Under water, a tapered arm reaches round a boulder and into the mouth of a cave.
 format: 1
 duration: 1
+world: {engine: bullet}
 models:
   bed: {type: plane, colour: [0.85, 0.8, 0.68]}
   arm:

@@ -1,6 +1,7 @@
 # Eight arms, each with a goal of its own, all set out at once.
 format: 1
 duration: 1
+world: {engine: bullet}
 models:
   bed: {type: plane, colour: [0.85, 0.8, 0.68]}
   body: {type: sphere, radius: 0.16, position: [0, 0, 0.34], colour: [0.86, 0.5, 0.45]}

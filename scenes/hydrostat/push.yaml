@@ -1,6 +1,7 @@
 # An arm that lies on the floor sweeps to the left, and shoves a box along.
 format: 1
 duration: 3
+world: {engine: bullet}
 models:
   floor: {type: plane, friction: 0.4}
   arm:

@@ -1,6 +1,7 @@
 # A forward planner needs nothing of a body but to simulate it. Here it finds a way to crawl.
 format: 1
 duration: 1
+world: {engine: bullet}
 models:
   snake: {type: planar_snake}
 plan:

@@ -1,6 +1,7 @@
 # A random genome of evolve_cloth.yaml for each seed, run to the end however badly it does.
 format: 1
 duration: 11.7
+world: {engine: bullet}
 models:
   ground: {type: plane}
   biped: {type: muscle_biped, muscle: {type: cloth}, controller: {type: pulse}}

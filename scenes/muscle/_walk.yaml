@@ -1,6 +1,7 @@
 # The run of Glette and Hovin: body and gait evolve together for 11.7 s of walking.
 format: 1
 duration: 11.7
+world: {engine: bullet}
 models:
   ground: {type: plane}
   biped:

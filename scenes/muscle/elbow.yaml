@@ -1,6 +1,7 @@
 # Muscles are parts: two of cloth, which press on the bone, work the elbow of an assembly.
 format: 1
 duration: 2.5
+world: {engine: bullet}
 models:
   arm:
     type: assembly

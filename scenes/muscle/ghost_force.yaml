@@ -2,7 +2,7 @@
 # names the ghost force; with `type: cloth` the biped stays where it is.
 format: 1
 duration: 2
-world: {gravity: [0, 0, 0]}
+world: {engine: bullet, gravity: [0, 0, 0]}
 models:
   biped:
     type: muscle_biped

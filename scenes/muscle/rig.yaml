@@ -1,7 +1,7 @@
 # A test rig: a carriage lets a cloth muscle shorten slowly, at one pressure and then at another.
 format: 1
 duration: 8
-world: {gravity: [0, 0, 0]}
+world: {engine: bullet, gravity: [0, 0, 0]}
 models:
   post: {type: box, size: [0.02, 0.1, 0.1], position: [-0.01, 0, 0]}
   carriage:

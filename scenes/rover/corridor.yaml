@@ -1,6 +1,7 @@
 # The paper's first experiment: a target draws a train through a narrow corridor, whose sides repel it.
 format: 1
 duration: 36
+world: {engine: bullet}
 models:
   ground: {type: plane}
   wall_a: {type: cylinder, radius: 1.5, length: 0.5, position: [3, 2, 0.25]}

@@ -1,7 +1,7 @@
 # A traverse between craters and rocks, under the gravity of Mars.
 format: 1
 duration: 1
-world: {gravity: [0, 0, -3.71]}
+world: {engine: bullet, gravity: [0, 0, -3.71]}
 models:
   ground:
     type: terrain

@@ -1,6 +1,7 @@
 # The paper's second experiment: a target pulls the jointed rover over hills, through its wheels alone.
 format: 1
 duration: 40
+world: {engine: bullet}
 models:
   ground: {type: terrain, size: [24, 16], hills: {height: 0.9, wavelength: 7}, seed: 3}
   rover:

@@ -2,6 +2,7 @@
 # target's direct force. Stiff connectors make three axles, and soft ones join them.
 format: 1
 duration: 14
+world: {engine: bullet}
 models:
   ground:
     {type: ball_terrain, rigid: true, wheel_radius: 0.18, size: [7, 3], seed: 4,

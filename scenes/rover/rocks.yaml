@@ -1,6 +1,7 @@
 # Two rovers cross the same rocks. The passive joints of the first keep its wheels on the ground.
 format: 1
 duration: 20
+world: {engine: bullet}
 models:
   ground: &rocks
     type: terrain

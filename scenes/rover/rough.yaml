@@ -1,6 +1,7 @@
 # Hills, craters and rocks with little grip. `bench/run traverses` draws 100 starts and goals here.
 format: 1
 duration: 1
+world: {engine: bullet}
 models:
   ground:
     type: terrain

@@ -1,6 +1,7 @@
 # Geometry accepts the way over the ridge. Physics finds it too slippery, and the next plans go round.
 format: 1
 duration: 1
+world: {engine: bullet}
 models:
   ground:
     type: terrain

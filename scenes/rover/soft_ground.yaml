@@ -1,6 +1,7 @@
 # On ground made of balls and plastic connectors, the wheels sink in and leave ruts.
 format: 1
 duration: 8
+world: {engine: bullet}
 models:
   sand: {type: ball_terrain, size: [5.5, 2.4], hills: {height: 0.15, wavelength: 4}, seed: 1}
   rover:

@@ -1,6 +1,7 @@
 # `channel` plans waypoints among mounds, and the steering net takes the 3D snake along them.
 format: 1
 duration: 1
+world: {engine: bullet}
 models:
   ground:
     type: terrain

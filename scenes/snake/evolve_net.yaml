@@ -1,6 +1,7 @@
 # A neural net learns to move the snake, with no clock and no wave built in.
 format: 1
 duration: 10
+world: {engine: bullet}
 models:
   snake:
     type: planar_snake

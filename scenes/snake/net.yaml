@@ -1,6 +1,7 @@
 # A champion of evolve_net.yaml.
 format: 1
 duration: 10
+world: {engine: bullet}
 models:
   snake:
     type: planar_snake

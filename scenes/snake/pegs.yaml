@@ -2,6 +2,7 @@
 # has something to push against.
 format: 1
 duration: 10
+world: {engine: bullet}
 models:
   pegs: {type: pegs, columns: 16, rows: 10, spacing: 0.3, radius: 0.03, position: [1.5, 0, 0]}
   snake:

@@ -2,6 +2,7 @@
 # slide forward easily and catch when they are pulled back.
 format: 1
 duration: 10
+world: {engine: bullet}
 models:
   ground: {type: plane}
   snake:

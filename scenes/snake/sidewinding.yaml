@@ -2,6 +2,7 @@
 # quarter turn behind the horizontal one, so the body is lifted and set down beside itself.
 format: 1
 duration: 10
+world: {engine: bullet}
 variables: {frequency: 0.6, lag: 0.55}
 models:
   ground: {type: plane, colour: [0.86, 0.78, 0.6]}

@@ -1,6 +1,7 @@
 # A net learns to go to a target that lies anywhere round it. Each candidate meets the same twelve.
 format: 1
 duration: 12
+world: {engine: bullet}
 variables: {way: 0.8, far: 3}
 draw:
   variables.way: {uniform: [-3.1416, 3.1416]}

@@ -1,6 +1,7 @@
 # Lateral undulation in three dimensions: the reference wave on real contacts.
 format: 1
 duration: 10
+world: {engine: bullet}
 models:
   ground: {type: plane}
   snake:

@@ -1,6 +1,7 @@
 # The reference wave: lateral undulation on ground that resists sideways sliding five times as much.
 format: 1
 duration: 10
+world: {engine: bullet}
 models:
   snake:
     type: planar_snake

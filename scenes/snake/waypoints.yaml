@@ -1,6 +1,7 @@
 # The champion of steer.yaml follows waypoints round impassable cells, with its nets drawn above it.
 format: 1
 duration: 18
+world: {engine: bullet}
 models:
   snake:
     type: planar_snake

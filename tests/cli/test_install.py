@@ -25,10 +25,10 @@ class Installed(Case):
     def test_each_new_project_builds_and_passes_its_test(self):
         kinds = [path.name for path in (ROOT / "plugins/templates").iterdir() if path.is_dir()]
         self.assertIn("controller", kinds)
-        for kind in kinds:
-            with self.subTest(kind):
-                name = "my_" + kind
-                self.call("new", kind, name, program=self.program)
+        for number, words in enumerate([[kind] for kind in kinds] + [["--bullet", "model"]]):
+            with self.subTest(words):
+                name = f"my_{number}"
+                self.call("new", *words, name, program=self.program)
                 self.call("-S", name, "-B", f"{name}/build", f"-DCMAKE_PREFIX_PATH={self.prefix}",
                           "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror", program="cmake")
                 self.call("--build", f"{name}/build", program="cmake")

@@ -178,7 +178,7 @@ class Auditor {
 }  // namespace
 
 std::string FrameAudit::fault(bool walks) const {
-  // Things that rest on each other in Bullet overlap by a few tenths of a millimetre.
+  // Things that rest on each other overlap by a few tenths of a millimetre.
   if (overlap > 1e-3)
     return fmt::format("{:.1f} mm of overlap between {}", 1e3 * overlap, overlapping);
   if (beyond_limit > 1e-4)

@@ -1,4 +1,4 @@
-// The humanoid in Bullet, its planners, and its motions through BVH.
+// The humanoid, its planners, and its motions through BVH.
 #include <assimp/scene.h>
 
 #include <assimp/Importer.hpp>

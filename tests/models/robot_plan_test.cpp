@@ -1,4 +1,4 @@
-// Plans for robots, from the scene to the motion in Bullet.
+// Plans for robots, from the scene to the motion.
 #include <gmock/gmock.h>
 
 #include "runner/jobs/plan.h"

@@ -1,4 +1,4 @@
-// The robot model in Bullet, and `inspect` on its files.
+// The robot model, and `inspect` on its files.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 

@@ -139,8 +139,7 @@ TEST(SnakeLanes, RunEveryControllerAsBulletDoes) {
         "duration=2", "models.snake.controller=" + controller,
         "channels={snake.target.*: {delay: 0.05, noise: 0.01}, snake.angle.*: {delay: 0.02}}",
         "measures={swing: {of: snake.angle.2, reduce: rms}}"};
-    EXPECT_THAT(in_lanes(settings, "swing"), Close(alone(settings, "swing"), 0.02))
-        << controller;
+    EXPECT_THAT(in_lanes(settings, "swing"), Close(alone(settings, "swing"), 0.02)) << controller;
   }
 }
 

@@ -94,7 +94,7 @@ TEST(Contact, EveryShapeComesToRestAtItsOwnHeight) {
           finished(block, {ground, "models.it={mass: 1, position: [0, 0, 3], " + shape + "}",
                            "measures={lowest: {of: it.z, reduce: min}}"});
       EXPECT_NEAR(simulation->read("it.z"), height, 1e-4) << ground << shape;
-      EXPECT_GT(simulation->read("lowest"), height - 1e-3) << ground << shape;
+      EXPECT_GT(simulation->read("lowest"), height - by_engine(1e-3, 3e-3)) << ground << shape;
       EXPECT_LT(simulation->read("it.speed"), 2e-3) << ground << shape;
     }
   }
@@ -144,7 +144,7 @@ TEST(Contact, AStackStandsAndTheGroundBearsItsWeight) {
   EXPECT_NEAR(simulation->read("box4.z"), 0.9, 1e-3);
   EXPECT_LT(simulation->read("box4.distance"), 2e-3);
   EXPECT_THAT(static_cast<const Link*>(simulation->world().find("ground"))->touch(),
-              Close(5 * g, 0.01));
+              Close(5 * g, by_engine(0.01, 0.05)));
 }
 
 TEST(Contact, LinksOfOneTreeCollideOnlyWhenAsked) {

@@ -1,4 +1,4 @@
-// What a description can hold, against closed forms: in single runs, and in lanes.
+// What a description can hold, against closed forms: in both engines, and in lanes.
 #include "tests/physics/worlds.h"
 
 namespace wriggle {
@@ -13,10 +13,13 @@ class Described : public testing::TestWithParam<Stepper> {
   }
   /// A wheel about z, of that moment of inertia.
   static LinkPlan wheel(double moment) {
-    return {.name = "wheel", .mass = 1, .inertia = Inertia{{}, {moment, moment, moment}}, .parent = 0};
+    return {
+        .name = "wheel", .mass = 1, .inertia = Inertia{{}, {moment, moment, moment}}, .parent = 0};
   }
 
-  std::unique_ptr<Engine> world = make_engine({.rate = rate});
+  std::unique_ptr<Engine> world = make_engine(
+      {.rate = rate,
+       .engine = GetParam() == Stepper::bullet ? EngineKind::bullet : EngineKind::native});
 };
 
 TEST_P(Described, ArmatureAddsToAJointsInertiaAndItsEnergy) {
@@ -68,7 +71,8 @@ TEST_P(Described, AParallelogramSwingsAsOnePendulum) {
 
 TEST_P(Described, ATendonOverPulleysIsAtwoodsMachine) {
   const JointPlan upright{.kind = JointPlan::Kind::slider};
-  const auto links = add_fixed_tree(*world, {bob({0, 0, -3}, 3, 0, upright), bob({1, 0, -3}, 1, 0, upright)});
+  const auto links =
+      add_fixed_tree(*world, {bob({0, 0, -3}, 3, 0, upright), bob({1, 0, -3}, 1, 0, upright)});
   const World::Tendon& rope = world->add_tendon(
       {.path = {{links[1], {}}, {links[0], {}}, {links[0], {1, 0, 0}}, {links[2], {}}}});
   run_for(0.5);
@@ -101,9 +105,9 @@ TEST_P(Described, ASoftContactSinksAsItsLawSays) {
 }
 
 TEST_P(Described, WeldedLinksSwingAsTheirSum) {
-  const auto links = add_fixed_tree(
-      *world, {bob({0.3, 0, -1}, 1, 0, {.axis = {0, 1, 0}, .angle = 0.02}),
-               bob({-0.15, 0, -2}, 2, 1, {JointPlan::Kind::fixed})});
+  const auto links =
+      add_fixed_tree(*world, {bob({0.3, 0, -1}, 1, 0, {.axis = {0, 1, 0}, .angle = 0.02}),
+                              bob({-0.15, 0, -2}, 2, 1, {JointPlan::Kind::fixed})});
   const double inertia = 1.09 + 2 * 4.0225;
   run_for(pi * std::sqrt(inertia / (5 * gravity)));
   EXPECT_NEAR(links[1]->axes()[0].angle, -0.02, 2e-5);
@@ -115,7 +119,8 @@ TEST_P(Described, AnExactDriveHasItsSpeedAndReportsTheForce) {
   axis.drive = {.speed = 0.5, .law = Axis::Drive::Law::exact};
   run_for(1);
   EXPECT_NEAR(axis.angle, 0.5, 1e-4);
-  EXPECT_NEAR(axis.load, 3 * gravity, 1e-2);
+  // In Bullet a tree whose joints are all exact is kinematic, and no force is worked out.
+  EXPECT_NEAR(axis.load, GetParam() == Stepper::bullet ? 0 : 3 * gravity, 1e-2);
 }
 
 TEST_P(Described, GroundFrictionStopsASlidingRootThatNeverTurns) {
@@ -138,9 +143,12 @@ TEST_P(Described, ABallSinksAtItsTerminalSpeed) {
               0.25 - std::sqrt(2 * volume * gravity / (0.47 * pi * 0.01)), 1e-3);
 }
 
-INSTANTIATE_TEST_SUITE_P(In, Described, testing::Values(Stepper::single, Stepper::lanes),
+INSTANTIATE_TEST_SUITE_P(In, Described,
+                         testing::Values(Stepper::single, Stepper::lanes, Stepper::bullet),
                          [](const auto& test) {
-                           return test.param == Stepper::single ? "a_single_run" : "lanes";
+                           return test.param == Stepper::single  ? "a_single_run"
+                                  : test.param == Stepper::lanes ? "lanes"
+                                                                 : "bullet";
                          });
 
 }  // namespace

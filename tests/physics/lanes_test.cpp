@@ -92,16 +92,16 @@ TEST(LaneContacts, EveryPairOfShapesCollidesAndKeepsItsMomentum) {
 }
 
 TEST(LaneContacts, ShapesRollAndSlideOverHillsAsInSingleRuns) {
-  const Shape hills = ground_of([](double x, double y) {
-    return -0.3 * x + 0.04 * std::sin(2 * x) * std::cos(1.5 * y);
-  });
+  const Shape hills = ground_of(
+      [](double x, double y) { return -0.3 * x + 0.04 * std::sin(2 * x) * std::cos(1.5 * y); });
   for (const ShapeKind kind : solids) {
     const auto [single, lanes] = ends_of(
         [&](Engine& world) {
           add_solid(world, hills, {{}, rotation({0, 0, 1}, 0.2)}, 0);
           const bool flat = kind == ShapeKind::box || kind == ShapeKind::mesh;
           const Quat lying = flat ? rotation({0, 1, 0}, 0.3) : rotation({1, 0, 0}, pi / 2);
-          return add_solid(world, shape_of(kind, 0.2), {{-1.5, 0, 0.53}, lying}, 1, {.friction = 0.15});
+          return add_solid(world, shape_of(kind, 0.2), {{-1.5, 0, 0.53}, lying}, 1,
+                           {.friction = 0.15});
         },
         300);
     EXPECT_GT(single.x, -1);
@@ -112,7 +112,9 @@ TEST(LaneContacts, ShapesRollAndSlideOverHillsAsInSingleRuns) {
 TEST(LaneContacts, ARockHoldsUpAPlankAndAStepStopsAWheel) {
   const auto [plank_single, plank] = ends_of(
       [](Engine& world) {
-        add_solid(world, ground_of([](double x, double y) { return std::hypot(x, y) < 0.16 ? 0.1 : 0; }), {}, 0);
+        add_solid(world,
+                  ground_of([](double x, double y) { return std::hypot(x, y) < 0.16 ? 0.1 : 0; }),
+                  {}, 0);
         return add_solid(world, block({0.8, 0.5, 0.04}), {{0, 0, 0.13}}, 1);
       },
       120);
@@ -147,12 +149,14 @@ std::unique_ptr<Engine> thrashing(int seed) {
          .mass = random.uniform(0.5, 1),
          .surface = {.directional = i == 2 ? std::optional(DirectionalFriction{}) : std::nullopt},
          .parent = i - 1,
-         .joint = {i == 3 ? JointPlan::Kind::ball : JointPlan::Kind::hinge, {0.16 * i - 0.08, 0, 0}}});
+         .joint = {i == 3 ? JointPlan::Kind::ball : JointPlan::Kind::hinge,
+                   {0.16 * i - 0.08, 0, 0}}});
   }
   const std::vector<Link*> links = world->add(plan);
   for (Link* link : links) {
     for (Axis& axis : link->axes()) {
-      axis.drive = {.target = random.uniform(-2.5, 2.5), .stiffness = 20, .damping = 1, .max_force = 3};
+      axis.drive = {
+          .target = random.uniform(-2.5, 2.5), .stiffness = 20, .damping = 1, .max_force = 3};
       axis.limits = {-2, 2};
       axis.dry_friction = seed % 3 == 0 ? 0.1 : 0;
     }

@@ -94,7 +94,8 @@ TEST(HeightSurface, ItsAnswersDoNotDependOnEarlierQuestions) {
   for (int i = 0; i < 2000; ++i) {
     const Vec3 at{random.uniform(-2.5, 2.5), random.uniform(-1, 1), random.uniform(0, 2)};
     ASSERT_EQ(used.at(at.x, at.y)->normal, HeightSurface(field).at(at.x, at.y)->normal);
-    ASSERT_EQ(used.cover(at, {0.1, 0.1, 0}).point, HeightSurface(field).cover(at, {0.1, 0.1, 0}).point);
+    ASSERT_EQ(used.cover(at, {0.1, 0.1, 0}).point,
+              HeightSurface(field).cover(at, {0.1, 0.1, 0}).point);
   }
 }
 
@@ -210,7 +211,8 @@ TEST(Terrain, ARollingBallNeitherSinksNorHovers) {
       for (int i = -30; i <= 30; ++i) {
         for (int j = -30; j <= 30; ++j) {
           nearest = std::min(
-              nearest, norm(surface.at(centre.x + 0.002 * i, centre.y + 0.002 * j)->point - centre));
+              nearest,
+              norm(surface.at(centre.x + 0.002 * i, centre.y + 0.002 * j)->point - centre));
         }
       }
       EXPECT_NEAR(nearest, 0.1, 3e-4) << hills << " at step " << step;

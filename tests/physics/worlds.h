@@ -24,10 +24,10 @@ inline LinkPlan bob(const Vec3& at, double mass, int parent = -1, const JointPla
 
 inline Link* add_solid(World& world, const Shape& shape, const Pose& pose, double mass,
                        const Surface& surface = {}, const Vec3& velocity = {}) {
-  return world.add(
-      TreePlan{.root = mass > 0 ? TreePlan::Root::free : TreePlan::Root::fixed,
-               .placement = {pose, velocity},
-               .links = {{.name = "body", .parts = {{shape}}, .mass = mass, .surface = surface}}})[0];
+  return world.add(TreePlan{
+      .root = mass > 0 ? TreePlan::Root::free : TreePlan::Root::fixed,
+      .placement = {pose, velocity},
+      .links = {{.name = "body", .parts = {{shape}}, .mass = mass, .surface = surface}}})[0];
 }
 
 inline std::vector<Link*> add_fixed_tree(World& world, std::vector<LinkPlan> links) {
@@ -36,7 +36,7 @@ inline std::vector<Link*> add_fixed_tree(World& world, std::vector<LinkPlan> lin
 }
 
 /// Where a test steps its world.
-enum class Stepper { single, lanes };
+enum class Stepper { single, lanes, bullet };
 
 inline void run(Engine& world, int steps, Stepper stepper = Stepper::single) {
   if (stepper == Stepper::lanes) {

@@ -125,7 +125,7 @@ std::vector<double> outcome(Evolution& evolution) {
   while (!evolution.finished()) evolution.next_generation();
   const Finalist champion = evolution.finals()[0];
   std::vector<double> all = champion.candidate.genes;
-  all.insert(all.end(), {champion.candidate.fitness, champion.bullet, champion.refined,
+  all.insert(all.end(), {champion.candidate.fitness, champion.plain, champion.refined,
                          evolution.history().back().mean});
   return all;
 }
@@ -209,8 +209,8 @@ TEST(Statistics, TheRankTestAgreesWithCountingEverySign) {
 }
 
 TEST(Scorer, GivesEachCandidateItsOwnScenery) {
-  const Settings pegged{"models.peg={type: cylinder, position: [=1 + far, 0, 0]}", "variables.far=1",
-                        "evolve.fitness=peg.x + snake.distance"};
+  const Settings pegged{"models.peg={type: cylinder, position: [=1 + far, 0, 0]}",
+                        "variables.far=1", "evolve.fitness=peg.x + snake.distance"};
   Scorer scorer(patched(yaml(search, pegged), "evolve.genes",
                         Value::Map{{"variables.far", std::vector{1.0, 9.0}}}),
                 builtins());

@@ -49,8 +49,8 @@ struct Axis {
   // Readings, which the world keeps.
   double angle = 0;
   double rate = 0;
-  double load = 0;  ///< The drive's force in the last step.
-  double work = 0;  ///< J that the drive has spent.
+  double load = 0;       ///< The drive's force in the last step.
+  double work = 0;       ///< J that the drive has spent.
   double set_point = 0;  ///< This and the next are state, which a model may also write.
   double set_speed = 0;
 
@@ -111,8 +111,8 @@ struct TreePlan {
   enum class Root {
     free,
     fixed,
-    planar,  ///< Stays in its horizontal plane. Its hinges must be vertical.
-    guided,  ///< A single link that keeps whatever velocity it is set to.
+    planar,   ///< Stays in its horizontal plane. Its hinges must be vertical.
+    guided,   ///< A single link that keeps whatever velocity it is set to.
     sliding,  ///< Stays in its horizontal plane, and never turns.
   };
 
@@ -141,7 +141,8 @@ struct Row {
 
 class World : public SceneView {
  public:
-  /// Gears between two hinges or sliders: `follower = gain · leader + offset`. Load passes both ways.
+  /// Gears between two hinges or sliders: `follower = gain · leader + offset`. Load passes both
+  /// ways.
   struct Coupling {
     Link* follower = nullptr;
     Link* leader = nullptr;

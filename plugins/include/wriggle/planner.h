@@ -55,7 +55,7 @@ struct Plan {
   std::vector<std::pair<std::string, std::string>> files{};  ///< Plain names, and their bytes.
 };
 
-/// The whole scene under way in Bullet, seen from the model that is planned for. Each belongs to
+/// The whole scene under way, seen from the model that is planned for. Each belongs to
 /// one thread at a time.
 class ForwardModel {
  public:
@@ -105,7 +105,7 @@ class ForwardModel {
   }
 };
 
-/// What came of following a plan in Bullet.
+/// What came of following a plan in a single run.
 struct Arrival {
   std::string failure{};  ///< Empty if the goal was reached.
   double miss = 0;        ///< m, or rad for joints and turns: the worst while it should be held.

@@ -1,5 +1,6 @@
 format: 1
 duration: 10
+world: {engine: bullet}
 models:
   snake:
     type: planar_snake

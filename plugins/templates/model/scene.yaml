@@ -1,5 +1,6 @@
 format: 1
 duration: 4
+world: {engine: bullet}
 models:
   ground: {type: plane}
   hopper:

@@ -1,5 +1,6 @@
 format: 1
 duration: 1
+world: {engine: bullet}
 models:
   arm: {type: hydrostat}
 plan:
