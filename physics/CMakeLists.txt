@@ -2,7 +2,7 @@
 pkg_check_modules(WriggleBullet REQUIRED IMPORTED_TARGET GLOBAL bullet-float64)
 
 add_library(wriggle_physics SHARED
-  description/description.cpp description/mass.cpp
+  description/description.cpp description/mass.cpp description/mechanism.cpp
   collision/broadphase.cpp collision/collider.cpp collision/collisions.cpp
   collision/ground_contacts.cpp collision/height_surface.cpp collision/narrowphase.cpp
   native/single_step.cpp

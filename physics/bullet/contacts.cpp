@@ -110,6 +110,7 @@ void add_ground_contacts(btSoftBody& body, const btCollisionObject& object,
     contact.m_cti.m_normal = normal;
     contact.m_cti.m_offset = gap - normal.dot(node.m_x);
     contact.m_node = &node;
+    contact.t1 = contact.t2 = btVector3(0, 0, 0);
     contact.m_c0 = btMatrix3x3::getIdentity() * (1 / (node.m_im * dt));
     contact.m_c1 = node.m_x - object.getWorldTransform().getOrigin();
     contact.m_c2 = node.m_im * dt;
@@ -284,7 +285,7 @@ void BulletContacts::add_manifolds(const Side& a, const Side& b,
   }
 }
 
-void BulletContacts::keep_impulses() {
+void BulletContacts::keep_impulses(const BulletRows& rows) {
   const native::System<double>& s = scene_.tables().system();
   std::ranges::fill(s.touch, 0);
   auto contact = scene_.collisions().contacts.begin();
@@ -295,10 +296,18 @@ void BulletContacts::keep_impulses() {
           point.m_appliedImpulse,
           from_bullet(point.m_appliedImpulseLateral1 * point.m_lateralFrictionDir1 +
                       point.m_appliedImpulseLateral2 * point.m_lateralFrictionDir2)};
-      for (const int geom : {contact->a, contact->b}) {
-        s.touch[s.geom_index[geom].link] += point.m_appliedImpulse / s.dt();
-      }
+      if (s.law_between(contact->a, contact->b) >= 0) contact->impulse = {};
     }
+  }
+  for (const BulletRow& row : rows.rows) {
+    if (row.contact < 0) continue;
+    Contact& soft = scene_.collisions().contacts[row.contact];
+    const Vec3 impulse = row.guess * rows.terms[row.first_term].linear;
+    soft.impulse.normal += dot(impulse, soft.normal);
+    soft.impulse.friction += impulse - dot(impulse, soft.normal) * soft.normal;
+  }
+  for (const Contact& c : scene_.collisions().contacts) {
+    for (const int geom : {c.a, c.b}) s.touch[s.geom_index[geom].link] += c.impulse.normal / s.dt();
   }
 }
 

@@ -8,7 +8,7 @@
 
 #include <vector>
 
-#include "physics/bullet/scene.h"
+#include "physics/bullet/rows.h"
 
 namespace wriggle {
 
@@ -24,7 +24,7 @@ class BulletContacts final : public btOverlapFilterCallback {
   void find(btBroadphasePairArray& pairs, const btDispatcherInfo& info);
 
   /// Takes the impulses that the solver has found into the world's contacts and the links' touch.
-  void keep_impulses();
+  void keep_impulses(const BulletRows& rows);
 
   std::vector<btPersistentManifold*> manifolds;
 

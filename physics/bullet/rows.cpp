@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "physics/description/kinematics.h"
+#include "physics/description/lengths.h"
 #include "physics/description/set_points.h"
 #include "physics/world/world.h"
 
@@ -14,6 +14,8 @@ using Term = BulletRow::Term;
 
 /// Bullet's own default: the part of an error that one step undoes.
 constexpr double error_reduction = 0.2;
+/// Each step along an arc opens a loop anew.
+constexpr double loop_error_reduction = 0.8;
 
 class Describer {
  public:
@@ -39,26 +41,119 @@ class Describer {
     }
   }
 
-  void add_coupling(int i) {
-    const native::CouplingIndex& index = s_.coupling_index[i];
-    const auto [gain, offset] = s_.couplings[i];
-    const double error =
-        s_.joints[index.follower].angle - gain * s_.joints[index.leader].angle - offset;
-    with_force(add({joint_term(index.follower, 1), joint_term(index.leader, -gain)}),
-               s_.forces[index.row])
-        .target = -error_reduction * error / dt_;
+  void add_limit(int i) {
+    const native::LimitIndex& index = s_.limit_index[i];
+    const auto [lower, upper] = s_.limits[i];
+    const auto [length, rate] = native::measure(s_, index.length);
+    const bool holds = lower >= upper;
+    const int sign = holds || length - lower < upper - length ? 1 : -1;
+    const double room = sign > 0 ? length - lower : upper - length;
+    double& force = s_.forces[index.row];
+    if (!holds && room >= (index.soft < 0 ? unlimited : s_.soft_laws[index.soft].margin)) {
+      force = 0;
+      return;
+    }
+    BulletRow& row = with_force(add_length(index.length), force, holds ? Range{} : pushing(sign));
+    row.target = -sign * (holds || room < 0 ? error_reduction : 1) * room / dt_;
+    if (index.soft >= 0) soften(row, s_.soft_laws[index.soft], sign, room, rate);
   }
 
-  void add_loop(const native::LoopIndex& loop) {
+  void add_actuator(int i) {
+    const native::ActuatorIndex& index = s_.actuator_index[i];
+    const native::LengthAndRate<double> now = native::measure(s_, index.length);
+    const auto [force, inertia] = native::step_actuator(s_, i, now);
+    make_spring(with_force(add_length(index.length), s_.forces[index.row],
+                           {s_.actuators[i].least, s_.actuators[i].most}),
+                force, now.rate, inertia);
+  }
+
+  void add_loop(int i) {
+    const native::LoopIndex& loop = s_.loop_index[i];
     const TableLink* a = anchor_link(loop.first_anchor);
+    const TableLink* b = anchor_link(loop.first_anchor + 1);
     const Vec3 point = native::anchor_place(s_, loop.first_anchor);
-    const Vec3 gap = native::anchor_place(s_, loop.first_anchor + 1) - point;
     const Basis& axes = a->motion().axes;
-    for (int k = 0; const Vec3& direction : {axes.x, axes.y, axes.z}) {
-      with_force(
-          add({{a, point, direction}, {anchor_link(loop.first_anchor + 1), point, -direction}}),
-          s_.forces[loop.row + k++])
-          .target = error_reduction * dot(gap, direction) / dt_;
+    for (int k = 0; k < (loop.welds != 0 ? 6 : 3); ++k) {
+      const bool turn = k >= 3;
+      const Vec3 error = native::loop_error(s_, i, turn);
+      const Vec3& way = k % 3 == 0 ? axes.x : k % 3 == 1 ? axes.y : axes.z;
+      const Vec3 force = turn ? Vec3{} : way;
+      const Vec3 torque = turn ? way : Vec3{};
+      BulletRow& row = with_force(add({{a, point, force, torque}, {b, point, -force, -torque}}),
+                                  s_.forces[loop.row + k]);
+      row.target = loop_error_reduction * dot(error, way) / dt_;
+      if (loop.soft < 0) continue;
+      const native::SoftLaw<double>& law = s_.soft_laws[loop.soft];
+      const auto [stiffness, give] = native::impedance_at(law, norm(error));
+      const double speed = dot(force, a->velocity_at(point) - b->velocity_at(point)) +
+                           dot(torque, a->spin() - b->spin());
+      row.target = speed + dt_ * (stiffness * dot(error, way) - law.damping * speed);
+      row.compliance = give * (turn ? s_.loops[i].inverse_inertia : law.inverse_mass);
+    }
+  }
+
+  /// Its normal alone, the edges of its pyramid, or its normal and two tangents.
+  void add_soft_contact(int number) {
+    Contact& contact = scene_.collisions().contacts[number];
+    const int law_number = s_.law_between(contact.a, contact.b);
+    if (law_number < 0) return;
+    const native::ContactLawIndex& index = s_.contact_law_index[law_number];
+    const native::ContactLaw<double>& law = s_.contact_laws[law_number];
+    const double depth = law.soft.margin - contact.distance;
+    if (depth <= 0) return;
+    const TableLink& a = world_.link(s_.geom_index[contact.a].link);
+    const TableLink& b = world_.link(s_.geom_index[contact.b].link);
+    const Vec3 point = contact.point - contact.distance / 2 * contact.normal;
+    Basis axes = native::contact_axes(s_, contact.a, contact.b, contact.normal);
+    if (const Vec3 across = cross(axes.x, a.velocity_at(point) - b.velocity_at(point));
+        index.elliptic != 0 && norm(across) > 1e-6) {
+      axes = {axes.x, cross(normalized(across), axes.x), normalized(across)};
+    }
+    const double mu = s_.soft_friction(contact.a, contact.b, law);
+    const auto [stiffness, give] = native::impedance_at(law.soft, depth);
+    const double softness = native::edge_softness(
+        index, law, mu,
+        give * (s_.geoms[contact.a].inverse_mass + s_.geoms[contact.b].inverse_mass));
+    const auto add_along = [&](const Vec3& force, const Vec3& torque) -> BulletRow& {
+      BulletRow& row = add({{&a, point, force, torque}, {&b, point, -force, -torque}});
+      row.target =
+          (1 - dt_ * law.soft.damping) * (dot(force, a.velocity_at(point) - b.velocity_at(point)) +
+                                          dot(torque, a.spin() - b.spin()));
+      return row;
+    };
+
+    const auto [normal, friction] = contact.impulse;
+    const double slip_softness =
+        softness / (index.elliptic != 0 ? law.impedance_ratio : 2 * mu * mu);
+    const Vec3 held = axes.back(friction) / mu;
+    const double first =
+        std::min(std::max(normal / 2, std::abs(held.y)), normal - std::abs(held.z));
+    const bool pyramid = index.dimension > 1 && index.elliptic == 0;
+    for (int k = 0; k < (pyramid ? 4 : index.dimension == 1 ? 1 : 3); ++k) {
+      const double sign = k % 2 == 0 ? 1 : -1;
+      const Vec3 way = pyramid  ? axes.x + sign * mu * (k < 2 ? axes.y : axes.z)
+                       : k == 0 ? axes.x
+                                : (k == 1 ? axes.y : axes.z);
+      BulletRow& row = add_along(way, {});
+      row.contact = number;
+      if (!pyramid && k > 0) {
+        row.compliance = slip_softness;
+        row.friction = mu;
+        row.guess = dot(friction, way);
+        continue;
+      }
+      row.target += dt_ * stiffness * depth;
+      row.compliance = softness;
+      row.impulse = pushing(1);
+      row.guess = !pyramid ? normal
+                  : k < 2  ? (first + sign * held.y) / 2
+                           : (normal - first + sign * held.z) / 2;
+    }
+    for (int k = 0; k < index.dimension - 3; ++k) {
+      const double arm = std::max(k == 0 ? law.spinning : law.rolling, 1e-5);
+      BulletRow& row = add_along({}, k == 0 ? axes.x : k == 1 ? axes.y : axes.z);
+      row.impulse = {-arm * normal, arm * normal};
+      row.compliance = slip_softness * mu * mu / (arm * arm);
     }
   }
 
@@ -138,6 +233,27 @@ class Describer {
     return out_.rows.emplace_back(BulletRow{out_.terms.size() - terms.size(), out_.terms.size()});
   }
 
+  BulletRow& add_length(const native::LengthIndex& index) {
+    BulletRow& row = add({});
+    native::follow_length(
+        s_, index, [&](int node, double scale) { out_.terms.push_back(joint_term(node, scale)); },
+        [&](int body, const Vec3& point, const Vec3& force, const Vec3& torque) {
+          out_.terms.push_back({&world_.link_of_body(body), point, force, torque});
+        });
+    row.end_term = out_.terms.size();
+    return row;
+  }
+
+  static Range pushing(int sign) { return sign > 0 ? Range{0, unlimited} : Range{-unlimited, 0}; }
+
+  /// For a row that pushes along `sign`, and has `room` left before its limit.
+  void soften(BulletRow& row, const native::SoftLaw<double>& law, int sign, double room,
+              double speed) const {
+    const auto [stiffness, give] = native::impedance_at(law, room - law.margin);
+    row.target = speed - dt_ * (law.damping * speed + sign * stiffness * (room - law.margin));
+    row.compliance = give * law.inverse_mass;
+  }
+
   /// The row starts from `force`, and leaves its own there.
   BulletRow& with_force(BulletRow& row, double& force, const Range& bounds = {}) const {
     row.impulse = {bounds.min * dt_, bounds.max * dt_};
@@ -172,7 +288,15 @@ class Describer {
     }
     const double force = native::drive_force(s_.node_index[n].law, j, joint, dt_, phase * dt_);
     const double inertia = inertia_of(j.stiffness, j.damping);
-    if (inertia > 0 || force != 0 || joint.load != 0) {
+    const double onward = std::copysign(1.0, force);
+    const double fade = j.fading > 0 && j.max_force < unlimited ? j.max_force * j.fading : 0;
+    if (fade > 0 && onward * joint.rate >= 0 &&
+        std::abs(force) > j.max_force - fade * std::abs(joint.rate)) {
+      // On the line from stall to no load, the drive is a damper toward its top speed.
+      const double most = onward * j.max_force;
+      make_spring(with_force(add({term}), joint.load, {std::min(most, 0.0), std::max(most, 0.0)}),
+                  most - fade * joint.rate, joint.rate, dt_ * fade);
+    } else if (inertia > 0 || force != 0 || joint.load != 0) {
       make_spring(with_force(add({term}), joint.load, {-j.max_force, j.max_force}), force,
                   joint.rate, inertia);
     }
@@ -193,10 +317,13 @@ class Describer {
     const double stopping = std::exchange(joint.limit_impulse, 0);
     for (const auto& [room, sign] :
          {std::pair(joint.angle - j.lower, 1), {j.upper - joint.angle, -1}}) {
-      if (room > 0.1 + 4 * dt_ * std::abs(joint.rate)) continue;
+      const int soft = s_.node_index[n].soft_limits;
+      if (room >= (soft < 0 ? 0.1 + 4 * dt_ * std::abs(joint.rate) : s_.soft_laws[soft].margin))
+        continue;
       BulletRow& row = add({term});
       row.target = -sign * std::max(room, error_reduction * room) / dt_;
-      row.impulse = sign > 0 ? Range{0, unlimited} : Range{-unlimited, 0};
+      if (soft >= 0) soften(row, s_.soft_laws[soft], sign, room, joint.rate);
+      row.impulse = pushing(sign);
       row.guess = stopping;
       row.result = &joint.limit_impulse;
     }
@@ -208,9 +335,9 @@ class Describer {
 
   [[nodiscard]] Term joint_term(int node, double scale) const {
     const std::span<const TableLink> links = scene_.trees()[s_.node_index[node].tree].links;
-    const auto link =
-        std::ranges::find(links, node, [](const TableLink& l) { return l.body_index().node; });
-    return {.link = &*link, .axis = 0, .scale = scale};
+    const auto link = std::ranges::find_if(
+        links, [node](const TableLink& l) { return l.body_index().node >= node; });
+    return {.link = &*link, .axis = node - link->node(0), .scale = scale};
   }
 
   const BulletScene& scene_;
@@ -231,8 +358,10 @@ void describe_rows(const BulletScene& scene, int phase, BulletRows& into) {
   for (const int t : s.moving) describer.add_tree(t, phase);
   for (int i = 0; i < s.frictions.size; ++i) describer.add_ground_friction(i);
   for (int i = 0; i < s.tendons.size; ++i) describer.add_tendon(i);
-  for (const native::LoopIndex& loop : s.loop_index) describer.add_loop(loop);
-  for (int i = 0; i < s.couplings.size; ++i) describer.add_coupling(i);
+  for (int i = 0; i < s.actuators.size; ++i) describer.add_actuator(i);
+  for (int i = 0; i < s.loops.size; ++i) describer.add_loop(i);
+  for (int i = 0; i < s.limits.size; ++i) describer.add_limit(i);
+  for (int i = 0; i < std::ssize(scene.collisions().contacts); ++i) describer.add_soft_contact(i);
   for (std::size_t i = 0; i < world.rows().size(); ++i) {
     describer.add_own(world.rows()[i], world.row_forces()[i]);
   }

@@ -1,5 +1,5 @@
-// The description's drives, springs, limits, couplings, loops, tendons and ground friction, and the
-// models' own rows, in the form that Bullet's solver takes.
+// The description's drives, springs, limits, actuators, loops, tendons, soft contacts and ground
+// friction, and the models' own rows, in the form that Bullet's solver takes.
 #pragma once
 
 #include <vector>
@@ -27,6 +27,9 @@ struct BulletRow {
   double guess = 0;          ///< Of the impulse; after the solve, what was found.
   double* result = nullptr;  ///< Is added to: the impulse found times `gain`.
   double gain = 1;
+  int contact = -1;  ///< The soft contact whose impulse it adds to, along its first term.
+  /// If positive, it is one of two tangents after their normal, and lies within this round cone.
+  double friction = 0;
 };
 
 struct BulletRows {

@@ -16,16 +16,6 @@ namespace {
 constexpr double fastest_recovery = 0.5;  // m/s
 constexpr double sought_reduction = 0.01;
 
-/// Bullet's contacts are soft by a spring and a damper. These give the depth and the damping of the
-/// soft law to a lone body of that mass, at the law's greatest impedance.
-void soften(btManifoldPoint& point, const ContactSoftness& law, double mass, double dt) {
-  const double time = std::max(law.time_constant, 2 * dt);
-  const double give = 1 - std::min(law.most_impedance, 0.9999);
-  point.m_contactPointFlags |= BT_CONTACT_FLAG_CONTACT_STIFFNESS_DAMPING;
-  point.m_combinedContactStiffness1 = mass / (give * std::pow(time * law.damping_ratio, 2));
-  point.m_combinedContactDamping1 = 2 * mass / (give * time);
-}
-
 Surface surface_of(const btCollisionObject& object, const BulletScene::Owner& owner) {
   if (!owner.plain) return owner.part->link.surface();
   return {.friction = object.getFriction(), .restitution = object.getRestitution()};
@@ -70,15 +60,7 @@ void BulletSolver::add_contact(btPersistentManifold& manifold, btManifoldPoint& 
         -dot(velocity, normal) > info.m_restitutionVelocityThreshold)
       point.setDistance(-info.m_linearSlop);
   }
-  if (const auto& law = on_a.softness ? on_a.softness : on_b.softness) {
-    const auto lightness = [](const TableLink& link) {
-      return link.yields() ? 1 / std::max(link.system->bodies[link.body].mass, 1e-9) : 0;
-    };
-    soften(point, *law, 1 / (lightness(a) + lightness(b)), dt);
-    point.setDistance(point.getDistance() - info.m_linearSlop);
-  } else {
-    point.setDistance(std::max(point.getDistance(), -fastest_recovery * dt / info.m_erp2));
-  }
+  point.setDistance(std::max(point.getDistance(), -fastest_recovery * dt / info.m_erp2));
 
   // Impulses are on `a`, so `b` slides forward when `a` slides backward over it.
   const std::optional<DirectionalFriction>& ways =
@@ -222,11 +204,35 @@ void BulletSolver::convertContacts(btPersistentManifold** manifolds, int count,
   btMultiBodyConstraintSolver::convertContacts(nullptr, 0, info);  // The models' own constraints.
   ratchets_.clear();
   for (btPersistentManifold* manifold : std::span(manifolds, count)) {
-    for (int i = 0; i < manifold->getNumContacts(); ++i)
+    // Soft contacts are among the rows.
+    const bool rigid = scene_.tables().system().law_between(
+                           scene_.owner_of(*manifold->getBody0())->part->index,
+                           scene_.owner_of(*manifold->getBody1())->part->index) < 0;
+    for (int i = 0; i < manifold->getNumContacts() && rigid; ++i)
       add_contact(*manifold, manifold->getContactPoint(i), info);
   }
   solver_rows_.clear();
   for (BulletRow& row : rows.rows) solver_rows_.push_back(add_row(row, info.m_timeStep));
+}
+
+// Each tangent may take what the one before leaves of the cone. The first lies along the slip.
+void BulletSolver::bound_soft_friction() {
+  const auto row_at = [&](std::size_t i) {
+    return solver_rows_[i] < 0 ? nullptr : &m_multiBodyNonContactConstraints[solver_rows_[i]];
+  };
+  const auto impulse_at = [&](std::size_t i) {
+    return row_at(i) != nullptr ? double{row_at(i)->m_appliedImpulse} : 0;
+  };
+  for (std::size_t i = 0; i + 2 < rows.rows.size(); ++i) {
+    if (rows.rows[i].friction > 0 || rows.rows[i + 1].friction == 0) continue;
+    const double limit = rows.rows[i + 1].friction * impulse_at(i);
+    for (const std::size_t k : {i + 1, i + 2}) {
+      if (row_at(k) == nullptr) continue;
+      const double other = k == i + 1 ? 0 : impulse_at(i + 1);
+      row_at(k)->m_upperLimit = std::sqrt(std::max(limit * limit - other * other, 0.0));
+      row_at(k)->m_lowerLimit = -row_at(k)->m_upperLimit;
+    }
+  }
 }
 
 // Bullet's friction is a cone for all contacts or a box for all. Where any surface is directional
@@ -243,6 +249,7 @@ btScalar BulletSolver::solveSingleIteration(int iteration, btCollisionObject** b
     const btScalar pushing = row.m_appliedImpulse != 0 ? btScalar(row.m_appliedImpulse) : row.m_rhs;
     row.m_friction = pushing > 0 ? positive : negative;
   }
+  bound_soft_friction();
   const btScalar residual = btMultiBodyConstraintSolver::solveSingleIteration(
       iteration, bodies, body_count, manifolds, manifold_count, constraints, constraint_count,
       chosen, drawer);

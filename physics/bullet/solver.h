@@ -36,6 +36,7 @@ class BulletSolver final : public btMultiBodyConstraintSolver {
   void add_contact(btPersistentManifold& manifold, btManifoldPoint& point,
                    const btContactSolverInfo& info);
   [[nodiscard]] int add_row(BulletRow& row, double dt);
+  void bound_soft_friction();
   void start_from(btMultiBodySolverConstraint& row, double impulse);
 
   const BulletScene& scene_;

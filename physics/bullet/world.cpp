@@ -92,6 +92,7 @@ void BulletWorld::add_impulse(const TableLink& link, const Vec3& point, const Ve
 void BulletWorld::add_solved_impulses() {
   const Collisions& collisions = scene_.collisions();
   for (const Contact& contact : collisions.contacts) {
+    if (scene_.tables().system().law_between(contact.a, contact.b) >= 0) continue;  // It has rows.
     const Vec3 impulse = contact.impulse.normal * contact.normal + contact.impulse.friction;
     add_impulse(collisions.colliders[contact.a].link, contact.point, impulse);
     add_impulse(collisions.colliders[contact.b].link, contact.point, -impulse);
@@ -168,7 +169,7 @@ void BulletWorld::solveConstraints(btContactSolverInfo& info) {
       first(m_multiBodyConstraints), m_multiBodyConstraints.size(), info, nullptr, &dispatcher);
   solver.report_rows();
   for (int i = 0; i < m_multiBodies.size(); ++i) m_multiBodies[i]->processDeltaVeeMultiDof2();
-  contacts_.keep_impulses();
+  contacts_.keep_impulses(solver.rows);
   add_solved_impulses();
 }
 

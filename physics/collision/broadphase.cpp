@@ -21,6 +21,7 @@ bool joined(const TableLink& a, const TableLink& b) {
 bool bodies_can_touch(const TableLink& a, const TableLink& b) {
   if (!a.yields() && !b.yields()) return false;
   if (!(a.meets_scenery && b.meets_scenery) && !pushable(a) && !pushable(b)) return false;
+  if (a.ruled && a.body != b.body) return true;
   return a.tree() != b.tree() || (a.self_collision && !joined(a, b));
 }
 
@@ -50,6 +51,7 @@ double extent(const Collider& part, const Vec3& direction) {
 
 bool can_touch(const Collider& a, const Collider& b) {
   return bodies_can_touch(a.link, b.link) && a.link.surface().solid && b.link.surface().solid &&
+         a.link.system->law_between(a.index, b.index) != native::never_touch &&
          !(a.is_ground() && b.is_ground()) && !glides_over(a, b) && !glides_over(b, a);
 }
 
@@ -132,7 +134,8 @@ void Broadphase::follow(Cluster& cluster) {
   const Vec3 velocity = link.motion().velocity.velocity_at(link.motion().offset);
   cluster.centre = link.system->centre_of(link.body);
   cluster.radius = link.system->bodies[link.body].radius;
-  const double turning = Collider::least_reach + (norm(link.spin()) * cluster.radius + fall_) * dt_;
+  const double turning = Collider::least_reach + link.system->globals[0].margin +
+                         (norm(link.spin()) * cluster.radius + fall_) * dt_;
   cluster.reach = turning + norm(velocity) * dt_;
   cluster.stray = turning + norm(velocity - link.root_motion().velocity.linear) * dt_;
 }

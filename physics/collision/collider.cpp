@@ -82,7 +82,8 @@ void Collider::put(const Pose& place) {
 void Collider::look_ahead(double dt, double fall) {
   follow();
   const Vec3 velocity = link.motion().velocity.velocity_at(link.motion().offset);
-  const double beyond_centre = least_reach + (norm(link.spin()) * arm_ + fall) * dt;
+  const double beyond_centre =
+      least_reach + link.system->globals[0].margin + (norm(link.spin()) * arm_ + fall) * dt;
   reach = beyond_centre + norm(velocity) * dt;
   stray = beyond_centre + norm(velocity - link.root_motion().velocity.linear) * dt;
   travel = dt * link.velocity_at(pose.position);

@@ -103,7 +103,8 @@ void Collisions::add(std::span<TableLink> tree) {
     }
   }
   broadphase_.add(added);
-  if (!tree[0].self_collision) return;
+  possible_ = possible_ || tree[0].ruled;
+  if (!tree[0].self_collision || tree[0].ruled) return;
   possible_ = true;
   for (std::size_t i = 0; i < added.size(); ++i) {
     for (const Collider* b : std::span(added).subspan(i + 1)) {

@@ -42,7 +42,7 @@ void check_masses(const TreePlan& plan) {
 }  // namespace
 
 Description::Description(const Vec3& gravity, double dt, const SolverOptions& options) {
-  globals.push_back({gravity, {}, dt, 1});
+  globals.push_back({gravity, {}, dt, 0, 1});
   system_.options = options;
   point_system();
 }
@@ -106,9 +106,10 @@ void Description::add_body(const TreePlan& plan, const LinkPlan& first,
 
   int node = parent < 0 ? -1 : body_index[parent].node;
   for (int k = 0; k < (joint.kind == JointKind::ball ? 3 : 1); ++k) {
-    node_index.push_back({tree, node, joint.kind == JointKind::slider, DriveLaw::plain});
+    node_index.push_back({tree, node, joint.kind == JointKind::slider, DriveLaw::plain, -1});
     node = static_cast<int>(joints.size());
     joints.emplace_back().angle = joint.angle;
+    joints.back().rate = joint.rates[k];
     joint_settings.emplace_back();
     joint_axes.emplace_back();
   }
@@ -134,9 +135,18 @@ void Description::add_link(const LinkPlan& link, const Inertia& inertia, int bod
                            const Pose& body_from_link) {
   for (const Part& part : link.parts) {
     const Pose place = body_from_link * part.body_from_part;
-    geom_index.push_back({part.shape.kind, static_cast<int>(links.size()), body});
+    GeomIndex& index = geom_index.emplace_back(
+        GeomIndex{part.shape.kind, static_cast<int>(links.size()), body, 0, 0, 0, rigid_contact});
     geoms.push_back({place.position, Basis::of(place.orientation), half_extents(part.shape),
-                     bounding_radius(part.shape)});
+                     bounding_radius(part.shape), 0});
+    const int count = static_cast<int>(ruled_.parts.size());
+    if (const int k = static_cast<int>(geoms.size()) - 1 - ruled_.first_geom; k < count) {
+      index.first_peer = ruled_.first_geom;
+      index.end_peer = ruled_.first_geom + count;
+      index.first_pair = ruled_.first_pair + k * count;
+      if (body_index[body].moves != 0) index.law = ruled_.parts[k].law;
+      geoms.back().inverse_mass = ruled_.parts[k].inverse_mass;
+    }
     if (part.shape.kind == ShapeKind::plane) continue;
     bodies[body].radius = std::max(bodies[body].radius, norm(place.position) + geoms.back().radius);
   }
@@ -160,17 +170,6 @@ int Description::add_anchors(std::span<const LinkPoint> points) {
 int Description::add_rows(int count) {
   forces.resize(forces.size() + count);
   return static_cast<int>(forces.size()) - count;
-}
-
-void Description::add_coupling(int follower_node, int leader_node, const CouplingLaw<double>& law) {
-  coupling_index.push_back({follower_node, leader_node, add_rows(1)});
-  couplings.push_back(law);
-  point_system();
-}
-
-void Description::add_loop(const LinkPoint& a, const LinkPoint& b) {
-  loop_index.push_back({add_anchors(std::array{a, b}), add_rows(3)});
-  point_system();
 }
 
 void Description::add_tendon(std::span<const LinkPoint> path) {
@@ -202,19 +201,12 @@ int Description::add_sensor(const SensorIndex& index, const SensorState<double>&
 
 Material<double> material_of(const Surface& surface) {
   const DirectionalFriction ways = surface.directional.value_or(DirectionalFriction{});
-  const ContactSoftness soft = surface.softness.value_or(ContactSoftness{});
   return {.friction = surface.friction,
           .restitution = surface.restitution,
           .directional = surface.directional ? 1.0 : 0.0,
           .forward = ways.forward,
           .backward = ways.backward,
-          .sideways = ways.sideways,
-          .soft = surface.softness ? 1.0 : 0.0,
-          .time_constant = soft.time_constant,
-          .damping_ratio = soft.damping_ratio,
-          .least_impedance = soft.least_impedance,
-          .most_impedance = soft.most_impedance,
-          .width = std::max(soft.width, 1e-9)};
+          .sideways = ways.sideways};
 }
 
 // The coefficients are the usual ones for blunt bodies at Reynolds numbers of 10⁴ to 10⁵.

@@ -30,8 +30,15 @@ class Description : public Structure<Table>, public Reals<double, Table> {
   /// those of the plan's links. Throws std::invalid_argument if it cannot move as described.
   void add_tree(const TreePlan& plan, std::span<const Inertia> inertias);
 
-  void add_coupling(int follower_node, int leader_node, const CouplingLaw<double>& law);
-  void add_loop(const LinkPoint& a, const LinkPoint& b);
+  // `Link`s in these must be the world's own. All throw std::invalid_argument.
+  void set_contact_rules(const ContactRules& rules);
+  void soften_limits(int node, const Softness& softness);
+  LengthIndex add_length(const Length& length);
+  void add_limit(const Limit& limit);
+  void add_actuator(const Actuator& actuator);
+  void add_loop(const Loop& loop);
+  void add_medium(const Medium& medium);
+
   void add_tendon(std::span<const LinkPoint> path);
   void add_friction(int link, bool viscous, bool needs_touch);
   void add_fluid();
@@ -48,7 +55,16 @@ class Description : public Structure<Table>, public Reals<double, Table> {
   void add_link(const LinkPlan& link, const Inertia& inertia, int body, const Pose& body_from_link);
   int add_anchors(std::span<const LinkPoint> points);
   int add_rows(int count);
+  [[nodiscard]] SoftLaw<double> soft_law_of(const Softness& softness) const;
+  int add_soft_law(const std::optional<Softness>& softness);
   void point_system();
+
+  /// The contact rules of the geoms to come.
+  struct {
+    std::vector<ContactRules::Part> parts;
+    int first_geom = 0;
+    int first_pair = 0;
+  } ruled_;
 
   System<double> system_{};
 };

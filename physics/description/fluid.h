@@ -78,8 +78,32 @@ WRIGGLE_KERNEL void apply_fluid(const System<T>& s, const FluidSettings<T>& flui
   s.loads[index.body].angular += axes * Vector<T>{torque[0], torque[1], torque[2]};
 }
 
+/// A `Medium`'s drag is explicit too, and kept below what would stop the link within the step.
+template <class T>
+WRIGGLE_KERNEL void apply_medium(const System<T>& s, int i) {
+  const MediumLaw<T>& law = s.media[i];
+  const LinkFrame<T>& link = s.links[s.medium_link[i]];
+  const int b = s.link_body[s.medium_link[i]];
+  const BodyMotion<T>& body = s.motions[b];
+  const Rotation<T> axes = body.axes * law.axes;
+  const Vector<T> arm = body.axes * link.centre;
+  const Spatial<T> speeds{axes.back(body.velocity.angular),
+                          axes.back(body.velocity.velocity_at(body.offset + arm) - law.wind)};
+  const T per_dt = T(1) / s.dt();
+  T drag[6];
+  WRIGGLE_UNROLLED
+  for (int k = 0; k < 6; ++k) {
+    const T most = (k < 3 ? component(law.moments, k) : link.mass) * per_dt;
+    drag[k] = -min(mad(law.quadratic[k], abs(speeds[k]), law.viscous[k]), most) * speeds[k];
+  }
+  const Vector<T> force =
+      nmad(law.lift * link.mass, s.globals[0].gravity, axes * Vector<T>{drag[3], drag[4], drag[5]});
+  s.loads[b] += {cross_add(arm, force, axes * Vector<T>{drag[0], drag[1], drag[2]}), force};
+}
+
 template <class T>
 WRIGGLE_KERNEL void apply_fluids(const System<T>& s) {
+  for (int i = 0; i < s.medium_link.size; ++i) apply_medium(s, i);
   for (const FluidSettings<T>& fluid : s.fluids) {
     for (int g = 0; g < s.geom_index.size; ++g) {
       if (s.body_index[s.geom_index[g].body].yields != 0) apply_fluid(s, fluid, g);

@@ -88,13 +88,31 @@ WRIGGLE_INLINE void place_on_parent(const System<T>& s, int b) {
   set_motion(s, b, orientation, axes, anchor - axes * body.anchor, velocity);
 }
 
-/// Sets a tree's bodies as if its root moved by `velocity`.
+/// Sets a tree's bodies as if its root moved by `velocity`, and lay at `offset` from the origin.
 template <class T>
-WRIGGLE_KERNEL void place_bodies(const System<T>& s, int t, const Spatial<T>& velocity) {
+WRIGGLE_KERNEL void place_bodies(const System<T>& s, int t, const Spatial<T>& velocity,
+                                 const Vector<T>& offset = zero<T>()) {
   const TreeIndex& tree = s.tree_index[t];
   const auto axes = Rotation<T>::of(s.roots[t].orientation);
-  set_motion(s, tree.first_body, s.roots[t].orientation, axes, zero<T>(), velocity);
+  set_motion(s, tree.first_body, s.roots[t].orientation, axes, offset, velocity);
   for (int b = tree.first_body + 1; b < tree.end_body; ++b) place_on_parent(s, b);
+}
+
+/// How far the sliders that a fixed tree begins with have carried it. Its origin goes along, since
+/// inertias about a distant point would lose their digits.
+template <class T>
+WRIGGLE_INLINE Vector<T> travel_of(const System<T>& s, int t) {
+  const TreeIndex& tree = s.tree_index[t];
+  Vector<T> travel = zero<T>();
+  Quaternion<T> orientation = s.roots[t].orientation;
+  for (int b = tree.first_body + 1; b < tree.end_body && tree.root == Root::fixed; ++b) {
+    const BodyIndex& index = s.body_index[b];
+    if (index.joint != JointKind::slider || index.parent != b - 1) break;
+    orientation = orientation * s.bodies[b].parent_from_body;
+    travel =
+        mad(s.joints[index.node].angle, Rotation<T>::of(orientation) * s.bodies[b].axis, travel);
+  }
+  return travel;
 }
 
 /// Brings a tree's caches up to its state. A floating root's motion is whatever gives the tree its
@@ -106,8 +124,9 @@ WRIGGLE_KERNEL void update_kinematics(const System<T>& s, int t) {
   const TreeIndex& tree = s.tree_index[t];
   const RootState<T>& root = s.roots[t];
   if (!tree.floats()) {
-    s.frames[t] = {root.position, zero<T>(), T(0)};
-    place_bodies(s, t, Spatial<T>{root.angular, root.velocity});
+    const Vector<T> travel = travel_of(s, t);
+    s.frames[t] = {root.position + travel, zero<T>(), T(0)};
+    place_bodies(s, t, Spatial<T>{root.angular, root.velocity}, -travel);
     return;
   }
   place_bodies(s, t, Spatial<T>::none());

@@ -102,6 +102,8 @@ Bulk bulk_of(const Part& part) {
       own->volume, part.body_from_part * own->centre, {x.x, y.y, row({0, 0, 1}).z, x.y, x.z, y.z}};
 }
 
+}  // namespace
+
 Inertia principal(const Vec3& centre, const Tensor& t) {
   btMatrix3x3 tensor(t.xx, t.xy, t.xz, t.xy, t.yy, t.yz, t.xz, t.yz, t.zz);
   btMatrix3x3 axes;
@@ -111,8 +113,6 @@ Inertia principal(const Vec3& centre, const Tensor& t) {
   return {{centre, normalized(from_bullet(frame_from_axes))},
           {tensor[0][0], tensor[1][1], tensor[2][2]}};
 }
-
-}  // namespace
 
 Vec3 half_extents(const Shape& shape) {
   const double r = shape.radius;

@@ -4,6 +4,8 @@
 
 #include <span>
 
+#include "physics/description/algebra.h"
+
 namespace wriggle {
 
 /// m³; 0 for a plane. A mesh that is not closed counts as its bounding box.
@@ -22,9 +24,12 @@ struct Lump {
 };
 
 /// One rigid body from several.
-Lump weld(std::span<const Lump> lumps);
+__attribute__((visibility("default"))) Lump weld(std::span<const Lump> lumps);
 
 /// The inertia of `mass` spread evenly over the parts.
-Inertia inertia_of(std::span<const Part> parts, double mass);
+__attribute__((visibility("default"))) Inertia inertia_of(std::span<const Part> parts, double mass);
+
+/// The principal axes and moments of a tensor that is taken about `centre`.
+__attribute__((visibility("default"))) Inertia principal(const Vec3& centre, const Tensor& tensor);
 
 }  // namespace wriggle

@@ -1,7 +1,7 @@
 // The readings of the table of sensors.
 #pragma once
 
-#include "physics/description/tables.h"
+#include "physics/description/lengths.h"
 
 namespace wriggle::native {
 
@@ -41,6 +41,7 @@ WRIGGLE_KERNEL T read_link(const System<T>& s, int i) {
   const Quaternion<T> orientation = s.motions[body].orientation * s.links[index.first].orientation;
   if (index.kind == SensorKind::orientation) return euler_angle<T>(orientation, index.axis);
   Vector<T> felt = s.motions[body].velocity.angular;
+  if (index.kind == SensorKind::velocity) felt = sensor_velocity(s, i);
   if (index.kind == SensorKind::acceleration) {
     const T rate = select(sensor.period > T(0), T(1) / sensor.period, T(0));
     felt = rate * (sensor_velocity(s, i) - sensor.vector) - s.globals[0].gravity;
@@ -80,6 +81,8 @@ WRIGGLE_KERNEL T read_model(const System<T>& s, int i) {
          ++n)
       work = work + s.joints[n].work;
     for (int t = index.first_tendon; t < index.end_tendon; ++t) work = work + s.tendons[t].work;
+    for (int a = index.first_actuator; a < index.end_actuator; ++a)
+      work = work + s.activations[a].work;
     return work;
   }
   const MassCentre<T> centre = mass_centre(s, index.first, index.end);
@@ -99,6 +102,8 @@ WRIGGLE_KERNEL T read_sensor(const System<T>& s, int i) {
   if (index.kind == SensorKind::rate) return s.joints[index.first].rate;
   if (index.kind == SensorKind::load) return s.joints[index.first].load;
   if (index.kind == SensorKind::touch) return s.touch[index.first];
+  if (index.kind == SensorKind::force) return s.forces[index.first];
+  if (index.kind == SensorKind::length) return measure(s, {index.first, index.end}).length;
   return index.kind < SensorKind::centre ? read_link(s, i) : read_model(s, i);
 }
 

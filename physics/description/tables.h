@@ -6,7 +6,7 @@
 // link. Parents come before their children. Units are SI.
 #pragma once
 
-#include <wriggle/world.h>
+#include <wriggle/mechanism.h>
 
 #include "physics/description/algebra.h"
 
@@ -16,6 +16,7 @@ using Root = TreePlan::Root;
 using JointKind = JointPlan::Kind;
 using DriveLaw = Axis::Drive::Law;
 using ShapeKind = Shape::Kind;
+using Dynamics = Actuator::Dynamics;
 
 template <class U>
 struct Span {
@@ -54,20 +55,54 @@ struct NodeIndex {
   int parent;  ///< -1 for a root.
   int slides;
   DriveLaw law;
+  int soft_limits;  ///< A soft law, or -1.
 };
 
 struct GeomIndex {
   ShapeKind kind;
   int link, body;
+  int first_peer, end_peer;  ///< The geoms that share its contact rules, if it has any.
+  int first_pair;            ///< Its row of `pair_laws`.
+  int law;                   ///< Of its contacts with other scenery.
 };
 
-/// Each of these four owns rows of `impulses`, from `row` on.
-struct CouplingIndex {
-  int follower, leader;  ///< Nodes.
+/// In place of a contact law.
+inline constexpr int never_touch = -1;
+inline constexpr int rigid_contact = -2;
+
+struct ContactLawIndex {
+  int dimension, elliptic;
+};
+
+enum class TermKind {
+  joint,   ///< The node `first`, to the power `end`.
+  swing,   ///< The whole angle of the ball whose nodes begin at `first`.
+  path,    ///< Over those anchors.
+  thrust,  ///< At the anchor `first`.
+};
+struct TermIndex {
+  TermKind kind;
+  int first, end;
+};
+struct LengthIndex {
+  int first_term, end_term;
+};
+
+/// Each of these five owns rows of `forces`, from `row` on.
+struct LimitIndex {
+  LengthIndex length;
+  int soft;  ///< A soft law, or -1.
+  int row;
+};
+struct ActuatorIndex {
+  LengthIndex length;
+  Dynamics dynamics;
   int row;
 };
 struct LoopIndex {
   int first_anchor;  ///< Of two.
+  int welds;
+  int soft;
   int row;
 };
 struct TendonIndex {
@@ -91,6 +126,9 @@ enum class SensorKind {
   orientation,
   spin,
   acceleration,
+  velocity,
+  length,  ///< Of the terms from `first` to `end`.
+  force,   ///< Of the row `first`.
   // Of the trees from `first` to `end`.
   centre,
   distance,
@@ -103,7 +141,8 @@ struct SensorIndex {
   SensorKind kind;
   int first, end;
   int axis;
-  int first_tendon, end_tendon;  ///< Whose `work` counts too.
+  int first_tendon, end_tendon;  ///< Whose `work` counts too, as does that of these:
+  int first_actuator, end_actuator;
 };
 
 template <template <class> class Array>
@@ -115,7 +154,12 @@ struct Structure {
   Array<int> link_body;
   Array<GeomIndex> geom_index;
   Array<int> anchor_body;
-  Array<CouplingIndex> coupling_index;
+  Array<int> pair_laws;
+  Array<ContactLawIndex> contact_law_index;
+  Array<TermIndex> term_index;
+  Array<LimitIndex> limit_index;
+  Array<ActuatorIndex> actuator_index;
+  Array<int> medium_link;
   Array<LoopIndex> loop_index;
   Array<TendonIndex> tendon_index;
   Array<FrictionIndex> friction_index;
@@ -131,7 +175,12 @@ void each_structure_table(auto& a, auto& b, const auto& visit) {
   visit(a.link_body, b.link_body);
   visit(a.geom_index, b.geom_index);
   visit(a.anchor_body, b.anchor_body);
-  visit(a.coupling_index, b.coupling_index);
+  visit(a.pair_laws, b.pair_laws);
+  visit(a.contact_law_index, b.contact_law_index);
+  visit(a.term_index, b.term_index);
+  visit(a.limit_index, b.limit_index);
+  visit(a.actuator_index, b.actuator_index);
+  visit(a.medium_link, b.medium_link);
   visit(a.loop_index, b.loop_index);
   visit(a.tendon_index, b.tendon_index);
   visit(a.friction_index, b.friction_index);
@@ -166,11 +215,58 @@ struct Geom {
   Rotation<T> axes;
   Vector<T> half;  ///< Of a box about it; a round shape's radius is `half.x`.
   T radius;        ///< Of a ball about it.
+  T inverse_mass;  ///< For a soft contact.
 };
 
 template <class T>
-struct CouplingLaw {
-  T gain, offset;
+struct Term {
+  T scale, origin;
+  Spatial<T> load;  ///< Of a thrust, in its body's axes.
+};
+
+template <class T>
+struct LimitLaw {
+  T lower, upper;
+};
+
+/// A `Softness`, with k and b for its time constant and damping ratio.
+template <class T>
+struct SoftLaw {
+  T stiffness, damping;
+  T least, most, per_width, midpoint, power;
+  T margin, inverse_mass;
+};
+
+template <class T>
+struct ContactLaw {
+  SoftLaw<T> soft;
+  T friction, spinning, rolling, impedance_ratio;
+};
+
+template <class T>
+struct LoopLaw {
+  Quaternion<T> a_from_b;  ///< Of the two bodies.
+  T inverse_inertia;
+};
+
+template <class T>
+struct ActuatorLaw {
+  Vector<T> gain, bias;
+  T shortest, longest;  ///< Its slack.
+  T least, most;
+  T blend;  ///< What a step adds to the activation, for a unit lead.
+  T least_activation, most_activation;
+};
+
+/// A `Medium`'s resistance along or about each principal axis of its link is
+/// `viscous + quadratic · |speed|`.
+template <class T>
+struct MediumLaw {
+  Rotation<T> axes;  ///< In the body's frame.
+  Vector<T> moments;
+  Spatial<T> viscous, quadratic;
+  Vector<T> wind;
+  T lift;
 };
 
 // Settings, which a model or an event may change.
@@ -180,6 +276,7 @@ struct Globals {
   Vector<T> gravity;
   Vector<T> shift;  ///< The tables' origin in the world. Lanes keep near it, to spare digits.
   T dt;
+  T margin;   ///< The furthest off that any contact acts.
   T running;  ///< 0 in a lane whose rollout is over, which then costs its block no iterations.
 };
 
@@ -190,6 +287,7 @@ struct JointSettings {
   T spring_stiffness, spring_damping, spring_rest;
   T lower, upper;
   T armature, dry_friction;
+  T fading;  ///< 1 / the speed at no load.
 };
 
 template <class T>
@@ -214,7 +312,6 @@ template <class T>
 struct Material {
   T friction, restitution;
   T directional, forward, backward, sideways;
-  T soft, time_constant, damping_ratio, least_impedance, most_impedance, width;
 };
 
 /// How a geom meets a fluid, along or about each of its axes.
@@ -250,6 +347,11 @@ template <class T>
 struct TendonState {
   T rest_length, reeling;  ///< `reeling` is the rate of the first.
   T work;
+};
+
+template <class T>
+struct ActuatorState {
+  T activation, work;
 };
 
 template <class T>
@@ -290,7 +392,13 @@ struct Reals {
   Array<LinkFrame<T>> links;
   Array<Geom<T>> geoms;
   Array<Vector<T>> anchors;  ///< Each in its body's frame.
-  Array<CouplingLaw<T>> couplings;
+  Array<Term<T>> terms;
+  Array<LimitLaw<T>> limits;
+  Array<SoftLaw<T>> soft_laws;
+  Array<ContactLaw<T>> contact_laws;
+  Array<LoopLaw<T>> loops;
+  Array<ActuatorLaw<T>> actuators;
+  Array<MediumLaw<T>> media;
 
   Array<Material<T>> materials;  ///< For each link.
   Array<DragLaw<T>> drag;        ///< For each geom, if there is a fluid.
@@ -298,6 +406,7 @@ struct Reals {
   Array<Globals<T>> globals;               ///< One.
   Array<JointSettings<T>> joint_settings;  ///< For each node.
   Array<TendonSettings<T>> tendon_settings;
+  Array<T> inputs;  ///< For each actuator.
   Array<FrictionSettings<T>> frictions;
   Array<FluidSettings<T>> fluids;
   Array<Spatial<T>> loads;  ///< For each body: torque and force at its centre, for the next step.
@@ -306,7 +415,8 @@ struct Reals {
   Array<JointState<T>> joints;  ///< For each node.
   Array<Quaternion<T>> turns;   ///< For each body: its ball joint, in its own frame.
   Array<TendonState<T>> tendons;
-  Array<T> forces;  ///< Of the rows of couplings, loops, tendons and ground friction.
+  Array<ActuatorState<T>> activations;
+  Array<T> forces;  ///< Of the rows of limits, actuators, loops, tendons and ground friction.
   Array<T> touch;   ///< For each link: the last step's normal forces.
   Array<SensorState<T>> sensors;
 
@@ -320,7 +430,13 @@ void each_constant_table(auto& a, auto& b, const auto& visit) {
   visit(a.links, b.links);
   visit(a.geoms, b.geoms);
   visit(a.anchors, b.anchors);
-  visit(a.couplings, b.couplings);
+  visit(a.terms, b.terms);
+  visit(a.limits, b.limits);
+  visit(a.soft_laws, b.soft_laws);
+  visit(a.contact_laws, b.contact_laws);
+  visit(a.loops, b.loops);
+  visit(a.actuators, b.actuators);
+  visit(a.media, b.media);
 }
 void each_surface_table(auto& a, auto& b, const auto& visit) {
   visit(a.materials, b.materials);
@@ -330,6 +446,7 @@ void each_settings_table(auto& a, auto& b, const auto& visit) {
   visit(a.globals, b.globals);
   visit(a.joint_settings, b.joint_settings);
   visit(a.tendon_settings, b.tendon_settings);
+  visit(a.inputs, b.inputs);
   visit(a.frictions, b.frictions);
   visit(a.fluids, b.fluids);
   visit(a.loads, b.loads);
@@ -339,6 +456,7 @@ void each_state_table(auto& a, auto& b, const auto& visit) {
   visit(a.joints, b.joints);
   visit(a.turns, b.turns);
   visit(a.tendons, b.tendons);
+  visit(a.activations, b.activations);
   visit(a.forces, b.forces);
   visit(a.touch, b.touch);
   visit(a.sensors, b.sensors);
@@ -377,6 +495,25 @@ struct System : Structure<Span>, Reals<T, Span> {
   }
   [[nodiscard]] WRIGGLE_INLINE Vector<T> centre_of(int body) const {
     return origin_of(body) + this->motions[body].offset;
+  }
+  /// Whether two geoms are under the same contact rules.
+  [[nodiscard]] WRIGGLE_INLINE bool peers(int a, int b) const {
+    return b >= geom_index[a].first_peer && b < geom_index[a].end_peer;
+  }
+  /// The contact law of two geoms, or `never_touch` or `rigid_contact`.
+  [[nodiscard]] WRIGGLE_INLINE int law_between(int a, int b) const {
+    const GeomIndex& first = geom_index[a];
+    const GeomIndex& second = geom_index[b];
+    if (peers(a, b)) return pair_laws[first.first_pair + b - first.first_peer];
+    if (body_index[second.body].moves == 0) return first.law;
+    return body_index[first.body].moves == 0 ? second.law : rigid_contact;
+  }
+  /// Of two geoms under a law.
+  [[nodiscard]] WRIGGLE_INLINE T soft_friction(int a, int b, const ContactLaw<T>& law) const {
+    const T own = peers(a, b) ? law.friction
+                              : min(this->materials[geom_index[a].link].friction,
+                                    this->materials[geom_index[b].link].friction);
+    return max(own, T(1e-5));
   }
   /// Of the body's point that is at `point`.
   [[nodiscard]] WRIGGLE_INLINE Vector<T> velocity_at(int body, const Vector<T>& point) const {

@@ -28,7 +28,7 @@ class ContactFinder {
         const BodyMotion<T>& body = s_.motions[b];
         const T speed = mad(norm(body.velocity.angular), s_.bodies[b].radius,
                             norm(body.velocity.velocity_at(body.offset)));
-        w_.bodies[b].reach = mad(speed + fall, dt, T(least_reach));
+        w_.bodies[b].reach = mad(speed + fall, dt, T(least_reach) + s_.globals[0].margin);
       }
     }
     for (const PairGroup& group : c_.on_ground) on_ground(group);
@@ -78,7 +78,7 @@ class ContactFinder {
     c_.stamps[slot] = c_.step;
     // A lane without the contact multiplies it by zero, so it has to be finite there too.
     const Vector<T> up{T(0), T(0), T(1)};
-    add_contact(s_, w_, s_.geom_index[pair.a].link, s_.geom_index[pair.b].link,
+    add_contact(s_, w_, pair.a, pair.b,
                 {select(present, at.point, up), select(present, at.normal, up),
                  select(present, at.distance, T(0))},
                 present, c_.impulses[slot]);
@@ -230,7 +230,7 @@ class ContactFinder {
     const T speed =
         mad(norm(a.velocity.angular - b.velocity.angular), radius,
             norm(a.velocity.velocity_at(a.offset) - s_.velocity_at(group.other, centre)));
-    const T margin = mad(speed, s_.dt(), T(2 * least_reach));
+    const T margin = mad(speed, s_.dt(), T(2 * least_reach) + s_.globals[0].margin);
 
     // No point of the first body has moved further than |Δp| + 2 |Δq| r, as the second sees it.
     Clearance<T>& last = c_.clearances[g];
@@ -293,7 +293,7 @@ class ContactFinder {
                                s_.velocity_at(s_.geom_index[pair.a].body, nearest.point),
                            nearest.normal);
     const T closing = mad(T(2) * s_.dt(), max(approach, T(0)), mad(T(0.2), margin, T(least_reach)));
-    const Mask<T> touches = live && nearest.distance <= min(margin, closing);
+    const Mask<T> touches = live && nearest.distance <= min(margin, closing + s_.globals[0].margin);
     if (any(touches)) add_patch(pair, a, b, nearest, margin, touches);
     return select(live, nearest.distance, gap);
   }

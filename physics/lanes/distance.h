@@ -2,7 +2,7 @@
 #pragma once
 
 #include "physics/lanes/convex.h"
-#include "physics/native/rows.h"
+#include "physics/native/contact_rows.h"
 
 namespace wriggle::native {
 

@@ -209,6 +209,7 @@ class NativeLanes final : public WorldLanes {
     read(own.joints, s.joints);
     read(own.turns, s.turns);
     read(own.tendons, s.tendons);
+    read(own.activations, s.activations);
     read(own.forces, s.forces);
     read(own.touch, s.touch);
 

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "physics/description/tables.h"
+#include "physics/native/cones.h"
 
 namespace wriggle::native {
 
@@ -18,6 +19,9 @@ struct End {
   Spatial<T> jacobian[3];
   int node;
 };
+
+/// How three rows belong together. All but the first are in cones.h.
+enum class Cone { coulomb, pyramid, elliptic, block };
 
 template <class T>
 struct Constraint {
@@ -33,11 +37,13 @@ struct Constraint {
   Mask<T> directional;
   bool any_directional, any_round;
   int rows;
+  Cone cone;
   int first_end, ends;
   int next;  ///< Of those whose lone end is on the same node.
 
   Mask<T> present;  ///< The lanes that have it.
-  T regularizer;    ///< A further softness, as a multiple of K.
+  T slip_softness;  ///< Of an elliptic cone's tangents.
+  T gains[6];       ///< Of a pyramid or a block.
   Rotation<T> axes;
   int link_a, link_b;  ///< Those that feel it as a touch, or -1.
   ContactImpulse<T>* contact;
@@ -64,7 +70,7 @@ struct Constraint {
     const auto inverse_of = [&](T k) {
       return select(present && k > rigid, T(1) / max(k, rigid), T(0));
     };
-    softness = select(regularizer > T(0), regularizer * delassus.xx, softness);
+    if (cone != Cone::coulomb) return prepare_cone(rigid);
     effective_mass.x = inverse_of(delassus.xx + softness);
     impulse.x = select(effective_mass.x > T(0), impulse.x, T(0));
     if (rows == 1) return;
@@ -75,10 +81,41 @@ struct Constraint {
     slip_mass = inverse_of(max(delassus.yy, delassus.zz) + abs(delassus.yz));
   }
 
+  WRIGGLE_KERNEL void prepare_cone(T rigid) {
+    const T trace = delassus.xx + delassus.yy + delassus.zz;
+    present = present && (cone == Cone::block ? trace : delassus.xx + softness) > rigid;
+    impulse = select(present, impulse, zero<T>());
+    // A planar linkage cannot give across its plane, so its loop has a row too many.
+    softness = max(softness, cone == Cone::block ? mad(T(1e-5), trace, rigid) : T(1e-12));
+    if (cone == Cone::pyramid) Pyramid<T>::prepare(delassus, sideways, softness, gains);
+    if (cone == Cone::block) Block<T>::prepare(delassus, softness, gains);
+  }
+
+  WRIGGLE_KERNEL Vector<T> relax_cone(const Vector<T>& change, Mask<T> live, T& residual) {
+    const Vector<T> lacking = wanted - change;
+    const Symmetric<T>& k = delassus;
+    Vector<T> more;
+    if (cone == Cone::pyramid) {
+      more = Pyramid<T>::relax(k, sideways, softness, gains, impulse, lacking);
+    } else if (cone == Cone::block) {
+      more = Block<T>::solve(gains, nmad(softness, impulse, lacking));
+    } else {
+      const T r = slip_softness;
+      more = relax_elliptic<T>(
+          {k.xx + softness, k.yy + r, k.zz + r, k.xy, k.xz, k.yz}, sideways, impulse,
+          lacking - Vector<T>{softness * impulse.x, r * impulse.y, r * impulse.z});
+    }
+    more = select(live && present, more, zero<T>());
+    impulse += more;
+    const Vector<T> moved = k * more;
+    residual = max(max(abs(moved.x), max(abs(moved.y), abs(moved.z))), residual);
+    return more;
+  }
+
   /// Whether it is a contact that bears nothing and is not about to close, given J Δv so far along
   /// its normal. Most that were found ahead of time are, and `relax` would leave them as they are.
   [[nodiscard]] WRIGGLE_INLINE bool idle(T change, Mask<T> live) const {
-    if (rows == 1) return false;
+    if (rows == 1 || cone != Cone::coulomb) return false;
     const Mask<T> bears = impulse.x + abs(impulse.y) + abs(impulse.z) > T(0);
     return !any(live && (bears || (present && wanted.x > change)));
   }
@@ -86,6 +123,7 @@ struct Constraint {
   /// One projected Gauss-Seidel update of the lanes that are `live`. Takes J Δv so far, and returns
   /// the further impulses. Raises `residual` to the change in speed that they make.
   WRIGGLE_INLINE Vector<T> relax(const Vector<T>& change, Mask<T> live, T& residual) {
+    if (cone != Cone::coulomb) return relax_cone(change, live, residual);
     const T error = nmad(softness, impulse.x, wanted.x) - change.x;
     const T normal =
         select(live, clamp(mad(error, effective_mass.x, impulse.x), lower, upper), impulse.x);

@@ -21,13 +21,16 @@ struct JointLaw {
   T most, driven;  ///< The drive's limit, and its impulse so far.
   T most_friction;
   T least_change, most_change;  ///< What the limits allow.
-  T drive_gain, effective_mass;
+  T limit_softness;
+  T fade;  ///< What the drive's limit loses with each unit of rate.
+  T drive_gain, effective_mass, limit_mass, fade_gain;
   Mask<T> iterated, near_limit, rubs;
-  bool any_iterated, any_near_limit, any_rubs;
+  bool any_iterated, any_near_limit, any_rubs, any_fades;
 
   /// Moves the set point on. `elapsed` is the time since the scene's step began.
-  WRIGGLE_INLINE void start(DriveLaw law, const JointSettings<T>& j, JointState<T>& joint, T dt,
-                            T per_dt, T elapsed) {
+  /// `soft` is the law of its limits, or null.
+  WRIGGLE_INLINE void start(DriveLaw law, const SoftLaw<T>* soft, const JointSettings<T>& j,
+                            JointState<T>& joint, T dt, T per_dt, T elapsed) {
     const T quarter = T(0.25) * dt;
     spring_impulse =
         dt * nmad(j.spring_damping, joint.rate, j.spring_stiffness * (j.spring_rest - joint.angle));
@@ -36,25 +39,48 @@ struct JointLaw {
     drive_inertia = dt * mad(quarter, j.stiffness, j.damping);
     most = j.max_force * dt;
     driven = clamp(joint.load * dt, -most, most);
-    iterated = abs(driven) >= T(0.9) * most;
+    fade = min(most, T(huge)) * j.fading;
+    any_fades = any(fade > T(0));
+    iterated = abs(driven) >= T(0.9) * most || fade > T(0);
     most_friction = j.dry_friction * dt;
     rubs = most_friction > T(0);
     joint.friction_impulse = clamp(joint.friction_impulse, -most_friction, most_friction);
 
-    // A joint may move up to a limit in one step, and comes back from beyond it in several.
     const T above = joint.angle - j.lower;
     const T below = j.upper - joint.angle;
-    const auto speed_over = [per_dt](T room) { return max(room, T(0.2) * room) * per_dt; };
-    least_change = -speed_over(above) - joint.rate;
-    most_change = speed_over(below) - joint.rate;
-    near_limit = abs(joint.limit_impulse) > T(0) ||
-                 min(above, below) < mad(dt + dt, abs(joint.rate), T(1e-3));
+    limit_softness = T(0);
+    if (soft != nullptr) {
+      soften(*soft, above, below, joint, dt);
+    } else {
+      // A joint may move up to a limit in one step, and comes back from beyond it in several.
+      const auto speed_over = [per_dt](T room) { return max(room, T(0.2) * room) * per_dt; };
+      least_change = -speed_over(above) - joint.rate;
+      most_change = speed_over(below) - joint.rate;
+      near_limit = abs(joint.limit_impulse) > T(0) ||
+                   min(above, below) < mad(dt + dt, abs(joint.rate), T(1e-3));
+    }
     if (law == DriveLaw::exact) {
       iterated = near_limit = rubs = T(0) < T(0);
       drive_impulse = drive_inertia = T(0);
     }
     any_rubs = any(rubs);
     survey();
+  }
+
+  /// A soft limit acts only once the joint is within its margin.
+  WRIGGLE_INLINE void soften(const SoftLaw<T>& law, T above, T below, JointState<T>& joint, T dt) {
+    const T room = min(above, below) - law.margin;
+    near_limit = room < T(0);
+    joint.limit_impulse = select(near_limit, joint.limit_impulse, T(0));
+    least_change = T(-huge);
+    most_change = T(huge);
+    if (!any(near_limit)) return;
+    const auto [stiffness, give] = impedance_at(law, min(room, T(0)));
+    const T back = -dt * stiffness * room;
+    const T damped = -dt * law.damping * joint.rate;
+    least_change = select(near_limit && above < below, damped + back, least_change);
+    most_change = select(near_limit && !(above < below), damped - back, most_change);
+    limit_softness = give * law.inverse_mass;
   }
 
   WRIGGLE_INLINE void survey() {
@@ -80,6 +106,8 @@ struct JointLaw {
   WRIGGLE_INLINE void prepare(T mobility) {
     drive_gain = T(1) / mad(drive_inertia, mobility, T(1));
     effective_mass = T(1) / max(mobility, T(1 / huge));
+    if (any_near_limit) limit_mass = T(1) / max(mobility + limit_softness, T(1 / huge));
+    if (any_fades) fade_gain = T(1) / mad(fade, mobility, T(1));
   }
 
   /// One Gauss-Seidel update of the lanes that are `live`, given Δq̇ so far. Returns the further
@@ -94,7 +122,15 @@ struct JointLaw {
     };
     if (any_iterated) {
       const T lacking = nmad(drive_inertia, change, drive_impulse) - driven;
-      move(driven, iterated, clamp(mad(lacking, drive_gain, driven), -most, most));
+      T lowest = -most;
+      T highest = most;
+      if (any_fades) {
+        // The limit is that at the step's end, so a light joint cannot overshoot its top speed.
+        const T lost = fade * nmad(driven, mobility, joint.rate + change);
+        lowest = clamp((lowest - lost) * fade_gain, lowest, T(0));
+        highest = clamp((highest - lost) * fade_gain, T(0), highest);
+      }
+      move(driven, iterated, clamp(mad(lacking, drive_gain, driven), lowest, highest));
     }
     if (any_rubs) {
       const T stopping = nmad(joint.rate + change, effective_mass, joint.friction_impulse);
@@ -103,7 +139,7 @@ struct JointLaw {
     if (any_near_limit) {
       const T unstopped = nmad(joint.limit_impulse, mobility, change);
       move(joint.limit_impulse, near_limit,
-           (clamp(unstopped, least_change, most_change) - unstopped) * effective_mass);
+           (clamp(unstopped, least_change, most_change) - unstopped) * limit_mass);
     }
     return more;
   }

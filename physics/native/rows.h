@@ -1,17 +1,15 @@
-// From contacts, couplings, loops, tendons and ground friction to the solver's constraints.
+// From limits, actuators, loops, tendons and ground friction to the solver's constraints.
 #pragma once
 
-#include "physics/description/kinematics.h"
+#include "physics/description/lengths.h"
 #include "physics/native/workspace.h"
 
 namespace wriggle::native {
 
-/// m and m/s. Contacts are found before they close, so overlap is rare. What there is beyond the
-/// slop is undone by a part in each step (Baumgarte), but never so fast that bodies are thrown.
-inline constexpr double contact_slop = 1e-4;
+/// The part of a rigid constraint's error that one step undoes (Baumgarte). A loop's is larger,
+/// since each step along an arc opens it anew.
 inline constexpr double error_reduction = 0.2;
-inline constexpr double fastest_recovery = 0.5;
-inline constexpr double slowest_bounce = 0.1;
+inline constexpr double loop_error_reduction = 0.8;
 
 /// A constraint with no ends yet, which wants nothing and has no bounds.
 template <class T>
@@ -22,7 +20,8 @@ WRIGGLE_INLINE Constraint<T>& new_constraint(Workspace<T>& w, int rows, Mask<T> 
   c.ends = 0;
   c.present = present;
   c.impulse = c.wanted = zero<T>();
-  c.softness = c.regularizer = T(0);
+  c.cone = Cone::coulomb;
+  c.softness = T(0);
   c.lower = T(-huge);
   c.upper = T(huge);
   c.link_a = c.link_b = -1;
@@ -57,6 +56,18 @@ WRIGGLE_INLINE void attach(const System<T>& s, Workspace<T>& w, int body, const 
   attach(s, w, body, point, Rotation<T>{direction, zero<T>(), zero<T>()});
 }
 
+/// The same for one row that also has a torque.
+template <class T>
+WRIGGLE_INLINE void attach_load(const System<T>& s, Workspace<T>& w, int body,
+                                const Vector<T>& point, const Vector<T>& force,
+                                const Vector<T>& torque) {
+  if (s.body_index[body].moves == 0) return;
+  attach(s, w, body, point, force);
+  Constraint<T>& c = w.constraints[w.constraint_count - 1];
+  c.wanted.x = c.wanted.x - dot(torque, s.motions[body].velocity.angular);
+  if (s.body_index[body].yields != 0) w.ends[w.end_count - 1].jacobian[0].angular += torque;
+}
+
 /// A row whose force lies within bounds, and starts from that of the last step.
 template <class T>
 WRIGGLE_INLINE Constraint<T>& new_row(const System<T>& s, Workspace<T>& w, T* force,
@@ -67,92 +78,6 @@ WRIGGLE_INLINE Constraint<T>& new_row(const System<T>& s, Workspace<T>& w, T* fo
   c.force = force;
   if (force != nullptr) c.impulse.x = clamp(*force * s.dt(), c.lower, c.upper);
   return c;
-}
-
-template <class T>
-struct ContactPoint {
-  Vector<T> point;
-  Vector<T> normal;  ///< From the second link to the first.
-  T distance;        ///< Negative where they overlap.
-};
-
-/// The normal speed that a hard contact has to leave. `approach` is the speed of closing now.
-template <class T>
-WRIGGLE_INLINE T separation_speed(T distance, T approach, T restitution, Mask<T> loaded, T per_dt) {
-  // A contact that bears weight is not chased within the slop: that would keep a pile rocking.
-  const T closing = -max(distance - select(loaded, T(contact_slop), T(0)), T(0)) * per_dt;
-  const T recovering =
-      clamp(T(error_reduction) * (-distance - T(contact_slop)) * per_dt, T(0), T(fastest_recovery));
-  const Mask<T> bounces =
-      restitution > T(0) && approach > max(T(slowest_bounce), distance * per_dt);
-  return select(bounces, restitution * approach, closing + recovering);
-}
-
-/// The law of MuJoCo's manual ("Solver parameters"), with r the distance and d(r) the impedance:
-///
-///     a_ref = −b v − k r,   b = 2 / (d_max τ),   k = d / (d_max τ ζ)²,   R = K (1 − d) / d.
-template <class T>
-WRIGGLE_KERNEL void soften(Constraint<T>& c, const Material<T>& a, const Material<T>& b, T distance,
-                           T approach, T dt) {
-  const Mask<T> soft = a.soft + b.soft > T(0);
-  const T weight = a.soft / max(a.soft + b.soft, T(1));
-  const auto mean = [weight](T of_a, T of_b) { return mad(weight, of_a - of_b, of_b); };
-  const T most = mean(a.most_impedance, b.most_impedance);
-  const T least = mean(a.least_impedance, b.least_impedance);
-  const T x = clamp(-distance / mean(a.width, b.width), T(0), T(1));
-  const T rise = select(x < T(0.5), T(2) * x * x, nmad(T(2) * (T(1) - x), T(1) - x, T(1)));
-  const T impedance = clamp(mad(rise, most - least, least), T(1e-4), T(0.9999));
-  const T time = most * max(mean(a.time_constant, b.time_constant), dt + dt);
-  const T swing = time * mean(a.damping_ratio, b.damping_ratio);
-  const T acceleration = T(2) * approach / time - impedance * distance / (swing * swing);
-  c.wanted.x = select(soft, dt * acceleration, c.wanted.x);
-  c.regularizer = select(soft, (T(1) - impedance) / impedance, T(0));
-  c.present = c.present && (!soft || distance < T(0));
-}
-
-/// A contact between two links, in the lanes where it is `present`. `memory` holds the first guess,
-/// and will receive the impulses found.
-template <class T>
-WRIGGLE_KERNEL void add_contact(const System<T>& s, Workspace<T>& w, int link_a, int link_b,
-                                const ContactPoint<T>& at, Mask<T> present,
-                                ContactImpulse<T>& memory) {
-  Constraint<T>& c = new_constraint(w, 3, present);
-  c.link_a = link_a;
-  c.link_b = link_b;
-  c.contact = &memory;
-  c.lower = T(0);
-
-  // Friction is a cone, or else a box along and across the link whose surface is directional.
-  const Material<T>& a = s.materials[link_a];
-  const Material<T>& b = s.materials[link_b];
-  const int body_a = s.link_body[link_a];
-  const int body_b = s.link_body[link_b];
-  Vector<T> along = perpendicular_to(at.normal);
-  c.sideways = min(a.friction, b.friction);
-  c.directional = a.directional + b.directional > T(0);
-  if (any(c.directional)) {
-    // Impulses are on `a`, so `b` slides forward when `a` slides backward over it.
-    const Mask<T> of_a = a.directional > T(0);
-    const Vector<T> ahead = select(of_a, s.motions[body_a].axes * s.links[link_a].ahead,
-                                   -(s.motions[body_b].axes * s.links[link_b].ahead));
-    const Vector<T> level = nmad(dot(ahead, at.normal), at.normal, ahead);
-    c.forward = select(of_a, a.forward, b.forward);
-    c.backward = select(of_a, a.backward, b.backward);
-    c.sideways = select(c.directional, select(of_a, a.sideways, b.sideways), c.sideways);
-    c.directional = c.directional && dot(level, level) > T(1e-6);
-    along = select(c.directional, direction_of(level, along), along);
-  }
-  c.any_directional = any(c.directional && present);
-  c.any_round = any(!c.directional && present);
-
-  c.axes = {at.normal, along, cross(at.normal, along)};
-  c.impulse = {memory.normal, dot(memory.friction, c.axes.y), dot(memory.friction, c.axes.z)};
-  attach(s, w, body_a, at.point, c.axes);
-  attach(s, w, body_b, at.point, Rotation<T>{-c.axes.x, -c.axes.y, -c.axes.z});
-  const T approach = c.wanted.x;
-  c.wanted.x = approach + separation_speed(at.distance, approach, max(a.restitution, b.restitution),
-                                           memory.normal > T(0), T(1) / s.dt());
-  if (any(a.soft + b.soft > T(0))) soften(c, a, b, at.distance, approach, s.dt());
 }
 
 /// Adds `scale` times a joint's rate to the newest row. That is the motion of its node less that of
@@ -170,31 +95,98 @@ WRIGGLE_INLINE void attach_joint(const System<T>& s, Workspace<T>& w, int node, 
   }
 }
 
+/// Makes the newest row's speed the rate of a length.
 template <class T>
-WRIGGLE_KERNEL void add_coupling(const System<T>& s, Workspace<T>& w, int i) {
-  const CouplingIndex& index = s.coupling_index[i];
-  const CouplingLaw<T>& law = s.couplings[i];
-  const T error =
-      s.joints[index.follower].angle - mad(law.gain, s.joints[index.leader].angle, law.offset);
-  new_row(s, w, &s.forces[index.row]).wanted.x = T(-error_reduction) * error / s.dt();
-  attach_joint(s, w, index.follower, T(1));
-  attach_joint(s, w, index.leader, -law.gain);
+WRIGGLE_KERNEL LengthAndRate<T> attach_length(const System<T>& s, Workspace<T>& w,
+                                              const LengthIndex& index) {
+  const T length = follow_length(
+      s, index, [&](int node, T scale) { attach_joint(s, w, node, scale); },
+      [&](int body, const Vector<T>& point, const Vector<T>& force, const Vector<T>& torque) {
+        attach_load(s, w, body, point, force, torque);
+      });
+  return {length, -w.constraints[w.constraint_count - 1].wanted.x};
 }
 
-/// Three rows along the first body's axes. Both ends act at one point, so they make no torque.
+/// One row, for the nearer end of the range.
 template <class T>
-WRIGGLE_KERNEL void add_loop(const System<T>& s, Workspace<T>& w, const LoopIndex& loop) {
-  const int a = s.anchor_body[loop.first_anchor];
-  const int b = s.anchor_body[loop.first_anchor + 1];
+WRIGGLE_KERNEL void add_limit(const System<T>& s, Workspace<T>& w, int i) {
+  const LimitIndex& index = s.limit_index[i];
+  const LimitLaw<T>& law = s.limits[i];
+  const T dt = s.dt();
+  Constraint<T>& c = new_row(s, w, &s.forces[index.row]);
+  const auto [length, rate] = attach_length(s, w, index.length);
+  const Mask<T> holds = law.lower >= law.upper;
+  const Mask<T> low = holds || length - law.lower < law.upper - length;
+  const T sign = select(low, T(1), T(-1));
+  T room = min(select(low, length - law.lower, law.upper - length), T(1e9));
+  c.lower = select(low && !holds, T(0), c.lower);
+  c.upper = select(low, c.upper, T(0));
+  c.impulse.x = clamp(c.impulse.x, c.lower, c.upper);
+  if (index.soft < 0) {
+    const T part = select(holds || room < T(0), T(error_reduction), T(1));
+    c.wanted.x = -sign * part * room / dt - rate;
+    return;
+  }
+  const SoftLaw<T>& soft = s.soft_laws[index.soft];
+  room = room - soft.margin;
+  const auto [stiffness, give] = impedance_at(soft, room);
+  c.present = c.present && (holds || room < T(0));
+  c.wanted.x = -dt * mad(soft.damping, rate, sign * stiffness * room);
+  c.softness = give * soft.inverse_mass;
+}
+
+/// Where nothing in its law opposes motion, the row's bounds meet at its force.
+template <class T>
+WRIGGLE_KERNEL void add_actuator(const System<T>& s, Workspace<T>& w, int i) {
+  const ActuatorIndex& index = s.actuator_index[i];
+  Constraint<T>& c = new_row(s, w, &s.forces[index.row], s.actuators[i].least, s.actuators[i].most);
+  const auto [force, inertia] = step_actuator(s, i, attach_length(s, w, index.length));
+  const Mask<T> given = inertia < T(1e-12);
+  const T impulse = clamp(force * s.dt(), c.lower, c.upper);
+  c.softness = select(given, T(0), T(1) / max(inertia, T(1e-12)));
+  c.wanted.x = force * s.dt() * c.softness;
+  c.lower = select(given, impulse, c.lower);
+  c.upper = select(given, impulse, c.upper);
+  if (c.ends == 0) c.impulse.x = impulse;
+  c.impulse.x = clamp(c.impulse.x, c.lower, c.upper);
+}
+
+/// Three rows along the first body's axes, and for a weld three about them. Both ends act at one
+/// point, so the first three make no torque.
+template <class T>
+WRIGGLE_KERNEL void add_loop(const System<T>& s, Workspace<T>& w, int i) {
+  const LoopIndex& loop = s.loop_index[i];
+  const int bodies[2] = {s.anchor_body[loop.first_anchor], s.anchor_body[loop.first_anchor + 1]};
+  const Rotation<T>& axes = s.motions[bodies[0]].axes;
   const Vector<T> point = anchor_place(s, loop.first_anchor);
-  const Vector<T> gap = anchor_place(s, loop.first_anchor + 1) - point;
-  const Rotation<T>& axes = s.motions[a].axes;
-  for (int k = 0; k < 3; ++k) {
-    const Vector<T> direction = k == 0 ? axes.x : k == 1 ? axes.y : axes.z;
-    new_row(s, w, &s.forces[loop.row + k]).wanted.x =
-        T(error_reduction) * dot(gap, direction) / s.dt();
-    attach(s, w, a, point, direction);
-    attach(s, w, b, point, -direction);
+  const T dt = s.dt();
+  for (int turn = 0; turn <= loop.welds; ++turn) {
+    Constraint<T>& c = new_constraint(w, 3, s.globals[0].running > T(0));
+    c.cone = Cone::block;
+    c.force = &s.forces[loop.row + 3 * turn];
+    c.impulse = dt * Vector<T>{c.force[0], c.force[1], c.force[2]};
+    for (int side = 0; side < 2; ++side) {
+      const T sign = T(side == 0 ? 1 : -1);
+      const Rotation<T> ways{sign * axes.x, sign * axes.y, sign * axes.z};
+      if (turn == 0) {
+        attach(s, w, bodies[side], point, ways);
+        continue;
+      }
+      c.wanted = c.wanted - ways.back(s.motions[bodies[side]].velocity.angular);
+      if (s.body_index[bodies[side]].yields == 0) continue;
+      ++c.ends;
+      w.ends[w.end_count++] = {{{ways.x, zero<T>()}, {ways.y, zero<T>()}, {ways.z, zero<T>()}},
+                               s.body_index[bodies[side]].node};
+    }
+    const Vector<T> error = axes.back(loop_error(s, i, turn != 0));
+    if (loop.soft < 0) {
+      c.wanted = mad(T(loop_error_reduction) / dt, error, c.wanted);
+      continue;
+    }
+    const SoftLaw<T>& soft = s.soft_laws[loop.soft];
+    const auto [stiffness, give] = impedance_at(soft, norm(error));
+    c.wanted = mad(dt * stiffness, error, (dt * soft.damping) * c.wanted);
+    c.softness = give * (turn == 0 ? soft.inverse_mass : s.loops[i].inverse_inertia);
   }
 }
 
@@ -209,17 +201,10 @@ WRIGGLE_KERNEL void add_tendon(const System<T>& s, Workspace<T>& w, int i) {
   const T tension = s.forces[index.row];
   Constraint<T>& c = new_row(s, w, &s.forces[index.row], settings.least, settings.most);
 
-  T length = T(0);
-  Vector<T> point = anchor_place(s, index.first_anchor);
-  Vector<T> behind = zero<T>();
-  for (int a = index.first_anchor; a < index.end_anchor; ++a) {
-    const Vector<T> next = a + 1 < index.end_anchor ? anchor_place(s, a + 1) : point;
-    const Vector<T> onward = direction_of(next - point, zero<T>());
-    attach(s, w, s.anchor_body[a], point, onward - behind);
-    length = length + norm(next - point);
-    point = next;
-    behind = onward;
-  }
+  const T length =
+      follow_path(s, index.first_anchor, index.end_anchor, T(-1),
+                  [&](int body, const Vector<T>& point, const Vector<T>& force,
+                      const Vector<T>& /*torque*/) { attach(s, w, body, point, force); });
 
   const T speed = -c.wanted.x;
   const T shortening = -state.reeling * dt;
@@ -278,15 +263,21 @@ template <class T>
 WRIGGLE_KERNEL void add_described_rows(const System<T>& s, Workspace<T>& w) {
   for (int i = 0; i < s.friction_index.size; ++i) add_ground_friction(s, w, i);
   for (int i = 0; i < s.tendon_index.size; ++i) add_tendon(s, w, i);
-  for (const LoopIndex& loop : s.loop_index) add_loop(s, w, loop);
-  for (int i = 0; i < s.coupling_index.size; ++i) add_coupling(s, w, i);
+  for (int i = 0; i < s.actuator_index.size; ++i) add_actuator(s, w, i);
+  for (int i = 0; i < s.loop_index.size; ++i) add_loop(s, w, i);
+  for (int i = 0; i < s.limit_index.size; ++i) add_limit(s, w, i);
 }
 
 /// What a step needs for the described rows, and for so many other constraints of two ends.
 template <class T>
 WRIGGLE_KERNEL Capacity capacity_for(const System<T>& s, int others) {
+  int twists = 0;
+  for (const ContactLawIndex& law : s.contact_law_index) {
+    if (law.dimension - 3 > twists) twists = law.dimension - 3;
+  }
+  others *= 1 + twists;
   return {s.tree_index.size, s.body_index.size, s.node_index.size, others + s.forces.size,
-          2 * others + 4 * s.forces.size + s.anchor_body.size};
+          2 * others + 2 * s.forces.size + s.anchor_body.size + 6 * s.term_index.size};
 }
 
 }  // namespace wriggle::native

@@ -30,7 +30,7 @@ void step_natively(const System<double>& s, std::span<Contact> contacts, std::sp
       native::capacity_for(s, static_cast<int>(contacts.size() + rows.size()));
   auto w = Workspace<double>::in(native::scratch(Workspace<double>::bytes(most)), most);
   for (Contact& contact : contacts) {
-    native::add_contact(s, w, s.geom_index[contact.a].link, s.geom_index[contact.b].link,
+    native::add_contact(s, w, contact.a, contact.b,
                         {contact.point, contact.normal, contact.distance}, true, contact.impulse);
   }
   native::add_described_rows(s, w);

@@ -7,6 +7,7 @@
 
 #include "physics/description/fluid.h"
 #include "physics/description/kinematics.h"
+#include "physics/native/contact_rows.h"
 #include "physics/native/rows.h"
 #include "physics/native/solver.h"
 
@@ -67,7 +68,9 @@ WRIGGLE_KERNEL void start_joints(const System<T>& s, const Workspace<T>& w, int 
     node.visited = 0;
     if (n == tree.first_node) continue;
     const DriveLaw law = s.node_index[n].law;
-    node.law.start(law, s.joint_settings[n], s.joints[n], dt, per_dt, T(phase) * dt);
+    const int soft = s.node_index[n].soft_limits;
+    node.law.start(law, soft < 0 ? nullptr : &s.soft_laws[soft], s.joint_settings[n], s.joints[n],
+                   dt, per_dt, T(phase) * dt);
     node.rate_change = T(0);
     node.given_change =
         law == DriveLaw::exact ? s.joint_settings[n].speed - s.joints[n].rate : T(0);
@@ -86,7 +89,9 @@ WRIGGLE_KERNEL void store_impulses(const System<T>& s, const Workspace<T>& w) {
     const T force = c.impulse.x * per_dt;
     if (c.link_a >= 0) s.touch[c.link_a] = s.touch[c.link_a] + force;
     if (c.link_b >= 0) s.touch[c.link_b] = s.touch[c.link_b] + force;
-    if (c.force != nullptr) *c.force = force;
+    for (int k = 0; k < c.rows && c.force != nullptr; ++k) {
+      c.force[k] = component(c.impulse, k) * per_dt;
+    }
     if (c.contact != nullptr) {
       *c.contact = {c.impulse.x, mad(c.impulse.y, c.axes.y, c.impulse.z * c.axes.z)};
     }

@@ -21,20 +21,8 @@ struct TableReading {
   double operator()() const { return native::read_sensor(*system, sensor); }
 };
 
-const TableLink& own(const Link* link) {
-  if (link == nullptr) throw std::invalid_argument("a link is missing");
-  return static_cast<const TableLink&>(*link);
-}
-
 native::LinkPoint point_of(const World::Anchor& anchor) {
-  return {own(anchor.link).index, anchor.point};
-}
-
-int lone_node(const Link* link) {
-  if (own(link).joint.size() != 1) {
-    throw std::invalid_argument("'" + link->info().name + "' has no hinge or slider to couple");
-  }
-  return own(link).node(0);
+  return {table_link(anchor.link).index, anchor.point};
 }
 
 std::size_t axis_count(const LinkPlan& link) {
@@ -48,7 +36,9 @@ void TableWorld::begin_model(const std::string& name) {
   const auto from = [](const auto& table) {
     return Share::Rows{static_cast<int>(table.size()), static_cast<int>(table.size())};
   };
-  shares_[model_ = name] = {from(trees_), from(tendons_), from(frictions_), from(tables_.sensors)};
+  tables_.set_contact_rules({});
+  shares_[model_ = name] = {from(trees_), from(tendons_), from(frictions_), from(tables_.sensors),
+                            from(inputs_)};
 }
 
 void TableWorld::end_model() {
@@ -107,6 +97,7 @@ std::vector<Link*> TableWorld::add(const TreePlan& plan, btCollisionObject* plai
     axes = axes.subspan(link.joint.size());
     link.self_collision = plan.self_collision;
     link.meets_scenery = plan.meets_scenery;
+    link.ruled = shares_[model_].ruled;
     if (link.body == std::ssize(first_links_)) first_links_.push_back(link.index);
     links_.push_back(&link);
     bodies_.push_back(&link);
@@ -114,6 +105,7 @@ std::vector<Link*> TableWorld::add(const TreePlan& plan, btCollisionObject* plai
 
   set_root_motion(t, {{}, plan.placement.velocity});
   for (int n = index.first_node + 1; Axis & axis : axes_.back()) {
+    axis.rate = tables_.joints[n].rate;
     axis.drive.target = axis.set_point = axis.angle = tables_.joints[n++].angle;
   }
   collisions_.add(tree);
@@ -126,12 +118,31 @@ void TableWorld::couple(const Coupling& coupling) {
   if (coupling.follower == coupling.leader) {
     throw std::invalid_argument("a joint cannot be coupled to itself");
   }
-  tables_.add_coupling(lone_node(coupling.follower), lone_node(coupling.leader),
-                       {coupling.gain, coupling.offset});
+  for (const Link* link : {coupling.follower, coupling.leader}) {
+    if (table_link(link).joint.size() == 1) continue;
+    throw std::invalid_argument("'" + link->info().name + "' has no hinge or slider to couple");
+  }
+  add_limit({.length = {.joints = {{coupling.follower}, {coupling.leader, -coupling.gain}}},
+             .range = {coupling.offset, coupling.offset}});
 }
 
-void TableWorld::close_loop(const Anchor& a, const Anchor& b) {
-  tables_.add_loop(point_of(a), point_of(b));
+void TableWorld::close_loop(const Anchor& a, const Anchor& b) { add_loop({a, b}); }
+
+ActuatorHandle TableWorld::add_actuator(const Actuator& actuator) {
+  tables_.add_actuator(actuator);
+  ++shares_[model_].actuators.end;
+  return {inputs_.emplace_back(),
+          add_sensor({SensorKind::force, tables_.actuator_index.back().row, 0, 0, 0, 0, 0, 0})};
+}
+
+void TableWorld::soften_limits(const Link& link, const Softness& softness) {
+  const TableLink& own = table_link(&link);
+  for (std::size_t k = 0; k < own.joint.size(); ++k) tables_.soften_limits(own.node(k), softness);
+}
+
+void TableWorld::set_contact_rules(const ContactRules& rules) {
+  tables_.set_contact_rules(rules);
+  shares_[model_].ruled = true;
 }
 
 World::Tendon& TableWorld::add_tendon(const Tendon& tendon) {
@@ -147,7 +158,7 @@ World::Tendon& TableWorld::add_tendon(const Tendon& tendon) {
 }
 
 World::GroundFriction& TableWorld::add_ground_friction(const GroundFriction& friction) {
-  tables_.add_friction(own(friction.link).index, friction.viscous, friction.needs_touch);
+  tables_.add_friction(table_link(friction.link).index, friction.viscous, friction.needs_touch);
   ++shares_[model_].frictions.end;
   return frictions_.emplace_back(friction);
 }
@@ -159,18 +170,34 @@ World::Fluid& TableWorld::add_fluid(const Fluid& fluid) {
 }
 
 Site::Reading TableWorld::sense(const Sensor& sensor) {
-  const TableLink& link = own(sensor.link);
+  const TableLink& link = table_link(sensor.link);
   const auto kind = static_cast<SensorKind>(sensor.kind);
   const bool of_joint = kind < SensorKind::touch;
   if (sensor.axis < 0 || sensor.axis >= (of_joint ? std::ssize(link.joint) : 3)) {
     throw std::invalid_argument("a sensor on '" + link.info().name +
                                 "' names an axis that it lacks");
   }
+  return add_sensor(
+      {kind, of_joint ? link.node(sensor.axis) : link.index, 0, sensor.axis, 0, 0, 0, 0},
+      tables_.in_body({link.index, sensor.point}));
+}
+
+Site::Reading TableWorld::sense_length(const Length& length) {
+  const auto [first, end] = tables_.add_length(length);
+  return add_sensor({SensorKind::length, first, end, 0, 0, 0, 0, 0});
+}
+
+Site::Reading TableWorld::sense_tension(const Tendon& tendon) {
+  for (std::size_t i = 0; i < tendons_.size(); ++i) {
+    if (&tendons_[i] == &tendon)
+      return add_sensor({SensorKind::force, tables_.tendon_index[i].row, 0, 0, 0, 0, 0, 0});
+  }
+  throw std::invalid_argument("a tendon's tension is read from the world's own copy of it");
+}
+
+Site::Reading TableWorld::add_sensor(const native::SensorIndex& index, const Vec3& point) {
   ++shares_[model_].sensors.end;
-  return TableReading{
-      &system(), tables_.add_sensor(
-                     {kind, of_joint ? link.node(sensor.axis) : link.index, 0, sensor.axis, 0, 0},
-                     {tables_.in_body({link.index, sensor.point}), {}, 0})};
+  return TableReading{&system(), tables_.add_sensor(index, {point, {}, 0})};
 }
 
 int TableWorld::sensor_behind(const Site::Reading& reading) const {
@@ -182,9 +209,9 @@ MassSensors TableWorld::sense_mass(const Vec3& heading) {
   const Share& share = shares_[model_];
   const Vec3 start = native::mass_centre(system(), share.trees.first, share.trees.end).position;
   const auto sensor = [&](SensorKind kind, int axis = 0) {
-    return tables_.add_sensor(
-        {kind, share.trees.first, share.trees.end, axis, share.tendons.first, share.tendons.end},
-        {start, heading, 0});
+    return tables_.add_sensor({kind, share.trees.first, share.trees.end, axis, share.tendons.first,
+                               share.tendons.end, share.actuators.first, share.actuators.end},
+                              {start, heading, 0});
   };
   return {
       {sensor(SensorKind::centre, 0), sensor(SensorKind::centre, 1), sensor(SensorKind::centre, 2)},
@@ -205,6 +232,9 @@ const double* TableWorld::table_setting(const double& setting) const {
   }
   for (std::size_t i = 0; i < tendons_.size(); ++i) {
     if (&setting == &tendons_[i].target) return &tables_.tendon_settings[i].target;
+  }
+  for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    if (&setting == &inputs_[i]) return &tables_.inputs[i];
   }
   return nullptr;
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "physics/description/kinematics.h"
+#include "physics/description/lengths.h"
 #include "physics/world/world.h"
 
 namespace wriggle {
@@ -72,6 +72,7 @@ void EnergyAudit::after_step(std::span<const double> row_forces) {
   for (const int t : s_.moving) momenta_[t] = momentum_of(s_, t);
   const Collisions& collisions = world_.collisions();
   for (const Contact& contact : collisions.contacts) {
+    if (s_.law_between(contact.a, contact.b) >= 0) continue;  // What is soft is meant to give.
     note_overlap(collisions.colliders[contact.a], collisions.colliders[contact.b],
                  -contact.distance, result.overlap);
   }
@@ -167,19 +168,25 @@ void EnergyAudit::note_gaps() {
   };
 
   for (int n = 0; n < s_.joints.size; ++n) {
-    if (s_.node_index[n].parent < 0) continue;
+    if (s_.node_index[n].parent < 0 || s_.node_index[n].soft_limits >= 0) continue;
     const double angle = s_.joints[n].angle;
     note(std::max(s_.joint_settings[n].lower - angle, angle - s_.joint_settings[n].upper),
          s_.node_index[n].slides != 0, on_joint("the stop of ", n));
   }
-  for (int i = 0; const native::CouplingIndex& coupling : s_.coupling_index) {
-    const auto [gain, offset] = s_.couplings[i++];
-    note(std::abs(s_.joints[coupling.follower].angle - gain * s_.joints[coupling.leader].angle -
-                  offset),
-         s_.node_index[coupling.follower].slides != 0,
-         on_joint("the coupling of ", coupling.follower));
+  for (int i = 0; const native::LimitIndex& limit : s_.limit_index) {
+    const auto [lower, upper] = s_.limits[i++];
+    if (limit.soft >= 0) continue;
+    const double length = native::measure(s_, limit.length).length;
+    const double excess = std::max(lower - length, length - upper);
+    const native::TermIndex& term = s_.term_index[limit.length.first_term];
+    if (term.kind == native::TermKind::joint || term.kind == native::TermKind::swing) {
+      note(excess, s_.node_index[term.first].slides != 0, on_joint("the coupling of ", term.first));
+    } else {
+      note(excess, true, fastening(term.first));
+    }
   }
   for (const native::LoopIndex& loop : s_.loop_index) {
+    if (loop.soft >= 0) continue;
     const int a = loop.first_anchor;
     note(norm(native::anchor_place(s_, a) - native::anchor_place(s_, a + 1)), true, fastening(a));
   }

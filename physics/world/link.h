@@ -1,6 +1,8 @@
 // A link as models see it: a window on the tables.
 #pragma once
 
+#include <stdexcept>
+
 #include "physics/description/tables.h"
 
 namespace wriggle {
@@ -79,6 +81,13 @@ class TableLink final : public Link {
   std::span<Axis> joint;
   bool self_collision = false;
   bool meets_scenery = true;
+  bool ruled = false;  ///< Whether contact rules say which parts of its tree touch.
 };
+
+/// Throws std::invalid_argument for null.
+inline const TableLink& table_link(const Link* link) {
+  if (link == nullptr) throw std::invalid_argument("a link is missing");
+  return static_cast<const TableLink&>(*link);
+}
 
 }  // namespace wriggle

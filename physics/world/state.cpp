@@ -42,6 +42,7 @@ void TableWorld::state(State& state) {
     add_table(state, "joints", tables_.joints);
     add_table(state, "turns", tables_.turns);
     add_table(state, "tendons", tables_.tendons);
+    if (!inputs_.empty()) add_table(state, "activations", tables_.activations);
     add_table(state, "forces", tables_.forces);
     add_table(state, "touches", tables_.touch);
   }

@@ -30,7 +30,8 @@ native::JointSettings<double> settings_of(const Axis& axis) {
           .lower = axis.limits.min,
           .upper = axis.limits.max,
           .armature = axis.armature,
-          .dry_friction = axis.dry_friction};
+          .dry_friction = axis.dry_friction,
+          .fading = 1 / drive.no_load_speed};
 }
 
 }  // namespace
@@ -180,6 +181,7 @@ void TableWorld::write_tables() {
     write_state(tables_.tendons[i].work, tendon.work);
     write_state(tables_.forces[tables_.tendon_index[i++].row], tendon.tension);
   }
+  std::ranges::copy(inputs_, tables_.inputs.begin());
   for (std::size_t i = 0; const GroundFriction& friction : frictions_) {
     const auto [forward, backward, sideways] = friction.coefficients;
     tables_.frictions[i++] = {forward, backward, sideways, friction.slope};
@@ -317,6 +319,14 @@ void TableWorld::account(const Share& share, const Vec3& gravity, Totals& totals
       totals.energy += tendon.stiffness * stretch * stretch / 2;
     }
     totals.work += tendon.work;
+  }
+  for (int i = share.actuators.first; i < share.actuators.end; ++i) {
+    totals.work += s.activations[i].work;
+    if (s.actuator_index[i].dynamics != native::Dynamics::passive) continue;
+    const native::ActuatorLaw<double>& law = s.actuators[i];
+    const double length = native::measure(s, s.actuator_index[i].length).length;
+    totals.energy -=
+        law.bias.y * std::pow(length - std::clamp(length, law.shortest, law.longest), 2) / 2;
   }
 }
 

@@ -46,7 +46,15 @@ class TableWorld final : public Engine {
   Tendon& add_tendon(const Tendon& tendon) override;
   GroundFriction& add_ground_friction(const GroundFriction& friction) override;
   Fluid& add_fluid(const Fluid& fluid) override;
+  void add_loop(const Loop& loop) override { tables_.add_loop(loop); }
+  void add_limit(const Limit& limit) override { tables_.add_limit(limit); }
+  ActuatorHandle add_actuator(const Actuator& actuator) override;
+  void add_medium(const Medium& medium) override { tables_.add_medium(medium); }
+  void soften_limits(const Link& link, const Softness& softness) override;
+  void set_contact_rules(const ContactRules& rules) override;
   [[nodiscard]] Site::Reading sense(const Sensor& sensor) override;
+  [[nodiscard]] Site::Reading sense_length(const Length& length) override;
+  [[nodiscard]] Site::Reading sense_tension(const Tendon& tendon) override;
   void transmit(const double& actuator, double& setting, double gain, double offset) override;
 
   // Engine
@@ -116,19 +124,21 @@ class TableWorld final : public Engine {
   bool restoring = false;
 
  private:
-  /// What a model has added: ranges of trees, tendons, ground frictions and sensors.
+  /// What a model has added: its rows of the tables, and whether it has contact rules.
   struct Share {
     struct Rows {
       int first = 0;
       int end = 0;
     };
-    Rows trees, tendons, frictions, sensors;
+    Rows trees, tendons, frictions, sensors, actuators;
+    bool ruled = false;
   };
 
   void account(const Share& share, const Vec3& gravity, Totals& totals) const;
   [[nodiscard]] Share share_of(std::string_view model) const;
   [[nodiscard]] const double* table_setting(const double& setting) const;
   std::vector<Link*> add(const TreePlan& plan, btCollisionObject* plain);
+  Site::Reading add_sensor(const native::SensorIndex& index, const Vec3& point = {});
   BulletScene& bullet();
   void move_root(int tree, const native::Spatial<double>& motion);
   void write_drag_laws();
@@ -144,6 +154,7 @@ class TableWorld final : public Engine {
   std::vector<Link*> links_;
   std::vector<const Body*> bodies_;
   std::deque<Tendon> tendons_;
+  std::deque<double> inputs_;  ///< Of each actuator.
   std::deque<GroundFriction> frictions_;
   std::deque<Fluid> fluids_;
   std::vector<Transmission> transmissions_;

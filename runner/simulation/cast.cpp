@@ -110,6 +110,7 @@ void Cast::build(int model, Channels& channels) {
       throw InvalidParameter("rest_on",
                              "no part of '" + entry.name + "' is above '" + entry.rest_on + "'");
     }
+    entry.plugin->placed();
 
     member.first_body = bodies.empty() ? nullptr : bodies[0];
     member.moves = own.mass > 0 || channels.size() > first_channel ||

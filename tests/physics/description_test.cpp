@@ -97,9 +97,10 @@ TEST_P(Described, ATendonOnlyPullsAndItsMotorDoesWork) {
 
 // At rest a_ref = −k r must cancel the part (1 − d) / d of gravity that the softness lets through.
 TEST_P(Described, ASoftContactSinksAsItsLawSays) {
-  const ContactSoftness law{.time_constant = 0.05, .least_impedance = 0.8, .most_impedance = 0.8};
   add_solid(*world, {.kind = Shape::Kind::plane}, {}, 0);
-  const Link* body = add_solid(*world, ball(0.1), {{0, 0, 0.1}}, 5, {.softness = law});
+  const Softness soft{.time_constant = 0.05, .least_impedance = 0.8, .most_impedance = 0.8};
+  world->set_contact_rules({{{.softness = soft, .elliptic = true}}, {{0, 1.0 / 5}}, {-1}});
+  const Link* body = add_solid(*world, ball(0.1), {{0, 0, 0.1}}, 5);
   run_for(1.5);
   EXPECT_NEAR(0.1 - body->pose().position.z, gravity * (1 - 0.8) * 0.05 * 0.05, 2e-5);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gmock/gmock.h>
+#include <wriggle/mechanism.h>
 
 #include "physics/world_lanes.h"
 

@@ -11,6 +11,16 @@
 
 namespace wriggle {
 
+// In <wriggle/mechanism.h>.
+struct Actuator;
+struct ActuatorHandle;
+struct ContactRules;
+struct Length;
+struct Limit;
+struct Loop;
+struct Medium;
+struct Softness;
+
 /// One degree of freedom: radians and N·m where it turns, metres and newtons where it slides.
 /// A model may change the settings at any time.
 struct Axis {
@@ -34,6 +44,8 @@ struct Axis {
     double max_speed = unlimited;
     double max_acceleration = unlimited;  ///< Of a rolling set point.
     Law law = Law::plain;
+    /// As in a DC motor, `max_force` along the motion falls in a line, to 0 at this rate.
+    double no_load_speed = unlimited;
   };
   struct Spring {
     double stiffness = 0;
@@ -93,6 +105,7 @@ struct JointPlan {
   Vec3 axis{0, 0, 1};  ///< In the tree's frame.
   double angle = 0;    ///< Where a hinge or slider starts. Links are described at angle 0.
   Vec3 turn{};         ///< Where a ball starts: a rotation vector along its link's axes.
+  Vec3 rates{};        ///< Of each of its axes, at the start.
 };
 
 struct LinkPlan {
@@ -204,6 +217,7 @@ class World : public SceneView {
       orientation,   ///< Roll, pitch and yaw: turns about the world's x, y and z, in that order.
       spin,          ///< In the link's axes.
       acceleration,  ///< In the link's axes, over a step of the scene. At rest it is 1 g upward.
+      velocity,      ///< In the link's axes.
     };
 
     Kind kind = Kind::angle;
@@ -237,9 +251,19 @@ class World : public SceneView {
   virtual Tendon& add_tendon(const Tendon& tendon) = 0;
   virtual GroundFriction& add_ground_friction(const GroundFriction& friction) = 0;
   virtual Fluid& add_fluid(const Fluid& fluid) = 0;
+  virtual void add_loop(const Loop& loop) = 0;
+  virtual void add_limit(const Limit& limit) = 0;
+  virtual ActuatorHandle add_actuator(const Actuator& actuator) = 0;
+  virtual void add_medium(const Medium& medium) = 0;
+  /// Lets the limits of a link's joint give way.
+  virtual void soften_limits(const Link& link, const Softness& softness) = 0;
+  /// For the parts of the trees that are added next.
+  virtual void set_contact_rules(const ContactRules& rules) = 0;
 
   /// For `Site::sensor` or `Site::metric`.
   [[nodiscard]] virtual Site::Reading sense(const Sensor& sensor) = 0;
+  [[nodiscard]] virtual Site::Reading sense_length(const Length& length) = 0;
+  [[nodiscard]] virtual Site::Reading sense_tension(const Tendon& tendon) = 0;
 
   /// Keeps `setting = gain · actuator + offset`. The setting is a drive's target, speed or force,
   /// or a tendon's target. An actuator that is such a setting itself needs no transmission.

@@ -90,6 +90,12 @@ struct Block {
   double dt;                      ///< s, of one refined step
 };
 
+/// What a model was made to run under.
+struct Conditions {
+  double rate;   ///< Steps a second.
+  Vec3 gravity;  ///< m/s²
+};
+
 class Model : public Plugin {
  public:
   static constexpr Kind kind = Kind::model;
@@ -132,6 +138,13 @@ class Model : public Plugin {
   /// Whether what it added to the world is all that moves it: `act` and `step` only keep metrics,
   /// and `account` adds nothing. Lanes are then faster, since they need not call it.
   [[nodiscard]] virtual bool declarative() const { return scenery(); }
+
+  /// Asked before it is built. A scene that leaves out `world.rate` or `world.gravity` takes them
+  /// from the first of its models that has any.
+  [[nodiscard]] virtual std::optional<Conditions> conditions() const { return {}; }
+
+  /// Called once after `build`, when `rest_on` has moved it to where it starts.
+  virtual void placed() {}
 };
 
 }  // namespace wriggle

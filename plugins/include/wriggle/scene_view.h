@@ -19,22 +19,12 @@ struct DirectionalFriction {
   double sideways = 0.5;
 };
 
-/// A contact that gives way, by the law that MuJoCo's manual states for `solref` and `solimp`.
-struct ContactSoftness {
-  double time_constant = 0.02;  ///< s
-  double damping_ratio = 1;
-  double least_impedance = 0.9;  ///< At first touch; from 0 (no force) to 1 (rigid).
-  double most_impedance = 0.95;  ///< From a depth of `width` on.
-  double width = 0.001;          ///< m
-};
-
 struct Surface {
   double friction = 0.8;  ///< A contact has the smaller coefficient of its two surfaces.
   std::optional<DirectionalFriction> directional{};
   double restitution = 0;  ///< A contact has the larger of the two.
   Vec3 drag{1, 1, 1};      ///< Scales the shapes' drag in water, along the body's own axes.
   bool solid = true;       ///< If not, only rays and `rest_on` find it. It cannot change later.
-  std::optional<ContactSoftness> softness{};  ///< A contact of two soft surfaces has their mean.
 };
 
 /// What stays the same about a rigid body.
