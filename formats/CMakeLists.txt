@@ -38,7 +38,16 @@ wriggle_library(wriggle_elevation
 
 wriggle_library(wriggle_bvh SOURCES bvh.cpp PUBLIC Wriggle::plugin PRIVATE wriggle_text fmt::fmt)
 
+wriggle_library(wriggle_xml SOURCES xml.cpp PUBLIC tinyxml2::tinyxml2 PRIVATE wriggle_text fmt::fmt)
+
+wriggle_library(wriggle_mjcf
+  SOURCES mjcf/actuators.cpp mjcf/assets.cpp mjcf/bodies.cpp mjcf/constraints.cpp mjcf/document.cpp
+          mjcf/geoms.cpp mjcf/mobility.cpp mjcf/model.cpp mjcf/reader.cpp mjcf/supported.cpp
+  PUBLIC Wriggle::model
+  PRIVATE wriggle_elevation wriggle_mesh wriggle_text wriggle_xml fmt::fmt)
+wriggle_compile_by_folder(wriggle_mjcf)
+
 wriggle_library(wriggle_urdf
-  SOURCES urdf.cpp urdf_dialects.cpp urdf_link.cpp urdf_paths.cpp xml.cpp
+  SOURCES urdf.cpp urdf_dialects.cpp urdf_link.cpp urdf_paths.cpp
   PUBLIC Wriggle::plugin
-  PRIVATE wriggle_mesh wriggle_text fmt::fmt tinyxml2::tinyxml2 PkgConfig::WriggleBullet)
+  PRIVATE wriggle_mesh wriggle_text wriggle_xml fmt::fmt PkgConfig::WriggleBullet)

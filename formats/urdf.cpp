@@ -22,13 +22,14 @@ constexpr std::size_t most_links = 2000;
 /// What a file need not have would be passed over in silence if it were written in another case.
 void check_case(const XmlFile& file, const Element& element, std::string_view name) {
   static const std::set<std::string> optional{
-      "axis",     "collision", "damping", "disable_collisions",
-      "dynamics", "effort",    "inertia", "inertial",
-      "ixx",      "ixy",       "ixz",     "iyy",
-      "iyz",      "izz",       "joint",   "limit",
-      "link",     "lower",     "mimic",   "multiplier",
-      "offset",   "origin",    "rpy",     "scale",
-      "upper",    "velocity",  "visual",  "xyz"};
+      "axis",     "collision", "damping",  "disable_collisions",
+      "dynamics", "effort",    "inertia",  "inertial",
+      "ixx",      "ixy",       "ixz",      "iyy",
+      "iyz",      "izz",       "joint",    "limit",
+      "link",     "lower",     "mimic",    "multiplier",
+      "offset",   "origin",    "rpy",      "scale",
+      "friction", "upper",     "velocity", "visual",
+      "xyz"};
   if (const std::string small = lowered(name); small != name && optional.contains(small))
     file.fail(element, fmt::format("'{}' must be written '{}'", name, small));
 }
@@ -240,6 +241,8 @@ class Reader {
     }
     joint.damping =
         std::max(0.0, file_.number(element.FirstChildElement("dynamics"), "damping", 0));
+    joint.friction =
+        std::max(0.0, file_.number(element.FirstChildElement("dynamics"), "friction", 0));
     if (type == "spherical") {
       joint.type = Joint::Type::spherical;
       return {joint};
@@ -284,6 +287,7 @@ class Reader {
   /// The whole joint's limits, if it has any, bound each slide.
   static std::vector<Joint> split(Joint whole, const Vec3& x, const Vec3& y, bool in_space) {
     if (whole.limits.min >= whole.limits.max) whole.limits = {};
+    whole.passive = whole.effort == unlimited;
     std::vector<Joint> row;
     const auto add = [&](const char* suffix, Joint::Type type, const Vec3& axis) {
       Joint& joint = row.emplace_back(whole);

@@ -31,6 +31,8 @@ struct Joint {
   double effort = unlimited;    ///< N·m or N
   double velocity = unlimited;  ///< rad/s or m/s
   double damping = 0;           ///< N·m·s/rad or N·s/m
+  double friction = 0;          ///< N·m or N
+  bool passive = false;         ///< Part of a floating or a planar joint that has no rated effort.
   std::optional<Mimic> mimic{};
 };
 

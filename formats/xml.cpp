@@ -54,10 +54,12 @@ XmlFile::XmlFile(std::filesystem::path path, std::string_view root)
   for (std::size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;)
     line_starts_.push_back(++at);
   const Element* top = document_.RootElement();
-  if (top == nullptr) refuse(1, fmt::format("there is no <{}>", root));
-  if (top->Name() != root) fail(*top, fmt::format("expected <{}>, found <{}>", root, top->Name()));
+  if (top == nullptr)
+    refuse(1, root.empty() ? "there is no element" : fmt::format("there is no <{}>", root));
+  if (!root.empty() && top->Name() != root)
+    fail(*top, fmt::format("expected <{}>, found <{}>", root, top->Name()));
   if (const Element* second = top->NextSiblingElement()) {
-    fail(*second, fmt::format("<{}> comes after the end of <{}>", second->Name(), root));
+    fail(*second, fmt::format("<{}> comes after the end of <{}>", second->Name(), top->Name()));
   }
 }
 

@@ -1,4 +1,4 @@
-// What the URDF and SRDF readers share: an XML file that can point at its own lines.
+// What the URDF, SRDF and MJCF readers share: an XML file that can point at its own lines.
 #pragma once
 
 #include <tinyxml2.h>
@@ -15,7 +15,8 @@ class XmlFile {
  public:
   using Element = tinyxml2::XMLElement;
 
-  /// Throws FormatError unless the file is well formed and its root element is called `root`.
+  /// Throws FormatError unless the file is well formed and its root element is called `root`,
+  /// if that is not empty.
   XmlFile(std::filesystem::path path, std::string_view root);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }

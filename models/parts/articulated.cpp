@@ -8,8 +8,8 @@ namespace wriggle {
 
 using SensorKind = World::Sensor::Kind;
 
-void declare_drive(Parameters& p, Drive& drive, std::string_view help) {
-  p.choice("drive", drive, {"position", "velocity", "torque", "none"}, help);
+bool declare_drive(Parameters& p, Drive& drive, std::string_view help) {
+  return p.choice("drive", drive, {"position", "velocity", "torque", "none"}, help);
 }
 
 Axis::Drive gains_for(Drive drive, Axis::Drive servo) {

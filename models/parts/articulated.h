@@ -9,8 +9,8 @@ namespace wriggle {
 /// What an actuator commands.
 enum class Drive { position, velocity, torque, none };
 
-/// The key `drive`.
-void declare_drive(Parameters& parameters, Drive& drive, std::string_view help);
+/// The key `drive`. Returns whether the scene gives it.
+bool declare_drive(Parameters& parameters, Drive& drive, std::string_view help);
 
 /// Of `servo`'s gains, those that this kind of drive uses.
 [[nodiscard]] Axis::Drive gains_for(Drive drive, Axis::Drive servo);
@@ -20,7 +20,6 @@ class ArticulatedModel : public Model {
   void draw(Drawing& drawing) const override { sensors_.draw(drawing); }
   [[nodiscard]] bool declarative() const override { return true; }
 
- protected:
   /// One degree of freedom.
   struct Joint {
     std::string name;
@@ -31,6 +30,13 @@ class ArticulatedModel : public Model {
     [[nodiscard]] Axis& axis() const { return link->axes()[index]; }
   };
 
+  /// `angle.NAME`, `rate.NAME` and `load.NAME`.
+  static void add_joint_sensors(Site& site, const Joint& joint);
+
+  /// `target.NAME`. Its range is that of the joint's limits, `max_speed` or `max_force` now.
+  static void add_actuator(Site& site, const Joint& joint, Drive drive);
+
+ protected:
   /// The key `sensors`.
   void declare_sensors(Parameters& parameters) { sensors_.declare(parameters); }
 
@@ -39,12 +45,6 @@ class ArticulatedModel : public Model {
   void mount_sensors(Site& site, const LinkSensors::Lookup& lookup) {
     sensors_.build(site, lookup);
   }
-
-  /// `angle.NAME`, `rate.NAME` and `load.NAME`.
-  static void add_joint_sensors(Site& site, const Joint& joint);
-
-  /// `target.NAME`. Its range is that of the joint's limits, `max_speed` or `max_force` now.
-  static void add_actuator(Site& site, const Joint& joint, Drive drive);
 
   /// `touch.NAME`.
   static void add_touch_sensor(Site& site, const std::string& name, const Link& link,

@@ -1,13 +1,41 @@
 #include "models/parts/sensors.h"
 
-#include <array>
-
 namespace wriggle {
 
+using Sensed = World::Sensor::Kind;
+
+void add_link_channels(Site& site, const std::string& name, World::Sensor sensor) {
+  const auto add = [&](std::initializer_list<const char*> quantities, const char* unit,
+                       const char* help) {
+    for (const std::string quantity : quantities) {
+      site.sensor({quantity + "." + name, unit, help}, site.world().sense(sensor));
+      ++sensor.axis;
+    }
+  };
+  if (sensor.kind == Sensed::orientation) {
+    add({"roll", "pitch", "yaw"}, "rad",
+        "Of an `orientation` sensor: turns about the world's x, y and z, in that order.");
+  } else if (sensor.kind == Sensed::spin) {
+    add({"spin_x", "spin_y", "spin_z"}, "rad/s",
+        "Of a `spin` sensor: a gyroscope, in the link's axes.");
+  } else if (sensor.kind == Sensed::acceleration) {
+    add({"acceleration_x", "acceleration_y", "acceleration_z"}, "m/s²",
+        "Of an `acceleration` sensor, in the link's axes. At rest it reads 1 g upward.");
+  } else if (sensor.kind == Sensed::velocity) {
+    add({"velocity_x", "velocity_y", "velocity_z"}, "m/s",
+        "Of a `velocity` sensor, in the link's axes.");
+  } else if (sensor.kind == Sensed::position) {
+    add({"x", "y", "z"}, "m", "Of a `position` sensor, in the world.");
+  } else {
+    add({"touch"}, "N", "Of a `touch` sensor: the normal force on the whole link.");
+  }
+}
+
 void LinkSensors::Settings::declare(Parameters& p) {
-  p.choice("type", type,
-           {"orientation", "spin", "acceleration", "position", "touch", "range", "bearing"},
-           "What it senses.");
+  p.choice(
+      "type", type,
+      {"orientation", "spin", "acceleration", "position", "touch", "range", "bearing", "velocity"},
+      "What it senses.");
   p.add("link", link, "The link that carries it. Each copy of that link gets one.");
   p.add("position", position, "From the link's own origin, along its own axes.", {.unit = "m"});
   p.add("direction", direction, "Where a `range` looks, in the link's own axes.");
@@ -45,32 +73,22 @@ void LinkSensors::add_channels(Site& site, const std::string& name, const Sensor
                        Site::Reading read) {
     site.sensor({quantity + "." + name, unit, help}, std::move(read));
   };
-  using Sensed = World::Sensor::Kind;
-  const auto three = [&](Sensed kind, const std::array<const char*, 3>& quantities,
-                         const char* unit, const char* help) {
-    for (int axis = 0; axis < 3; ++axis)
-      one(quantities[axis], unit, help, site.world().sense({kind, s.link, axis, s.position}));
+  const auto sensed = [&](Sensed kind) {
+    add_link_channels(site, name, {kind, s.link, 0, s.position});
   };
   switch (s.settings->type) {
     case Type::orientation:
-      three(Sensed::orientation, {"roll", "pitch", "yaw"}, "rad",
-            "Of an `orientation` sensor: turns about the world's x, y and z, in that order.");
-      break;
+      return sensed(Sensed::orientation);
     case Type::spin:
-      three(Sensed::spin, {"spin_x", "spin_y", "spin_z"}, "rad/s",
-            "Of a `spin` sensor: a gyroscope, in the link's axes.");
-      break;
+      return sensed(Sensed::spin);
     case Type::acceleration:
-      three(Sensed::acceleration, {"acceleration_x", "acceleration_y", "acceleration_z"}, "m/s²",
-            "Of an `acceleration` sensor, in the link's axes. At rest it reads 1 g upward.");
-      break;
+      return sensed(Sensed::acceleration);
+    case Type::velocity:
+      return sensed(Sensed::velocity);
     case Type::position:
-      three(Sensed::position, {"x", "y", "z"}, "m", "Of a `position` sensor, in the world.");
-      break;
+      return sensed(Sensed::position);
     case Type::touch:
-      one("touch", "N", "Of a `touch` sensor: the normal force on the whole link.",
-          site.world().sense({Sensed::touch, s.link}));
-      break;
+      return sensed(Sensed::touch);
     case Type::range:
       one("range", "m", "Of a `range` sensor: how far it sees, through its own model.",
           [this, &s] { return norm(ray_end(s) - s.point()); });

@@ -10,6 +10,9 @@
 
 namespace wriggle {
 
+/// The channels `QUANTITY.NAME` of a sensor on a link: its touch, or one for each axis.
+void add_link_channels(Site& site, const std::string& name, World::Sensor sensor);
+
 class LinkSensors {
  public:
   /// One of the links that a sensor's `link` stands for.
@@ -26,7 +29,7 @@ class LinkSensors {
   void draw(Drawing& drawing) const;
 
  private:
-  enum class Type { orientation, spin, acceleration, position, touch, range, bearing };
+  enum class Type { orientation, spin, acceleration, position, touch, range, bearing, velocity };
 
   struct Settings {
     std::string name;

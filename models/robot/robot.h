@@ -2,8 +2,10 @@
 
 #include <wriggle/movable.h>
 
-#include "models/parts/articulated.h"
+#include "formats/mjcf/model.h"
 #include "models/parts/grip.h"
+#include "models/robot/link_overrides.h"
+#include "models/robot/motors.h"
 #include "models/robot/robot_file.h"
 #include "models/robot/situation.h"
 
@@ -13,11 +15,13 @@ class Robot final : public ArticulatedModel, public Movable, public Aimed {
  public:
   void declare(Parameters& parameters) override;
   void build(Site& site) override;
-  void changed() override;
+  void placed() override;
+  void changed() override { motors_.tune(); }
   void act(double period) override;
   void step(double dt) override;
   void state(State& state) override;
-  [[nodiscard]] bool declarative() const override { return grips_.empty(); }
+  [[nodiscard]] bool declarative() const override { return holds_.empty(); }
+  [[nodiscard]] std::optional<Conditions> conditions() const override;
 
   [[nodiscard]] MotionProblem motion_problem(const Goal& goal, double clearance,
                                              Random random) const override;
@@ -28,40 +32,40 @@ class Robot final : public ArticulatedModel, public Movable, public Aimed {
     std::string link;
     std::string object;
     int frame = 0;
+    Link* held = nullptr;
 
     void declare(Parameters& parameters);
   };
 
-  /// One for each variable of the file's tree.
-  struct Motor {
-    Joint joint;
-    double rated_force;  ///< From the file, or else from the robot's weight.
-    double rated_speed;
-  };
-
-  void declare_motors(Parameters& parameters);
-  void add_motors(Site& site);
+  void build_urdf(Site& site);
+  void add_urdf_motors(Site& site, const TreePlan& plan);
+  void build_mjcf(Site& site, const mjcf::Model& model);
+  /// Throws InvalidParameter unless it is from a URDF.
+  void check_plannable() const;
+  [[nodiscard]] bool hangs_on_free_joints() const;
   [[nodiscard]] std::vector<double> posture() const;
   void take_hold(std::size_t index);
   void add_channels(Site& site);
   [[nodiscard]] Situation situation() const;
 
-  std::string urdf_;
+  std::string path_;
   std::string srdf_;
+  std::string keyframe_;
   bool fixed_ = true;
+  bool fixed_given_ = false;
   bool self_collision_ = true;
   std::vector<std::pair<std::string, double>> joints_;
   std::vector<Hold> holds_;
   double ramp_time_ = 0.5;
   Surface surface_;
-  Drive drive_ = Drive::position;
-  Axis::Drive servo_{
-      .stiffness = automatic, .damping = automatic, .max_force = automatic, .max_speed = automatic};
+  bool friction_given_ = false;
+  LinkOverrides overrides_;
+  Motors motors_;  ///< For a URDF, first one for each variable of its tree.
 
-  std::shared_ptr<const RobotFile> file_;
+  std::shared_ptr<const RobotFile> file_;  ///< Null for MJCF.
   World* world_ = nullptr;
   std::vector<Link*> links_;
-  std::vector<Motor> motors_;
+  std::deque<double> controls_;
   std::vector<Grip> grips_;  ///< One for each hold.
   double tracking_error_ = 0;
   double contact_time_ = 0;

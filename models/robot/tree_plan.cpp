@@ -17,9 +17,10 @@ double guess_mass(const collision::Object& link) {
   return mass;
 }
 
-void give_mass(LinkPlan& plan, const urdf::Link& link, const collision::Object& shapes) {
+void give_mass(LinkPlan& plan, const urdf::Link& link, const collision::Object& shapes,
+               bool guess) {
   constexpr double trace = 1e-4;  // kg
-  plan.mass = link.inertial ? link.inertial->mass : guess_mass(shapes);
+  plan.mass = link.inertial ? link.inertial->mass : guess ? guess_mass(shapes) : 0;
   if (plan.mass == 0 && link.joint.type == urdf::Joint::Type::fixed) return;
   if (plan.mass > 0 && !link.inertial) return;
 
@@ -55,6 +56,9 @@ JointPlan joint_plan(const Frame& frame, const Pose& tree_from_link,
 
 std::vector<LinkPlan> link_plans(const RobotFile& file, std::span<const double> posture,
                                  const Surface& surface) {
+  const bool guess = std::ranges::none_of(file.description.links, [](const urdf::Link& link) {
+    return link.inertial && link.inertial->mass > 0;
+  });
   std::vector<LinkPlan> plans;
   for (std::size_t i = 0; i < file.links.size(); ++i) {
     const urdf::Link& link = file.description.links[i];
@@ -70,7 +74,7 @@ std::vector<LinkPlan> link_plans(const RobotFile& file, std::span<const double> 
                                     .joint = joint_plan(frame, tree_from_link, posture),
                                     .looks = link.visual});
     plan.surface.friction = link.friction.value_or(surface.friction);
-    give_mass(plan, link, file.links[i]);
+    give_mass(plan, link, file.links[i], guess);
   }
   return plans;
 }

@@ -6,8 +6,8 @@
 
 namespace wriggle::robot {
 
-/// The robot's links for the world, starting at `posture`. A link without <inertial> gets a mass
-/// from its shapes, and one that moves without any mass gets a trace of it.
+/// The robot's links for the world, starting at `posture`. If the file gives no mass at all,
+/// links get one from their shapes. One that moves without any mass gets a trace of it.
 std::vector<LinkPlan> link_plans(const RobotFile& file, std::span<const double> posture,
                                  const Surface& surface);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "formats/words.h"
 #include "runner/document/path.h"
 #include "runner/document/yaml.h"
 
@@ -26,7 +27,11 @@ struct Included {
 /// Maps merge key by key, unless they name different types of plugin. Null removes a key.
 Value merged(const Value& base, const Value& over) {
   if (!base.is(Type::map) || !over.is(Type::map)) return over;
-  if (base["type"] && over["type"] && base["type"].text() != over["type"].text()) return over;
+  if (base["type"] && over["type"] && base["type"].text() != over["type"].text()) {
+    Value::Map own = over.entries();
+    std::erase_if(own, [](const Value::Entry& entry) { return !entry.value; });
+    return Value(std::move(own)).placed(over.place());
+  }
   std::unordered_map<std::string_view, const Value::Entry*> unused;
   for (const Value::Entry& entry : over.entries()) unused[entry.key] = &entry;
   Value::Map entries;
@@ -96,6 +101,14 @@ Value resolved(const Value& own, const std::vector<fs::path>& including, Include
 
 Value load_document(const fs::path& file) {
   std::error_code ignored;
+  const std::string extension = lowered(file.extension().string());
+  if (extension == ".xml" || extension == ".mjcf" || extension == ".urdf") {
+    const Place place{Place::intern(file.string())};
+    const Value robot =
+        Value::Map{{"type", "robot"}, {"file", Value(file.string()).placed(place), place}};
+    return Value(Value::Map{{"models", Value::Map{{"robot", robot.placed(place), place}}}})
+        .placed(place);
+  }
   if (!fs::is_directory(file, ignored)) {
     Included so_far;
     return resolved(read_yaml(file), {fs::canonical(file, ignored)}, so_far);

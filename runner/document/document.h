@@ -10,7 +10,8 @@ namespace wriggle {
 
 inline constexpr int scene_format = 1;
 
-/// Reads a scene file, or the champion or plan of a result folder. Throws `Error`.
+/// Reads a scene file, or the champion or plan of a result folder. An MJCF or a URDF file is the
+/// scene of that one model, called `robot`. Throws `Error`.
 Value load_document(const std::filesystem::path& file);
 
 /// The same for a scene that a program has made.

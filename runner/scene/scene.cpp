@@ -73,6 +73,17 @@ void check(const Scene& scene) {
   }
 }
 
+void take_conditions(Scene& scene) {
+  const Value& given = scene.document["world"];
+  for (const ModelEntry& model : scene.models) {
+    const std::optional<Conditions> own = model.plugin->conditions();
+    if (!own) continue;
+    if (!given["rate"]) scene.world.rate = own->rate;
+    if (!given["gravity"]) scene.world.gravity = own->gravity;
+    return;
+  }
+}
+
 /// `value` with each of its texts, which name files, rewritten to name them from `folder`.
 Value with_files_from(const Value& value, const fs::path& folder) {
   if (value.is(Value::Type::text) && !fs::path(value.text()).is_absolute()) {
@@ -155,6 +166,7 @@ std::unique_ptr<Scene> read_scene(const Value& document, const Catalogue& catalo
     throw error_at(scene->document, error.path(), error.what());
   }
   reader.finish();
+  take_conditions(*scene);
   scene->structure.add(scene->words.value()).add(options.trial);
   check(*scene);
   return scene;
