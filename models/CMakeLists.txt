@@ -16,8 +16,9 @@ wriggle_compile_by_folder(snake)
 set_source_files_properties(snake/simplified.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
 
 wriggle_builtin(assembly
-  SOURCES assembly/assembly.cpp assembly/layout.cpp assembly/settings.cpp
-  LINK wriggle_model_parts wriggle_text)
+  SOURCES assembly/assembly.cpp assembly/layout.cpp assembly/mjcf_writer.cpp assembly/settings.cpp
+          assembly/tendons.cpp
+  LINK wriggle_model_parts wriggle_text wriggle_xml fmt::fmt)
 
 add_subdirectory(soft)
 add_subdirectory(hydrostat)

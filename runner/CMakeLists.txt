@@ -13,7 +13,7 @@ wriggle_library(wriggle_runner
     document/writers.cpp document/yaml_reader.cpp
     environment/environments.cpp environment/groups.cpp
     jobs/archive.cpp jobs/shelf.cpp
-    jobs/check.cpp jobs/evolve.cpp jobs/export_bvh.cpp
+    jobs/check.cpp jobs/evolve.cpp jobs/export_bvh.cpp jobs/export_mjcf.cpp
     jobs/inspect.cpp
     jobs/inspect_file.cpp jobs/plan.cpp
     jobs/plugins.cpp jobs/run.cpp jobs/searches.cpp jobs/sweep.cpp

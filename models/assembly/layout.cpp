@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/plain_text.h"
+#include "physics/description/mass.h"
 
 namespace wriggle {
 namespace {
@@ -97,15 +98,15 @@ void Layout::add_joint(const JointSettings& joint) {
   const ShapeSettings& shape = described.shape;
 
   for (const int index : children) {
-    LaidLink& child = links[index];
-    if (child.repeat < first) continue;
-    if (child.joint != nullptr) {
-      throw InvalidParameter(
-          key + ".child",
-          "'" + child.plan.name + "' already hangs from the joint '" + child.joint_name +
-              "'. Joints must form a tree, with no loop: each link has one parent.");
-    }
-    child.plan.parent = parent_for(joint, child, chain);
+    if (links[index].repeat < first) continue;
+    const int parent = parent_for(joint, links[index], chain);
+    if (parent == index)
+      throw InvalidParameter(key + ".child", "a link cannot be joined to itself");
+    const bool closes = closes_loop(parent, index);
+    if (closes && links.size() >= most_links)
+      throw InvalidParameter(key, "with a link for each loop, an assembly can have 2000 at most");
+    LaidLink& child = links[closes ? add_stand_in(parent, index) : index];
+    child.plan.parent = parent;
     child.joint = &joint;
     child.joint_name = joint.name + (chain ? "_" + std::to_string(child.repeat - 1) + child.side
                                            : child.plan.name.substr(joint.child.size()));
@@ -122,7 +123,29 @@ void Layout::add_joint(const JointSettings& joint) {
     if (child.mirrored && child.plan.name != joint.child)
       axis = joint.kind == JointPlan::Kind::slider ? mirror_of(axis) : -mirror_of(axis);
     child.plan.joint = {joint.kind, anchor, axis, joint.angle};
+    if (closes) child.plan.name += "_at_" + child.joint_name;
   }
+}
+
+bool Layout::closes_loop(int parent, int child) const {
+  if (links[child].joint != nullptr) return true;
+  while (parent >= 0 && parent != child) parent = links[parent].plan.parent;
+  return parent == child;
+}
+
+int Layout::add_stand_in(int parent, int child) {
+  constexpr double share = 0.1;
+  LinkPlan& real = links[child].plan;
+  LaidLink copy = links[child];
+  copy.stands_for = child;
+  copy.plan.parts.clear();
+  // What has no mass to share lends its shape to a trace.
+  copy.plan.mass =
+      real.mass > 0 ? share * real.mass : std::max(1e-3 * links[parent].plan.mass, 1e-6);
+  copy.plan.inertia = inertia_of(real.parts, copy.plan.mass);
+  if (real.mass > 0) real.mass -= copy.plan.mass;
+  links.push_back(std::move(copy));
+  return static_cast<int>(links.size()) - 1;
 }
 
 // A name stands for the copy that goes with the child: of the same repeat and side, where it has
@@ -141,8 +164,7 @@ int Layout::parent_for(const JointSettings& joint, const LaidLink& child, bool c
   for (const std::string& suffix : {std::string(), child.side, repeat, repeat + child.side}) {
     if (const int found = find(name + suffix); found >= 0) return found;
   }
-  throw InvalidParameter(key, "'" + name + "' has several copies; name one, such as '" +
-                                  links[copies[0]].plan.name + "'");
+  return only(name, key);
 }
 
 int Layout::find(const std::string& name) const {
@@ -155,11 +177,19 @@ std::vector<int> Layout::named(const std::string& name, const std::string& key) 
   if (const int exact = find(name); exact >= 0) return {exact};
   std::vector<int> copies;
   for (int i = 0; const LaidLink& link : links) {
-    if (link.settings->name == name || link.plan.name == name + link.side) copies.push_back(i);
+    if (link.stands_for < 0 && (link.settings->name == name || link.plan.name == name + link.side))
+      copies.push_back(i);
     ++i;
   }
   if (copies.empty()) unknown(name, key);
   return copies;
+}
+
+int Layout::only(const std::string& name, const std::string& key) const {
+  const std::vector<int> copies = named(name, key);
+  if (copies.size() == 1) return copies[0];
+  throw InvalidParameter(key, "'" + name + "' has several copies; name one, such as '" +
+                                  links[copies[0]].plan.name + "'");
 }
 
 void Layout::unknown(const std::string& name, const std::string& key) const {
@@ -167,7 +197,7 @@ void Layout::unknown(const std::string& name, const std::string& key) const {
   for (const LaidLink& link : links) {
     if (!link.suffix.empty() && std::ranges::count(known, link.settings->name) == 0)
       known.push_back(link.settings->name);
-    known.push_back(link.plan.name);
+    if (link.stands_for < 0) known.push_back(link.plan.name);
   }
   throw InvalidParameter(key, "there is no link '" + name + "'. " + suggestion(name, known));
 }
@@ -178,26 +208,13 @@ std::vector<std::vector<int>> Layout::trees() const {
   for (int i = 0; const LaidLink& link : links) {
     (link.plan.parent < 0 ? all.emplace_back() : children[link.plan.parent]).push_back(i++);
   }
-  std::vector<bool> reached(links.size());
   for (std::vector<int>& tree : all) {
     for (std::size_t next = 0; next < tree.size(); ++next) {
-      reached[tree[next]] = true;
       const std::vector<int>& more = children[tree[next]];
       tree.insert(tree.end(), more.begin(), more.end());
     }
   }
-
-  // Whatever no root leads to is in a loop, or hangs from one.
-  const auto stray = std::ranges::find(reached, false);
-  if (stray == reached.end()) return all;
-  int link = static_cast<int>(stray - reached.begin());
-  for (std::size_t i = 0; i < links.size(); ++i) link = links[link].plan.parent;
-  std::vector<std::string> loop{links[link].plan.name};
-  for (int i = links[link].plan.parent; i != link; i = links[i].plan.parent)
-    loop.push_back(links[i].plan.name);
-  throw InvalidParameter(
-      "joints." + links[link].joint->name,
-      "this joint closes a loop through " + listing(loop) + ". Joints must form a tree.");
+  return all;
 }
 
 }  // namespace wriggle

@@ -8,7 +8,8 @@
 
 namespace wriggle {
 
-/// One copy of a link.
+/// One copy of a link. A joint that closes a loop carries a stand-in for its child, which has a
+/// share of that link's mass and is welded to it. So the joint is a tree's like any other.
 struct LaidLink {
   const LinkSettings* settings;
   std::string suffix;  ///< Such as "_2_left".
@@ -18,6 +19,7 @@ struct LaidLink {
   LinkPlan plan{};   ///< Its `parent` counts among all the links.
   const JointSettings* joint = nullptr;
   std::string joint_name{};
+  int stands_for = -1;
 };
 
 /// Failures throw `InvalidParameter`.
@@ -30,6 +32,9 @@ class Layout {
   /// repeats.
   [[nodiscard]] std::vector<int> named(const std::string& name, const std::string& key) const;
 
+  /// The one link that a name stands for.
+  [[nodiscard]] int only(const std::string& name, const std::string& key) const;
+
   /// For each root, its links with parents before children.
   [[nodiscard]] std::vector<std::vector<int>> trees() const;
 
@@ -38,6 +43,8 @@ class Layout {
  private:
   void add_copies(const LinkSettings& link, const Paint& paint);
   void add_joint(const JointSettings& joint);
+  [[nodiscard]] bool closes_loop(int parent, int child) const;
+  int add_stand_in(int parent, int child);
   [[nodiscard]] int parent_for(const JointSettings& joint, const LaidLink& child, bool chain) const;
   [[nodiscard]] int find(const std::string& name) const;
   [[noreturn]] void unknown(const std::string& name, const std::string& key) const;

@@ -104,4 +104,13 @@ void JointSettings::declare(Parameters& p) {
   declare_servo(p, servo);
 }
 
+void CouplingSettings::declare(Parameters& p) {
+  p.numbers("joints", joints,
+            "A factor for each joint. The sum of each factor times its joint's angle stays as it "
+            "starts, and load passes every way.",
+            {.limits = {-1e6, 1e6}, .usual = {-5, 5}});
+  p.add("backlash", backlash, "How much that sum has in play, from end to end.",
+        {.unit = "rad", .limits = {0, 1e6}, .usual = {0, 0.1}});
+}
+
 }  // namespace wriggle

@@ -74,4 +74,12 @@ struct JointSettings {
   void declare(Parameters& parameters);
 };
 
+struct CouplingSettings {
+  std::string name;
+  std::vector<std::pair<std::string, double>> joints;
+  double backlash = 0;
+
+  void declare(Parameters& parameters);
+};
+
 }  // namespace wriggle
