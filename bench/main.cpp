@@ -12,13 +12,21 @@ int main(int count, char** words) {
   struct Benchmark {
     std::string_view name;
     void (*run)();
+    const char* head = "| what | measured |\n|---|---|\n";
   };
   const std::array all{
-      Benchmark{"snake", bench::snake},          Benchmark{"contact_snake", bench::contact_snake},
-      Benchmark{"cluster", bench::cluster},      Benchmark{"assembly", bench::assembly},
-      Benchmark{"rover", bench::rover},          Benchmark{"traverses", bench::traverses},
-      Benchmark{"hydrostat", bench::hydrostats}, Benchmark{"muscle", bench::muscles},
+      Benchmark{"snake", bench::snake},
+      Benchmark{"contact_snake", bench::contact_snake},
+      Benchmark{"cluster", bench::cluster},
+      Benchmark{"assembly", bench::assembly},
+      Benchmark{"rover", bench::rover},
+      Benchmark{"traverses", bench::traverses},
+      Benchmark{"hydrostat", bench::hydrostats},
+      Benchmark{"muscle", bench::muscles},
       Benchmark{"lanes", bench::lanes},
+      Benchmark{"engines", bench::engines,
+                "| scene | result | native | Bullet | kept | native, s/s | Bullet, s/s "
+                "|\n|---|---|---|---|---|---|---|\n"},
   };
   const std::vector<std::string_view> wanted(words + 1, words + count);
   for (const std::string_view name : wanted) {
@@ -29,9 +37,11 @@ int main(int count, char** words) {
     return 2;
   }
   try {
-    fmt::print("| what | measured |\n|---|---|\n");
     for (const Benchmark& benchmark : all) {
-      if (wanted.empty() || std::ranges::count(wanted, benchmark.name) > 0) benchmark.run();
+      if (!wanted.empty() && std::ranges::count(wanted, benchmark.name) == 0) continue;
+      fmt::print("{}", benchmark.head);
+      benchmark.run();
+      fmt::print("\n");
     }
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());

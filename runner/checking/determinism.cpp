@@ -24,6 +24,15 @@ std::vector<std::string> differing(const Snapshot& a, const Snapshot& b) {
   return owners;
 }
 
+const char* advice_on_restoring(const Snapshot& snapshot) {
+  const bool stock = std::ranges::any_of(
+      snapshot.fields, [](const auto& field) { return field.name.ends_with(":soft_body"); });
+  return stock
+             ? "Bullet's stock soft bodies restore only closely, since the order of their contacts "
+               "depends on their past."
+             : "Look for a member that changes but is not listed in state().";
+}
+
 }  // namespace
 
 std::optional<std::string> nondeterminism(const Value& document, const Catalogue& catalogue) {
@@ -49,7 +58,7 @@ std::optional<std::string> nondeterminism(const Value& document, const Catalogue
                          first.time(), listing(owners),
                          other == &second
                              ? "Look for a global, a clock or randomness that is not from the host."
-                             : "Look for a member that changes but is not listed in state().");
+                             : advice_on_restoring(expected));
     }
   }
   return {};

@@ -1,6 +1,7 @@
 # The champion of evolve_spring.yaml.
 format: 1
 include: [evolve_spring.yaml]
+world: {engine: native}   # Bullet gets 18% less far, and agrees only at `refine: 4`.
 evolve: null
 models:
   biped:

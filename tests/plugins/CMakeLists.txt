@@ -15,8 +15,13 @@ faulty_plugin(no_entry NO_ENTRY)
 faulty_plugin(other_interface FINGERPRINT=999,0,0)
 faulty_plugin(other_precision FINGERPRINT=wriggle::interface_number,324,4)
 
-add_library(released MODULE ../stored/plugins-0.1.cpp)
-target_link_libraries(released PRIVATE Wriggle::model)
-target_compile_options(released PRIVATE -O0)
-set_target_properties(released PROPERTIES
-  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/released)
+function(model_plugin name source)
+  add_library(${name} MODULE ${source})
+  target_link_libraries(${name} PRIVATE Wriggle::model)
+  target_compile_options(${name} PRIVATE -O0)
+  set_target_properties(${name} PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
+endfunction()
+
+model_plugin(released ../stored/plugins-0.1.cpp)
+model_plugin(plain plain.cpp)

@@ -17,9 +17,10 @@ inline btTransform to_bullet(const Pose& pose) {
 inline Vec3 from_bullet(const btVector3& v) { return {v.x(), v.y(), v.z()}; }
 inline Quat from_bullet(const btQuaternion& q) { return {q.x(), q.y(), q.z(), q.w()}; }
 
-/// Each part of each link is a collision object there, placed as of `Model::step`. Soft bodies may
-/// be added; the model owns them, removes them again and lists their nodes as state. Rigid bodies
-/// and constraints go through `World::add`, so that snapshots hold them: others are refused.
+/// Each part of each link is a collision object there, placed as of `Model::step`. In `build`, a
+/// model may add rigid bodies, constraints, soft bodies and vehicles, which it owns and removes
+/// again. The scene then takes the Bullet engine, which draws and saves them too. A `btMultiBody`
+/// is refused, since `World::add` makes those, and so is a body that comes or goes in mid-run.
 __attribute__((visibility("default"))) btSoftMultiBodyDynamicsWorld& bullet_world(World& world);
 
 /// The multibody that a link belongs to, for reading; null for a lone fixed or guided link.
