@@ -1,5 +1,6 @@
 # Debian's `find_package(Bullet)` would pick the single-precision build.
 pkg_check_modules(WriggleBullet REQUIRED IMPORTED_TARGET GLOBAL bullet-float64)
+find_package(Eigen3 CONFIG REQUIRED)
 
 add_library(wriggle_physics SHARED
   description/description.cpp description/mass.cpp description/mechanism.cpp
@@ -7,13 +8,14 @@ add_library(wriggle_physics SHARED
   collision/ground_contacts.cpp collision/height_surface.cpp collision/narrowphase.cpp
   native/single_step.cpp
   lanes/contact_plan.cpp lanes/world_lanes.cpp
-  bullet/contacts.cpp bullet/multibody.cpp bullet/plain.cpp bullet/rows.cpp bullet/scene.cpp
+  bullet/contacts.cpp bullet/multibody.cpp bullet/plain.cpp bullet/rotors.cpp bullet/rows.cpp bullet/scene.cpp
   bullet/solver.cpp bullet/world.cpp
   world/building.cpp world/energy_audit.cpp world/state.cpp world/world.cpp
   mouse_joint.cpp)
 target_include_directories(wriggle_physics PRIVATE ${PROJECT_SOURCE_DIR} PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(wriggle_physics PUBLIC Wriggle::plugin PRIVATE PkgConfig::WriggleBullet wriggle_simd)
+target_link_libraries(wriggle_physics PUBLIC Wriggle::plugin
+  PRIVATE Eigen3::Eigen PkgConfig::WriggleBullet wriggle_simd)
 target_compile_definitions(wriggle_physics PRIVATE WRIGGLE_USES_BULLET)
 set_source_files_properties(collision/ground_contacts.cpp collision/height_surface.cpp
   native/single_step.cpp PROPERTIES COMPILE_OPTIONS -O3)

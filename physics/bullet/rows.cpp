@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "physics/bullet/rotors.h"
 #include "physics/description/lengths.h"
 #include "physics/description/set_points.h"
 #include "physics/world/world.h"
@@ -35,9 +36,10 @@ class Describer {
         add({turn});
       }
     }
+    const bool folded = folds_rotors(tree);
     for (const TableLink& link : tree.links) {
       for (int k = 0; k < std::ssize(link.joint); ++k)
-        add_joint({.link = &link, .axis = k, .scale = 1}, phase);
+        add_joint({.link = &link, .axis = k, .scale = 1}, phase, folded);
     }
   }
 
@@ -149,10 +151,14 @@ class Describer {
                   : k < 2  ? (first + sign * held.y) / 2
                            : (normal - first + sign * held.z) / 2;
     }
+    const Vec3 slip = axes.back(a.velocity_at(point) - b.velocity_at(point));
+    const Vec3 turning = axes.back(a.spin() - b.spin());
     for (int k = 0; k < index.dimension - 3; ++k) {
       const double arm = std::max(k == 0 ? law.spinning : law.rolling, 1e-5);
       BulletRow& row = add_along({}, k == 0 ? axes.x : k == 1 ? axes.y : axes.z);
-      row.impulse = {-arm * normal, arm * normal};
+      const double most =
+          normal * native::twist_arm(law, mu, k, {normal, mu * held.y, mu * held.z}, slip, turning);
+      row.impulse = {-most, most};
       row.compliance = slip_softness * mu * mu / (arm * arm);
     }
   }
@@ -278,7 +284,7 @@ class Describer {
     }
   }
 
-  void add_joint(const Term& term, int phase) {
+  void add_joint(const Term& term, int phase, bool rotors_folded) {
     const int n = term.link->node(term.axis);
     const native::JointSettings<double>& j = s_.joint_settings[n];
     native::JointState<double>& joint = s_.joints[n];
@@ -301,7 +307,7 @@ class Describer {
                   joint.rate, inertia);
     }
     if (const double held = j.armature + inertia_of(j.spring_stiffness, j.spring_damping);
-        held > 0) {
+        held > 0 && !(rotors_folded && j.armature > 0)) {
       const double pull =
           j.spring_stiffness * (j.spring_rest - joint.angle) - j.spring_damping * joint.rate;
       BulletRow& row = add({term});

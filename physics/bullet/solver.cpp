@@ -29,8 +29,26 @@ struct Side {
 
 }  // namespace
 
+void BulletSolver::fold_rotors(btMultiBodySolverConstraint& row) {
+  double lost = 0;
+  for (const auto& [body, first] :
+       {std::pair(row.m_multiBodyA, row.m_jacAindex), {row.m_multiBodyB, row.m_jacBindex}}) {
+    const auto rotors = std::ranges::find(rotors_, body, &Rotors::body);
+    if (rotors == rotors_.end()) continue;
+    const std::span change(&m_data.m_deltaVelocitiesUnitImpulse[first], 6 + body->getNumDofs());
+    const btScalar* jacobian = &m_data.m_jacobians[first];
+    lost += std::inner_product(change.begin(), change.end(), jacobian, 0.0);
+    rotors->slow_down(change);
+    lost -= std::inner_product(change.begin(), change.end(), jacobian, 0.0);
+  }
+  const double scale = 1 / std::max(1 - lost * row.m_jacDiagABInv, 1e-12);
+  for (btScalar* term : {&row.m_jacDiagABInv, &row.m_rhs, &row.m_rhsPenetration, &row.m_cfm})
+    *term *= scale;
+}
+
 // Solving a row whose bounds are both that impulse applies it.
 void BulletSolver::start_from(btMultiBodySolverConstraint& row, double impulse) {
+  fold_rotors(row);
   row.m_appliedImpulse = 0;
   if (impulse == 0 || row.m_jacDiagABInv == 0) return;
   const btScalar lower = std::exchange(row.m_lowerLimit, impulse);
@@ -201,7 +219,13 @@ int BulletSolver::add_row(BulletRow& row, double dt) {
 
 void BulletSolver::convertContacts(btPersistentManifold** manifolds, int count,
                                    const btContactSolverInfo& info) {
+  rotors_.clear();
+  for (const BulletScene::Tree& tree : scene_.trees()) {
+    if (folds_rotors(tree)) rotors_.emplace_back(tree, info.m_timeStep);
+  }
   btMultiBodyConstraintSolver::convertContacts(nullptr, 0, info);  // The models' own constraints.
+  for (int i = 0; i < m_multiBodyNonContactConstraints.size(); ++i)
+    fold_rotors(m_multiBodyNonContactConstraints[i]);
   ratchets_.clear();
   for (btPersistentManifold* manifold : std::span(manifolds, count)) {
     // Soft contacts are among the rows.

@@ -6,6 +6,7 @@
 
 #include <vector>
 
+#include "physics/bullet/rotors.h"
 #include "physics/bullet/rows.h"
 
 namespace wriggle {
@@ -37,9 +38,11 @@ class BulletSolver final : public btMultiBodyConstraintSolver {
                    const btContactSolverInfo& info);
   [[nodiscard]] int add_row(BulletRow& row, double dt);
   void bound_soft_friction();
+  void fold_rotors(btMultiBodySolverConstraint& row);
   void start_from(btMultiBodySolverConstraint& row, double impulse);
 
   const BulletScene& scene_;
+  std::vector<Rotors> rotors_;
   std::vector<Ratchet> ratchets_;
   std::vector<int> solver_rows_;  ///< For each of `rows`; -1 if nothing yields to it.
   double first_residual_ = 0;

@@ -104,6 +104,20 @@ WRIGGLE_INLINE T edge_softness(const ContactLawIndex& index, const ContactLaw<T>
          law.impedance_ratio;
 }
 
+/// The most torque for a unit of normal force, about a contact's axis number `k`. It shares one
+/// cone with sliding, so it has what the last `impulse` left of that, or its part of the motion.
+/// All are in the contact's axes.
+template <class T>
+WRIGGLE_INLINE T twist_arm(const ContactLaw<T>& law, T friction, int k, const Vector<T>& impulse,
+                           const Vector<T>& slip, const Vector<T>& spin) {
+  const Vector<T> rubbing{law.spinning * spin.x, law.rolling * spin.y, law.rolling * spin.z};
+  const T sliding = friction * friction * mad(slip.y, slip.y, slip.z * slip.z);
+  const T share = abs(component(rubbing, k)) / sqrt(dot(rubbing, rubbing) + sliding + T(1e-30));
+  const T grip = max(friction * impulse.x, T(1e-15));
+  const T used = min(mad(impulse.y, impulse.y, impulse.z * impulse.z) / (grip * grip), T(1));
+  return (k == 0 ? law.spinning : law.rolling) * max(share, sqrt(T(1) - used));
+}
+
 /// The normal and the two tangents of a soft contact. On a plane, a capsule's pyramid lies along
 /// it.
 template <class T>

@@ -75,15 +75,18 @@ WRIGGLE_KERNEL void add_rigid_contact(const System<T>& s, Workspace<T>& w, int l
 /// Rows that resist spinning and rolling, within bounds that follow from the last step's load.
 template <class T>
 WRIGGLE_KERNEL void add_twist_rows(const System<T>& s, Workspace<T>& w, int body_a, int body_b,
-                                   int law_number, const Constraint<T>& contact, T slip_softness) {
+                                   int law_number, const Constraint<T>& contact,
+                                   const Vector<T>& slip) {
   const ContactLaw<T>& law = s.contact_laws[law_number];
+  const Vector<T> spin =
+      contact.axes.back(s.motions[body_a].velocity.angular - s.motions[body_b].velocity.angular);
   for (int k = 0; k < s.contact_law_index[law_number].dimension - 3; ++k) {
     const T arm = max(k == 0 ? law.spinning : law.rolling, T(1e-5));
     const Vector<T> axis = k == 0 ? contact.axes.x : k == 1 ? contact.axes.y : contact.axes.z;
     Constraint<T>& c = new_constraint(w, 1, contact.present);
-    c.upper = arm * contact.impulse.x;
+    c.upper = twist_arm(law, contact.sideways, k, contact.impulse, slip, spin) * contact.impulse.x;
     c.lower = -c.upper;
-    c.softness = slip_softness * contact.sideways * contact.sideways / (arm * arm);
+    c.softness = contact.slip_softness * contact.sideways * contact.sideways / (arm * arm);
     attach_load(s, w, body_a, s.origin_of(body_a), zero<T>(), axis);
     attach_load(s, w, body_b, s.origin_of(body_b), zero<T>(), -axis);
     c.wanted.x = s.dt() * law.soft.damping * c.wanted.x;
@@ -115,7 +118,8 @@ WRIGGLE_KERNEL void add_soft_contact(const System<T>& s, Workspace<T>& w, int a,
   attach(s, w, body_b, point, Rotation<T>{-c.axes.x, -c.axes.y, -c.axes.z});
   const T depth = max(law.soft.margin - at.distance, T(0));
   const auto [stiffness, give] = impedance_at(law.soft, depth);
-  c.wanted = (s.dt() * law.soft.damping) * c.wanted;
+  const Vector<T> slip = c.wanted;
+  c.wanted = (s.dt() * law.soft.damping) * slip;
   c.wanted.x = mad(s.dt() * stiffness, depth, c.wanted.x);
   const T mu = c.sideways = s.soft_friction(a, b, law);
   c.softness =
@@ -132,7 +136,7 @@ WRIGGLE_KERNEL void add_soft_contact(const System<T>& s, Workspace<T>& w, int a,
   c.impulse = {c.impulse.x, scale * y, scale * z};
   c.slip_softness =
       max(c.softness / (index.elliptic != 0 ? law.impedance_ratio : T(2) * mu * mu), T(1e-12));
-  if (index.dimension > 3) add_twist_rows(s, w, body_a, body_b, law_number, c, c.slip_softness);
+  if (index.dimension > 3) add_twist_rows(s, w, body_a, body_b, law_number, c, slip);
 }
 
 /// A contact between two geoms, in the lanes where it is `present`. `memory` holds the first guess,
