@@ -63,6 +63,7 @@ void report_ratio(const std::string& what, double speed, const std::optional<Pee
 /// The benchmarks.
 void snake();
 void lanes();
+void mjcf();
 void engines();
 void contact_snake();
 void cluster();

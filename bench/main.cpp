@@ -23,7 +23,7 @@ int main(int count, char** words) {
       Benchmark{"traverses", bench::traverses},
       Benchmark{"hydrostat", bench::hydrostats},
       Benchmark{"muscle", bench::muscles},
-      Benchmark{"lanes", bench::lanes},
+      Benchmark{"lanes", bench::lanes}, Benchmark{"mjcf", bench::mjcf},
       Benchmark{"engines", bench::engines,
                 "| scene | result | native | Bullet | kept | native, s/s | Bullet, s/s "
                 "|\n|---|---|---|---|---|---|---|\n"},

@@ -16,6 +16,7 @@
 #include "runner/jobs/run.h"
 #include "runner/output/recording.h"
 #include "runner/search/evolution.h"
+#include "runner/simulation/simulation.h"
 
 namespace wriggle::fuzz {
 namespace {
@@ -82,6 +83,12 @@ void scene(std::string_view text) {
   read_scene(document, host().catalogue);
   require(parse_yaml(to_yaml(document), "written").hash() == document.hash(),
           "a scene reads back as it was written");
+}
+
+/// Also builds it and takes two steps.
+void mjcf(std::string_view text) {
+  Simulation simulation(load_document(file_of(text, ".xml")), host().catalogue);
+  for (int i = 0; i < 2; ++i) simulation.step();
 }
 
 // Stored files
@@ -264,6 +271,7 @@ const std::map<std::string, Target>& targets() {
       {"scene", {scene, shipped_scenes}},
       {"csv", {table, files({own + "log.csv", "tests/stored/reference-1.csv"})}},
       {"urdf", {inspected(".urdf"), files({own + "joints.urdf", "scenes/robot/urdf/hook.urdf"})}},
+      {"mjcf", {mjcf, files({own + "parts.xml", "scenes/robot/mjcf/crawler.xml"})}},
       {"srdf", {srdf, files({own + "joints.srdf"})}},
       {"bvh", {inspected(".bvh"), files({own + "arm.bvh", own + "person.bvh"})}},
       {"grid", {inspected(".asc"), files({own + "grid.asc"})}},

@@ -1,0 +1,60 @@
+# Six struts that touch nothing but 24 cables. Reeling those in and out in turn rolls it along, and
+# `evolve` finds the order.
+format: 1
+duration: 10
+models:
+  ground: {type: plane}
+  ball:
+    type: assembly
+    rest_on: ground
+    orientation: [0.3251, -0.3251, 0, 0.8881]   # on a triangle of cables
+    links:
+      x0: {from: [-0.4, 0, -0.2], to: [0.4, 0, -0.2], <<: &strut {type: capsule, radius: 0.015, mass: 0.3}}
+      x1: {from: [-0.4, 0, 0.2], to: [0.4, 0, 0.2], <<: *strut}
+      y0: {from: [-0.2, -0.4, 0], to: [-0.2, 0.4, 0], <<: *strut}
+      y1: {from: [0.2, -0.4, 0], to: [0.2, 0.4, 0], <<: *strut}
+      z0: {from: [0, -0.2, -0.4], to: [0, -0.2, 0.4], <<: *strut}
+      z1: {from: [0, 0.2, -0.4], to: [0, 0.2, 0.4], <<: *strut}
+    tendons:
+      c0: {path: [{link: x0, position: [-0.4, 0, -0.2]}, {link: y0, position: [-0.2, -0.4, 0]}],
+           <<: &cable {stiffness: 300, damping: 4, pretension: 20, max_speed: 0.5}}
+      c1: {path: [{link: x0, position: [-0.4, 0, -0.2]}, {link: y0, position: [-0.2, 0.4, 0]}], <<: *cable}
+      c2: {path: [{link: x1, position: [-0.4, 0, 0.2]}, {link: y0, position: [-0.2, -0.4, 0]}], <<: *cable}
+      c3: {path: [{link: x1, position: [-0.4, 0, 0.2]}, {link: y0, position: [-0.2, 0.4, 0]}], <<: *cable}
+      c4: {path: [{link: x0, position: [0.4, 0, -0.2]}, {link: y1, position: [0.2, -0.4, 0]}], <<: *cable}
+      c5: {path: [{link: x0, position: [0.4, 0, -0.2]}, {link: y1, position: [0.2, 0.4, 0]}], <<: *cable}
+      c6: {path: [{link: x1, position: [0.4, 0, 0.2]}, {link: y1, position: [0.2, -0.4, 0]}], <<: *cable}
+      c7: {path: [{link: x1, position: [0.4, 0, 0.2]}, {link: y1, position: [0.2, 0.4, 0]}], <<: *cable}
+      c8: {path: [{link: y0, position: [-0.2, -0.4, 0]}, {link: z0, position: [0, -0.2, -0.4]}], <<: *cable}
+      c9: {path: [{link: y0, position: [-0.2, -0.4, 0]}, {link: z0, position: [0, -0.2, 0.4]}], <<: *cable}
+      c10: {path: [{link: y1, position: [0.2, -0.4, 0]}, {link: z0, position: [0, -0.2, -0.4]}], <<: *cable}
+      c11: {path: [{link: y1, position: [0.2, -0.4, 0]}, {link: z0, position: [0, -0.2, 0.4]}], <<: *cable}
+      c12: {path: [{link: y0, position: [-0.2, 0.4, 0]}, {link: z1, position: [0, 0.2, -0.4]}], <<: *cable}
+      c13: {path: [{link: y0, position: [-0.2, 0.4, 0]}, {link: z1, position: [0, 0.2, 0.4]}], <<: *cable}
+      c14: {path: [{link: y1, position: [0.2, 0.4, 0]}, {link: z1, position: [0, 0.2, -0.4]}], <<: *cable}
+      c15: {path: [{link: y1, position: [0.2, 0.4, 0]}, {link: z1, position: [0, 0.2, 0.4]}], <<: *cable}
+      c16: {path: [{link: z0, position: [0, -0.2, -0.4]}, {link: x0, position: [-0.4, 0, -0.2]}], <<: *cable}
+      c17: {path: [{link: z0, position: [0, -0.2, -0.4]}, {link: x0, position: [0.4, 0, -0.2]}], <<: *cable}
+      c18: {path: [{link: z1, position: [0, 0.2, -0.4]}, {link: x0, position: [-0.4, 0, -0.2]}], <<: *cable}
+      c19: {path: [{link: z1, position: [0, 0.2, -0.4]}, {link: x0, position: [0.4, 0, -0.2]}], <<: *cable}
+      c20: {path: [{link: z0, position: [0, -0.2, 0.4]}, {link: x1, position: [-0.4, 0, 0.2]}], <<: *cable}
+      c21: {path: [{link: z0, position: [0, -0.2, 0.4]}, {link: x1, position: [0.4, 0, 0.2]}], <<: *cable}
+      c22: {path: [{link: z1, position: [0, 0.2, 0.4]}, {link: x1, position: [-0.4, 0, 0.2]}], <<: *cable}
+      c23: {path: [{link: z1, position: [0, 0.2, 0.4]}, {link: x1, position: [0.4, 0, 0.2]}], <<: *cable}
+    sensors:
+      strut: {type: spin, link: x0}
+      tip: {type: position, link: x0, position: [-0.4, 0, 0]}
+    controller:
+      type: cpg
+      frequency: 0.5
+      amplitude: 0.15
+      phase: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
+measures:
+  high: {of: ball.z.tip, reduce: max}
+evolve:
+  genes:
+    models.ball.controller.frequency: [0.2, 0.8]
+    models.ball.controller.phase: [-3.14, 3.14]
+  fitness: ball.distance
+  optimizer: {type: cma_es, population: 32, generations: 25}
+  finalists: 4
