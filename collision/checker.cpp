@@ -103,7 +103,10 @@ void Checker::add_pairs(const std::function<bool(int, int)>& may_touch) {
   const auto add = [&](int a, int b) {
     if (tables_.pieces[a].stage == tables_.pieces[b].stage) return;
     if (may_touch && may_touch(owners_[a].object, owners_[b].object)) return;
-    tables_.pairs.push_back({a, b});
+    tables_.pairs.push_back(
+        {.a = a,
+         .b = b,
+         .by_triangles = {tables_.pieces[a].solid->hollow, tables_.pieces[b].solid->hollow}});
   };
   tables_.pairs.reserve(tables_.moving_pieces * tables_.pieces.size());
   for (int a = 0; a < moving; ++a) {
@@ -229,6 +232,15 @@ std::vector<Proximity> Checker::near(std::span<const double> state, double range
                      gap.point + origin_, gap.away});
   }
   return found;
+}
+
+void Checker::ask_triangles(std::span<const double> state, double range) {
+  for (const Gap& gap : gaps(state, range)) {
+    Pair& pair = tables_.pairs[gap.pair];
+    if (gap.encloses) continue;
+    pair.by_triangles = {tables_.pieces[pair.a].solid->triangles != nullptr,
+                         tables_.pieces[pair.b].solid->triangles != nullptr};
+  }
 }
 
 void Checker::excuse(const std::function<bool(int, int)>& excused) {

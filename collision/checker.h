@@ -1,4 +1,4 @@
-// Collision checks for a tree of joints among obstacles: exact to the convex shapes, in batches.
+// Collision checks for a tree of joints among obstacles: exact to the shapes, in batches.
 #pragma once
 
 #include <functional>
@@ -63,6 +63,10 @@ class Checker {
 
   /// The pairs of parts that are at most `range` apart, whatever the clearance.
   [[nodiscard]] std::vector<Proximity> near(std::span<const double> state, double range);
+
+  /// From now on, the meshes whose hulls are within `range` in that state are held apart by their
+  /// triangles.
+  void ask_triangles(std::span<const double> state, double range);
 
   /// From now on, parts within `clearance` of each other count as touching. A pair that has less
   /// than twice that room in one of the states `ends` gets half of what it has there.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "collision/triangles.h"
+
 namespace wriggle::collision {
 
 void cover(std::span<const Object> objects, std::span<const Pose> poses,
@@ -36,7 +38,14 @@ bool occupied(std::span<const Object> objects, const Coverable::Ball& ball) {
       for (int axis = 0; axis < 3; ++axis) {
         outside[axis] -= std::clamp<double>(outside[axis], solid->low[axis], solid->high[axis]);
       }
-      if (norm(outside) <= ball.radius + solid->rounding) return true;
+      if (norm(outside) > ball.radius + solid->rounding) continue;
+      bool met = !solid->hollow;
+      const Vec3 centre = inverse(object_from_part) * in_object - solid->centre;
+      const Vec3 half{ball.radius, ball.radius, ball.radius};
+      if (!met)
+        solid->triangles->for_each_in(centre - half, centre + half,
+                                      [&](const auto&) { return !(met = true); });
+      if (met) return true;
     }
   }
   return false;

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "collision/gjk.h"
+#include "collision/triangles.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "collision/kernel.cpp"
@@ -200,6 +201,50 @@ HWY_INLINE Frame frame_of(const Tables& tables, int piece, std::size_t state) {
   return {{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}, {m[9], m[10], m[11]}};
 }
 
+/// The same as `distance`, as the least over the triangles that are near.
+HWY_NOINLINE double distance_by_triangles(const Solid& a, const Solid& b, const Frame& b_from_a,
+                                          const Pair& pair, Question question, Vec3& axis,
+                                          Simplex& simplex) {
+  using Support = std::function<Vec3(const Vec3&)>;
+  const Frame same{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {}};
+  double least = question.enough + 1e-5;
+  // Visits a solid, or its triangles that are near `other`. All supports are in the frame of `b`.
+  const auto each = [&](int side, const Support& other,
+                        const std::function<void(const Support&)>& visit) {
+    const Solid& solid = side == 0 ? a : b;
+    const Frame& frame = side == 0 ? b_from_a : same;
+    if (!pair.by_triangles[side])
+      return visit(
+          [&](const Vec3& n) { return frame.origin + frame.out(support(solid, frame.in(n))); });
+    Vec3 low;
+    Vec3 high;
+    for (int k = 0; const Vec3& along : {frame.x, frame.y, frame.z}) {
+      low[k] = dot(other(-along) - frame.origin, along) - least;
+      high[k++] = dot(other(along) - frame.origin, along) + least;
+    }
+    solid.triangles->for_each_in(low, high, [&](Triangles::Corners corners) {
+      for (Vec3& corner : corners) corner = frame.origin + frame.out(corner);
+      visit([&](const Vec3& n) {
+        return std::ranges::max(corners, {}, [&](const Vec3& c) { return dot(c, n); });
+      });
+      return least > question.touching;
+    });
+  };
+  each(
+      0, [&](const Vec3& n) { return support(b, n); },
+      [&](const Support& of_a) {
+        each(1, of_a, [&](const Support& of_b) {
+          const auto corner = [&](const Vec3& n) { return Corner{of_a(-n) - of_b(n), of_a(-n)}; };
+          Vec3 own_axis = axis;
+          Simplex own;
+          question.enough = least;
+          const double lower = separation(corner, question, own_axis, own);
+          if (lower < least) std::tie(least, axis, simplex) = std::tuple(lower, own_axis, own);
+        });
+      });
+  return least;
+}
+
 /// Answers `question` for one state, in the frame of `b`, and remembers the axis.
 double distance(const Tables& tables, Pair& pair, std::size_t state, Question question,
                 Simplex& simplex) {
@@ -223,7 +268,9 @@ double distance(const Tables& tables, Pair& pair, std::size_t state, Question qu
   question.touching += rounding;
   question.enough += rounding;
   Vec3 axis{pair.axis[0], pair.axis[1], pair.axis[2]};
-  const double lower = separation(corner, question, axis, simplex);
+  double lower = separation(corner, question, axis, simplex);
+  if (pair.exact() && lower <= question.enough)
+    lower = distance_by_triangles(a, b, b_from_a, pair, question, axis, simplex);
   for (int i = 0; i < 3; ++i) pair.axis[i] = static_cast<float>(axis[i]);
   return lower - rounding;
 }
@@ -282,7 +329,8 @@ class Sieves {
     // Where the ball within `a` touches, `a` does.
     const V to_solid =
         b.core == Core::hull ? hn::Sqrt(inner(centre, centre)) - all(b.inner) : to_surface;
-    const std::uint32_t certain = open & bits(to_solid < all(a.inner + pair.margin));
+    const std::uint32_t certain =
+        pair.exact() ? 0 : open & bits(to_solid < all(a.inner + pair.margin));
     alive_ &= ~certain;
     if (certain != 0 && stop_at_first_) return;
 
@@ -357,7 +405,18 @@ std::vector<Gap> measure(Tables& tables, double range) {
     if (gap > range) continue;
     const Vec3 away = world_from_b.out({pair.axis[0], pair.axis[1], pair.axis[2]});
     const Vec3 on_core = world_from_b.origin + world_from_b.out(simplex.nearest_on_a());
-    gaps.push_back({i, std::max(gap, 0.0), on_core - a.rounding * away, away});
+    const auto within = [&](int inner, int outer) {
+      const Solid& held = *tables.pieces[inner].solid;
+      const Triangles* holder = tables.pieces[outer].solid->triangles.get();
+      const Frame from = frame_of(tables, inner, 0);
+      const Frame to = frame_of(tables, outer, 0);
+      return gap <= 0 && holder != nullptr &&
+             holder->encloses(to.in(
+                 from.origin + from.out(held.triangles ? held.triangles->some_point() : Vec3{}) -
+                 to.origin));
+    };
+    gaps.push_back({i, std::max(gap, 0.0), on_core - a.rounding * away, away,
+                    within(pair.a, pair.b) || within(pair.b, pair.a)});
   }
   return gaps;
 }

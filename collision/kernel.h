@@ -41,6 +41,10 @@ struct Pair {
   float margin = 0;  ///< m; they count as touching when no farther apart than this.
   float rate = 0;    ///< m; the most that their distance changes for each unit of `reach`.
   std::array<float, 3> axis{0, 0, 1};  ///< What last separated them, in the frame of `b`.
+  /// Whether the triangles of `a`, and of `b`, decide where the hulls are near.
+  std::array<bool, 2> by_triangles{};
+
+  [[nodiscard]] bool exact() const { return by_triangles[0] || by_triangles[1]; }
 };
 
 struct Tables {
@@ -63,9 +67,10 @@ std::uint32_t test_block(Tables& tables, std::size_t count, bool stop_at_first);
 
 struct Gap {
   std::size_t pair = 0;
-  double distance = 0;  ///< m; 0 where they overlap
-  Vec3 point{};         ///< On `a`.
-  Vec3 away{};          ///< From `b` toward `a`.
+  double distance = 0;    ///< m; 0 where they overlap
+  Vec3 point{};           ///< On `a`.
+  Vec3 away{};            ///< From `b` toward `a`.
+  bool encloses = false;  ///< Whether a point of one lies within the other's mesh.
 };
 
 /// The pairs that are at most `range` apart in the block's first state.

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "collision/triangles.h"
+
 namespace wriggle::collision {
 namespace {
 
@@ -51,10 +53,12 @@ Solid::Solid(const Shape& shape) {
       outer = infinity;
       return;
     case Shape::Kind::height_field:
-      throw InvalidParameter("model",
-                             "sampling planners keep clear of convex shapes, not of terrain");
+      throw InvalidParameter("model", "sampling planners keep clear of shapes, not of terrain");
     case Shape::Kind::mesh:
       take_hull(*shape.mesh);
+      hollow = shape.hollow;
+      if (!shape.mesh->triangles.empty())
+        triangles = std::make_shared<Triangles>(shape.mesh, centre);
       return;
     case Shape::Kind::box:
       for (int axis = 0; axis < 3; ++axis) high[axis] = static_cast<float>(shape.size[axis] / 2);

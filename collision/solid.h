@@ -1,4 +1,4 @@
-// A convex shape, prepared for the checker.
+// A shape, prepared for the checker.
 #pragma once
 
 #include <wriggle/shape.h>
@@ -7,6 +7,8 @@
 #include <vector>
 
 namespace wriggle::collision {
+
+class Triangles;
 
 /// A core grown by `rounding`, centred in the box that bounds it. Making one from a mesh finds the
 /// mesh's hull, so make it once and share it.
@@ -32,6 +34,8 @@ struct Solid {
   float inner = 0;  ///< The solid holds a ball of this radius; −∞ if the centre is outside.
   std::size_t vertex_count = 0;
   std::array<std::vector<float>, 3> vertices{};  ///< A hull's, by coordinate.
+  std::shared_ptr<const Triangles> triangles{};  ///< A mesh's.
+  bool hollow = false;  ///< Whether they always count, in place of the hull.
 
  private:
   void take_hull(const Mesh& mesh);

@@ -26,9 +26,11 @@ else()
   message(STATUS "GDAL was not found, so the only terrain files will be ESRI ASCII grids")
 endif()
 
+wriggle_library(wriggle_convex_pieces SOURCES convex_pieces.cpp PUBLIC Wriggle::plugin)
+
 wriggle_library(wriggle_mesh
   SOURCES mesh.cpp mesh_text.cpp
-  PUBLIC Wriggle::plugin
+  PUBLIC Wriggle::plugin wriggle_convex_pieces
   PRIVATE wriggle_modules wriggle_text fmt::fmt)
 
 wriggle_library(wriggle_elevation

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "formats/bytes.h"
+#include "formats/convex_pieces.h"
 #include "formats/mesh.h"
 #include "formats/plain_text.h"
 
@@ -106,7 +107,15 @@ Link LinkReader::read(Element& element) {
     count(*collision, solid ? solid->shape : Shape{});
     if (!solid) continue;
     solid->colour = first_colour;
-    link.collision.push_back(*solid);
+    // As in Bullet, a concave mesh collides as its hull unless it is marked.
+    const bool concave = collision->Attribute("concave", "yes") != nullptr ||
+                         element.Attribute("concave", "yes") != nullptr;
+    const std::vector<Part> pieces = solid->shape.mesh ? as_it_looks(*solid) : std::vector{*solid};
+    if (pieces[0].shape.hollow && !concave) {
+      link.collision.push_back(*solid);
+    } else {
+      link.collision.insert(link.collision.end(), pieces.begin(), pieces.end());
+    }
   }
   return link;
 }

@@ -4,7 +4,9 @@ pkg_check_modules(WriggleBullet REQUIRED IMPORTED_TARGET GLOBAL bullet-float64)
 add_library(wriggle_physics SHARED
   description/description.cpp description/mass.cpp
   collision/broadphase.cpp collision/collider.cpp collision/collisions.cpp
-  collision/ground_contacts.cpp collision/height_surface.cpp collision/narrowphase.cpp
+  collision/convex.cpp collision/ground_contacts.cpp collision/height_surface.cpp collision/hull.cpp
+  collision/manifold.cpp collision/mesh_contacts.cpp collision/narrowphase.cpp
+  collision/triangle_mesh.cpp
   native/single_step.cpp
   lanes/contact_plan.cpp lanes/world_lanes.cpp
   bullet/contacts.cpp bullet/multibody.cpp bullet/plain.cpp bullet/rows.cpp bullet/scene.cpp

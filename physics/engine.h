@@ -61,8 +61,15 @@ __attribute__((visibility("default"))) double tolerated_overlap(double thickness
 
 /// The rigid bodies' part of an audit, since `Engine::begin_audit`.
 struct RigidAudit {
-  double supplied = 0;    ///< J from guided bodies, and from forces and rows from outside.
-  double liveliest = 0;   ///< J; the most kinetic and elastic energy at any time.
+  struct Account {
+    std::string model;
+    double size = 0;       ///< m across its largest body.
+    double supplied = 0;   ///< J from guided bodies, and from forces and rows from outside.
+    double liveliest = 0;  ///< J; the most kinetic and elastic energy at any time.
+    int group = 0;         ///< The first of the models that have passed energy among themselves.
+  };
+
+  std::vector<Account> accounts{};  ///< For each model, in the order of their names.
   Vec3 stray_momentum{};  ///< kg·m/s of floating trees that no force, row or contact gave them.
   Excess overlap{};
   Excess gap{};  ///< Of a joint past its stop, or of a fastening that has opened.
@@ -120,10 +127,10 @@ class Engine : public World {
   /// Adds sensors on the links of the model being built, which must have a mass.
   virtual MassSensors sense_mass(const Vec3& heading) = 0;
 
-  /// From now on, `attribute_forces` has to follow each model's step.
+  /// From now on, `attribute_forces` has to follow each step in which a model may push.
   virtual void begin_audit() = 0;
   /// Says where the forces and rows since the last call came from, and returns those forces' sum.
-  virtual Vec3 attribute_forces(bool from_outside) = 0;
+  virtual Vec3 attribute_forces(std::string_view model, bool from_outside) = 0;
   [[nodiscard]] virtual const RigidAudit& audit() const = 0;
 };
 

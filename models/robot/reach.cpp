@@ -148,12 +148,16 @@ MotionProblem to_place(const Situation& situation, const Goal& goal, int frame, 
                          moving.start, checker, clearance, random);
   };
   Path goals = postures(&moving.checker);
+  std::string contact;
+  for (const Posture& posture : goals.empty() ? postures(nullptr) : Path{}) {
+    const std::string met = Situation::contact(moving.checker, posture);
+    if (met.empty()) goals.push_back(posture);
+    if (contact.empty()) contact = met;
+  }
   if (!goals.empty())
     return in_joint_space(std::move(moving), std::move(goals), clearance, {frame});
 
-  for (const Posture& posture : postures(nullptr)) {
-    const std::string contact = Situation::contact(moving.checker, posture);
-    if (contact.empty()) continue;
+  if (!contact.empty()) {
     throw InvalidParameter("goal",
                            "each posture found for the goal is in collision; in the "
                            "nearest, " +

@@ -21,6 +21,7 @@ collision::Checker Situation::checker(const kinematics::JointTree& moving) const
 std::string Situation::contact(collision::Checker& checker, std::span<const double> state) {
   // No proof could leave a state with less room than this.
   constexpr double touching = 2e-5;  // m
+  checker.ask_triangles(state, touching);
   const std::vector<collision::Proximity> found = checker.near(state, touching);
   if (found.empty()) return {};
   return fmt::format("'{}' touches '{}'", checker.objects()[found[0].a].name,

@@ -25,7 +25,7 @@ WRIGGLE_PLUGIN(registry) {
   registry.add<SolidOf<Shape::Kind::capsule>>(
       "capsule", "A rigid cylinder with round ends, along its z axis.");
   registry.add<SolidOf<Shape::Kind::mesh>>(
-      "mesh", "A rigid shape from a file. It collides as its convex hull.");
+      "mesh", "A rigid shape from a file. It collides as it looks, hollows included.");
   registry.add<wriggle::Water>(
       "water",
       "Buoyancy and drag for every rigid body below the z of its `position`. Drag is quadratic, by "

@@ -1,5 +1,6 @@
 #include "models/shapes/solid.h"
 
+#include "formats/convex_pieces.h"
 #include "formats/mesh.h"
 
 namespace wriggle {
@@ -7,7 +8,9 @@ namespace wriggle {
 void Solid::declare(Parameters& p) {
   declare_dimensions(p, shape_);
   if (shape_.kind == Shape::Kind::mesh) {
-    p.file("file", file_, "An STL, OBJ, DAE or PLY file.");
+    p.file("file", file_, "An STL, OBJ, DAE, PLY or glTF file.");
+    p.choice("collision", collision_, {"exact", "hull"},
+             "Whether it collides as it looks, hollows included, or as its convex hull.");
     p.add("scale", scale_, "Metres for each unit of the file.", {.limits = {1e-9, 1e6}});
   }
   if (shape_.kind != Shape::Kind::plane) {
@@ -31,14 +34,17 @@ void Solid::build(Site& site) {
   }
   guided_ = mass_ == 0 && site.controlled();
   if (!painted_ && (mass_ > 0 || guided_)) paint_.rgb = {0.89, 0.55, 0.24};
+  const Part whole{shape_, {}, paint_.colour()};
+  const bool exact = shape_.mesh && collision_ == Collision::exact;
   const TreePlan plan{.root = mass_ > 0 ? Root::free
                               : guided_ ? Root::guided
                                         : Root::fixed,
                       .placement = site.placement(),
                       .links = {{.name = "body",
-                                 .parts = {{shape_, {}, paint_.colour()}},
+                                 .parts = exact ? as_it_looks(whole) : std::vector{whole},
                                  .mass = mass_,
-                                 .surface = surface_}}};
+                                 .surface = surface_,
+                                 .looks = {whole}}}};
   link_ = site.world().add(plan)[0];
   link_->set_velocity(site.placement().velocity, spin_);
   if (!guided_) return;

@@ -23,6 +23,7 @@ class Solid : public Model {
   Shape shape_;
   std::string file_;
   double scale_ = 1;
+  enum class Collision { exact, hull } collision_ = Collision::exact;
   double mass_ = 0;
   Vec3 spin_;
   Surface surface_;

@@ -43,6 +43,11 @@ bool Obstacle::primitive() const { return shape->kind <= Shape::Kind::capsule; }
 Obstacle::Gap Obstacle::mesh_gap(const Vec3& point, double reach) const {
   if (!shape->field && !(norm(point - centre) < radius + reach)) return {};
   const Vec3 own = inverse(frame_from_part) * point;
+  if (triangles != nullptr) {
+    // A point that has gone in is still found.
+    const auto near = triangles->distance_to(own, 2 * reach + radius / 200);
+    return near ? Gap{near->distance, frame_from_part.orientation * near->normal} : Gap{};
+  }
   const Gap gap = shape->field
                       ? field_gap(*shape->field, own)
                       : hull_gap(*static_cast<const btConvexShape*>(solid), to_bullet(own));
@@ -71,6 +76,7 @@ void Surroundings::list_parts() const {
     Entry& entry = parts_.emplace_back(Obstacle{.link = &collider->link,
                                                 .shape = &collider->shape,
                                                 .solid = collider->solid.get(),
+                                                .triangles = collider->triangles.get(),
                                                 .radius = collider->radius},
                                        collider->part.body_from_part);
     place(entry.obstacle, frame_from_world_ * entry.obstacle.link->pose() * entry.body_from_part);

@@ -12,6 +12,8 @@ class btCollisionShape;
 
 namespace wriggle {
 
+class TriangleMesh;
+
 /// One part of a link, in a soft body's frame.
 struct Obstacle {
   struct Gap {
@@ -22,6 +24,7 @@ struct Obstacle {
   Link* link = nullptr;
   const Shape* shape = nullptr;
   const btCollisionShape* solid = nullptr;
+  const TriangleMesh* triangles = nullptr;  ///< If it is hollow.
   Pose frame_from_part{};
   Vec3 centre{};
   std::array<Vec3, 3> axes{};

@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "physics/bullet/world.h"
+#include "physics/collision/manifold.h"
 #include "physics/world/world.h"
 
 namespace wriggle {
@@ -121,6 +122,19 @@ void add_ground_contacts(btSoftBody& body, const btCollisionObject& object,
   }
 }
 
+/// Whether points that were found ahead of time would stop a part that does not hit the other.
+bool only_passes(const Collider& a, const Collider& b, std::span<const Contact> points, double dt) {
+  const auto stops = [&](const Contact& c) {
+    return dt * dot(b.link.velocity_at(c.point) - a.link.velocity_at(c.point), c.normal) >
+           std::max(c.distance, 1e-5);
+  };
+  if (std::ranges::none_of(points, stops)) return false;
+  const std::optional<Approach> met = approach_of(Convex(a), Convex(b), a.margin_to(b), dt);
+  return met && met->passes && std::ranges::none_of(points, [&](const Contact& c) {
+           return dot(c.normal, met->normal) > 0.9999;
+         });
+}
+
 }  // namespace
 
 bool BulletContacts::needBroadphaseCollision(btBroadphaseProxy* first,
@@ -208,10 +222,12 @@ void BulletContacts::find_between(const Side& a, const Side& b, std::span<const 
   const btBroadphaseProxy& box_a = *a.object->getBroadphaseHandle();
   const btBroadphaseProxy& box_b = *b.object->getBroadphaseHandle();
   const double margin = part_a.margin_to(part_b);
-  if (part_b.shape.field && !a.owner.plain) {
-    // Terrain is a smooth surface that is solid below, which Bullet's triangles are not.
+  const bool ours = !a.owner.plain && !b.owner.plain;
+  if (part_b.shape.field ? !a.owner.plain : ours && (part_a.triangles || part_b.triangles)) {
+    // Terrain is a smooth surface that is solid below, which Bullet's triangles are not. And its
+    // one manifold for a pair cannot hold a body in a corner of a mesh.
     if (part_a.bounds.within(margin, part_b.bounds))
-      find_contacts(part_a, part_b, margin, previous, contacts);
+      find_contacts(part_a, part_b, margin, info.m_timeStep, previous, contacts);
     return;
   }
   if (!TestAabbAgainstAabb2(box_a.m_aabbMin, box_a.m_aabbMax, box_b.m_aabbMin, box_b.m_aabbMax))
@@ -265,6 +281,9 @@ void BulletContacts::find_between(const Side& a, const Side& b, std::span<const 
                         .normal = from_bullet(point.m_normalWorldOnB),
                         .distance = point.getDistance()});
   }
+  if (ours && !part_b.is_ground() &&
+      only_passes(part_a, part_b, std::span(contacts).subspan(start), info.m_timeStep))
+    contacts.resize(start);
   inherit_impulses(previous, std::span(contacts).subspan(start));
 }
 

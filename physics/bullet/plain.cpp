@@ -1,6 +1,5 @@
 #include "physics/bullet/plain.h"
 
-#include <LinearMath/btConvexHullComputer.h>
 #include <btBulletDynamicsCommon.h>
 
 #include <stdexcept>
@@ -15,30 +14,17 @@ constexpr Colour soft_colour{0.35F, 0.55F, 0.78F};
 constexpr Colour wheel_colour{0.15F, 0.15F, 0.17F};
 
 /// Its outermost points in many directions, and their hull's faces.
-Mesh hull_of(const btConvexShape& shape) {
+Hull hull_of(const btConvexShape& shape) {
   constexpr int directions = 400;
-  btAlignedObjectArray<btVector3> points;
+  std::vector<Vec3> points;
   for (int i = 0; i < directions; ++i) {
     const double z = (2 * i + 1.0) / directions - 1;
     const double turn = 2 * pi * i / std::numbers::phi;
     const double level = std::sqrt(1 - z * z);
-    points.push_back(
-        shape.localGetSupportingVertex({level * std::cos(turn), level * std::sin(turn), z}));
+    points.push_back(from_bullet(
+        shape.localGetSupportingVertex({level * std::cos(turn), level * std::sin(turn), z})));
   }
-  btConvexHullComputer hull;
-  hull.compute(points[0].m_floats, sizeof(btVector3), points.size(), 0, 0);
-  Mesh mesh;
-  for (int i = 0; i < hull.vertices.size(); ++i)
-    mesh.vertices.push_back(from_bullet(hull.vertices[i]));
-  for (int i = 0; i < hull.faces.size(); ++i) {
-    const btConvexHullComputer::Edge& first = hull.edges[hull.faces[i]];
-    for (const auto* edge = first.getNextEdgeOfFace();
-         edge->getTargetVertex() != first.getSourceVertex(); edge = edge->getNextEdgeOfFace()) {
-      mesh.triangles.push_back(
-          {first.getSourceVertex(), edge->getSourceVertex(), edge->getTargetVertex()});
-    }
-  }
-  return mesh;
+  return convex_hull(points);
 }
 
 Mesh triangles_of(const btConcaveShape& shape) {
@@ -101,10 +87,12 @@ void add_parts(const btCollisionShape& shape, const Pose& place, std::vector<Par
     add({ShapeKind::plane}, {from_bullet(plane.getPlaneConstant() * plane.getPlaneNormal()),
                              from_bullet(shortestArcQuat({0, 0, 1}, plane.getPlaneNormal()))});
   } else if (shape.isConvex() || (shape.isConcave() && type != EMPTY_SHAPE_PROXYTYPE)) {
-    Mesh mesh = shape.isConvex() ? hull_of(static_cast<const btConvexShape&>(shape))
+    Mesh mesh = shape.isConvex() ? Mesh(hull_of(static_cast<const btConvexShape&>(shape)))
                                  : triangles_of(static_cast<const btConcaveShape&>(shape));
     if (!mesh.vertices.empty())
-      add({.kind = ShapeKind::mesh, .mesh = std::make_shared<Mesh>(std::move(mesh))});
+      add({.kind = ShapeKind::mesh,
+           .mesh = std::make_shared<Mesh>(std::move(mesh)),
+           .hollow = !shape.isConvex()});
   }
 }
 

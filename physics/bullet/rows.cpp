@@ -120,6 +120,24 @@ class Describer {
     }
   }
 
+  // The load has the drag at the speeds as they are. Where that would overshoot, a row adds the
+  // rest.
+  void add_drag(const Collider& part) {
+    const native::Spatial<double>& resistance = s_.resistances[part.index];
+    const double mass = s_.drag[part.index].mass;
+    const Vec3& centre = part.pose.position;
+    for (int k = 0; const Vec3& axis : {part.basis.x, part.basis.y, part.basis.z}) {
+      if (const double held = dt_ * resistance.linear[k]; held > mass / 4) {
+        make_spring(add({{&part.link, centre, axis}}), 0, dot(axis, part.link.velocity_at(centre)),
+                    held);
+      }
+      const double moment = mass * (dot(part.half, part.half) - std::pow(part.half[k], 2)) / 5;
+      if (const double held = dt_ * resistance.angular[k++]; held > moment / 4) {
+        make_spring(add({{&part.link, centre, {}, axis}}), 0, dot(axis, part.link.spin()), held);
+      }
+    }
+  }
+
   void add_own(const Row& given, double& force) {
     BulletRow& row = add({});
     for (const auto& [link, point, sign] :
@@ -230,6 +248,7 @@ void describe_rows(const BulletScene& scene, int phase, BulletRows& into) {
   Describer describer(scene, into);
   for (const int t : s.moving) describer.add_tree(t, phase);
   for (int i = 0; i < s.frictions.size; ++i) describer.add_ground_friction(i);
+  for (int g = 0; g < s.resistances.size; ++g) describer.add_drag(scene.collisions().colliders[g]);
   for (int i = 0; i < s.tendons.size; ++i) describer.add_tendon(i);
   for (const native::LoopIndex& loop : s.loop_index) describer.add_loop(loop);
   for (int i = 0; i < s.couplings.size; ++i) describer.add_coupling(i);

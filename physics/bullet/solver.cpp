@@ -8,6 +8,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "physics/description/tolerances.h"
 #include "physics/world/world.h"
 
 namespace wriggle {
@@ -64,11 +65,11 @@ void BulletSolver::add_contact(btPersistentManifold& manifold, btManifoldPoint& 
   const double dt = info.m_timeStep;
 
   point.m_combinedFriction = std::min(on_a.friction, on_b.friction);
-  if (-dot(velocity, normal) * dt > point.getDistance()) {
+  const double slowest = native::slowest_bounce(dt * dot(scene_.tables().gravity(), normal),
+                                                point.m_appliedImpulse > 0);
+  if (-dot(velocity, normal) > std::max(slowest, point.getDistance() / dt)) {
     point.m_combinedRestitution = std::max(on_a.restitution, on_b.restitution);
-    if (point.m_combinedRestitution > 0 &&
-        -dot(velocity, normal) > info.m_restitutionVelocityThreshold)
-      point.setDistance(-info.m_linearSlop);
+    if (point.m_combinedRestitution > 0) point.setDistance(-info.m_linearSlop);
   }
   if (const auto& law = on_a.softness ? on_a.softness : on_b.softness) {
     const auto lightness = [](const TableLink& link) {

@@ -35,7 +35,7 @@ BulletWorld::BulletWorld(BulletScene& scene)
   info.m_numIterations = passes_for_each_iteration * options.iterations;
   info.m_leastSquaresResidualThreshold = std::pow(speed_tolerance / options.refine, 2);
   info.m_linearSlop = 5e-5;
-  info.m_restitutionVelocityThreshold = 0.1;
+  info.m_restitutionVelocityThreshold = 0;  // The solver decides for each contact.
   info.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
   getPairCache()->setOverlapFilterCallback(&contacts_);
   set_gravity(scene.tables().gravity());

@@ -30,17 +30,17 @@ bool glides_over(const Collider& part, const Collider& ground) {
          ground.shape.kind == Shape::Kind::plane && std::abs(ground.basis.z.z) > 0.999;
 }
 
-/// How far a convex part reaches along a direction, from the world's origin.
+/// How far a part reaches at most along a direction, from the world's origin.
 double extent(const Collider& part, const Vec3& direction) {
   const Vec3 own = part.basis.back(direction);
   const Vec3& half = part.half;
   double reach = half.x * std::abs(own.x) + half.y * std::abs(own.y) + half.z * std::abs(own.z);
-  if (part.shape.kind == Shape::Kind::mesh) {
+  if (part.shape.kind == Shape::Kind::mesh && !part.triangles) {
     const auto& hull = static_cast<const btConvexShape&>(*part.solid);
     reach = dot(from_bullet(hull.localGetSupportingVertex(to_bullet(own))), own);
   } else if (part.shape.kind == Shape::Kind::cylinder) {
     reach = half.x * std::sqrt(own.x * own.x + own.y * own.y) + half.z * std::abs(own.z);
-  } else if (part.shape.kind != Shape::Kind::box) {
+  } else if (part.shape.kind != Shape::Kind::box && !part.triangles) {
     reach = half.x + (half.z - half.x) * std::abs(own.z);
   }
   return dot(part.pose.position, direction) + reach;
@@ -114,7 +114,7 @@ void Broadphase::replace_all() {
 
 void Broadphase::place(Collider& collider) const {
   if (collider.link.info().moves && std::exchange(collider.placed_in, step_) != step_) {
-    collider.look_ahead(dt_, fall_);
+    collider.look_ahead(dt_, fall_ + jolt_of(collider.link));
   }
 }
 
@@ -132,7 +132,8 @@ void Broadphase::follow(Cluster& cluster) {
   const Vec3 velocity = link.motion().velocity.velocity_at(link.motion().offset);
   cluster.centre = link.system->centre_of(link.body);
   cluster.radius = link.system->bodies[link.body].radius;
-  const double turning = Collider::least_reach + (norm(link.spin()) * cluster.radius + fall_) * dt_;
+  const double turning =
+      Collider::least_reach + (norm(link.spin()) * cluster.radius + fall_ + jolt_of(link)) * dt_;
   cluster.reach = turning + norm(velocity) * dt_;
   cluster.stray = turning + norm(velocity - link.root_motion().velocity.linear) * dt_;
 }
@@ -248,7 +249,9 @@ double Broadphase::measure(PartPair& pair) {
   if (gap > margin) return gap;
 
   // Parts that were within the margin a step ago are left to the narrowphase.
-  if (pair.seen_in + 1 != step_ || step_ % 8 == 0) {
+  if (a.triangles || b.triangles) {
+    if (!a.bounds.within(margin, b.bounds)) return gap;
+  } else if (pair.seen_in + 1 != step_ || step_ % 8 == 0) {
     if (const std::optional<Contact> nearest = closest(a, b, unlimited)) {
       pair.axis = b.basis.back(nearest->normal);
       try_axis(nearest->normal);

@@ -6,6 +6,7 @@
 #include <BulletCollision/BroadphaseCollision/btDbvtBroadphase.h>
 
 #include <deque>
+#include <map>
 #include <span>
 #include <utility>
 #include <vector>
@@ -36,6 +37,13 @@ class Broadphase final : private btOverlapFilterCallback {
 
   /// Sorted. Their colliders have looked ahead.
   const std::vector<Pair>& find(double dt, const Vec3& gravity);
+
+  [[nodiscard]] double jolt_of(const TableLink& link) const {
+    const auto found = jolts.find(link.tree());
+    return found != jolts.end() ? found->second : 0;
+  }
+
+  std::map<int, double> jolts;  ///< m/s that a tree may gain in this step by being struck.
 
  private:
   /// The parts of a body that moves, or one part of the scenery or of a ground.

@@ -1,6 +1,7 @@
 #include "physics/collision/collider.h"
 
 #include <BulletCollision/CollisionShapes/btBoxShape.h>
+#include <BulletCollision/CollisionShapes/btBvhTriangleMeshShape.h>
 #include <BulletCollision/CollisionShapes/btCapsuleShape.h>
 #include <BulletCollision/CollisionShapes/btConvexHullShape.h>
 #include <BulletCollision/CollisionShapes/btCylinderShape.h>
@@ -55,8 +56,14 @@ Collider::Collider(TableLink& owner, const Part& given, int geom)
       body_from_part(owner.body_from_link() * given.body_from_part),
       half(half_extents(shape)),
       radius(bounding_radius(shape)),
-      solid(solid_of(shape)),
+      thickness(2 * std::min({half.x, half.y, half.z})),
+      triangles(shape.hollow ? std::make_unique<TriangleMesh>(*shape.mesh) : nullptr),
+      solid(triangles ? triangles->make_shape() : solid_of(shape)),
       arm_(norm(body_from_part.position) + (shape.kind == Shape::Kind::plane ? 0 : radius)) {
+  if (shape.mesh) {
+    for (const Vec3& vertex : shape.mesh->vertices)
+      middle_ += vertex / std::ssize(shape.mesh->vertices);
+  }
   object.setCollisionShape(solid.get());
   follow();
 }
@@ -86,6 +93,11 @@ void Collider::look_ahead(double dt, double fall) {
   reach = beyond_centre + norm(velocity) * dt;
   stray = beyond_centre + norm(velocity - link.root_motion().velocity.linear) * dt;
   travel = dt * link.velocity_at(pose.position);
+}
+
+const Hull& Collider::hull() const {
+  if (!hull_) hull_ = convex_hull(shape.mesh->vertices);
+  return *hull_;
 }
 
 HeightSurface& Collider::surface_of(const HeightField& field) const {

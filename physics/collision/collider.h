@@ -7,6 +7,8 @@
 #include <memory>
 
 #include "physics/collision/height_surface.h"
+#include "physics/collision/hull.h"
+#include "physics/collision/triangle_mesh.h"
 #include "physics/world/link.h"
 
 namespace wriggle {
@@ -61,6 +63,12 @@ struct Collider {
   /// The surface of a height field, which remembers the ground under this part.
   [[nodiscard]] HeightSurface& surface_of(const HeightField& field) const;
 
+  /// Of a mesh.
+  [[nodiscard]] const Hull& hull() const;
+
+  /// A point that is inside it, if it is convex.
+  [[nodiscard]] Vec3 centre() const { return in_world(middle_); }
+
   /// A plane or a height field. It is always the second of a pair.
   [[nodiscard]] bool is_ground() const {
     return shape.kind == Shape::Kind::plane || shape.kind == Shape::Kind::height_field;
@@ -73,6 +81,8 @@ struct Collider {
   Pose body_from_part;  ///< In the welded body's frame.
   Vec3 half;            ///< Of a box round the part, about its own origin.
   double radius;        ///< Of a ball round the part, about its own origin.
+  double thickness;     ///< Of the least box round it, along the shortest of its own axes.
+  std::unique_ptr<TriangleMesh> triangles;  ///< If it is hollow.
   std::unique_ptr<btCollisionShape> solid;
   btCollisionObject object;
 
@@ -86,7 +96,9 @@ struct Collider {
 
  private:
   double arm_;  ///< From the body's centre to the furthest point.
+  Vec3 middle_;
   mutable std::unique_ptr<HeightSurface> surface_;
+  mutable std::optional<Hull> hull_;
 };
 
 }  // namespace wriggle

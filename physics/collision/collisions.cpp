@@ -37,10 +37,25 @@ std::optional<double> drop_onto_field(Collider& part, const Collider& ground) {
   return heights.max;
 }
 
+/// From above, by steps that are too short to pass through anything.
+std::optional<double> drop_onto_triangles(Collider& part, const Collider& ground) {
+  const double middle = ground.pose.position.z - part.current_pose().position.z;
+  const double stride = part.radius / 4;
+  double height = middle + ground.radius + part.radius + Collider::least_reach;
+  for (int near = 0; height > middle - ground.radius - part.radius;) {
+    const std::optional<Contact> gap = gap_if_raised(part, height, ground, stride);
+    if (gap && (gap->distance < 1e-6 || ++near == 1000)) return height;
+    height -= gap ? gap->distance : stride;
+  }
+  return {};
+}
+
 /// Moves `part` up or down until it just touches `ground`, by Newton's method. Their distance is
 /// convex in the height, so from above it never overshoots.
 std::optional<double> drop_onto(Collider& part, const Collider& ground) {
   if (ground.shape.field) return drop_onto_field(part, ground);
+  if (!is_plane(ground) && (part.triangles || ground.triangles))
+    return drop_onto_triangles(part, ground);
   const Pose start = part.current_pose();
   double height = is_plane(ground) ? 0
                                    : ground.pose.position.z - start.position.z + ground.radius +
@@ -148,9 +163,38 @@ void Collisions::replace(std::string_view model) {
   if (scenery) broadphase_.replace_all();
 }
 
+// What is struck may fly off in that very step, so it looks that much further, and again for what
+// it may strike in turn.
 void Collisions::find(double dt, const Vec3& gravity) {
   if (!possible_) return;
   std::swap(previous_, contacts);
+  broadphase_.jolts.clear();
+  find_within_reach(dt, gravity);
+  for (int round = 0; round < 3 && raise_jolts(dt); ++round) find_within_reach(dt, gravity);
+}
+
+bool Collisions::raise_jolts(double dt) {
+  bool raised = false;
+  for (const Contact& contact : contacts) {
+    const Collider& a = colliders[contact.a];
+    const Collider& b = colliders[contact.b];
+    if (!a.link.info().moves || !b.link.info().moves || a.link.tree() == b.link.tree()) continue;
+    const double approach =
+        dot(b.link.velocity_at(contact.point) - a.link.velocity_at(contact.point), contact.normal);
+    for (const auto& [struck, striker] : {std::pair(&a, &b), {&b, &a}}) {
+      const double closing = approach + broadphase_.jolt_of(striker->link) / 2;
+      if (!struck->link.yields() ||
+          closing * dt < std::max(contact.distance, struck->thickness / 4) ||
+          closing <= broadphase_.jolt_of(struck->link))
+        continue;
+      broadphase_.jolts[struck->link.tree()] = 2 * closing;
+      raised = true;
+    }
+  }
+  return raised;
+}
+
+void Collisions::find_within_reach(double dt, const Vec3& gravity) {
   contacts.clear();
   auto old = previous_.begin();
   for (const Pair& pair : broadphase_.find(dt, gravity)) {
@@ -163,7 +207,7 @@ void Collisions::find(double dt, const Vec3& gravity) {
     while (old != previous_.end() && Pair{old->a, old->b} < pair) ++old;
     const auto first_old = old;
     while (old != previous_.end() && Pair{old->a, old->b} == pair) ++old;
-    find_contacts(a, b, margin, {first_old, old}, contacts);
+    find_contacts(a, b, margin, dt, {first_old, old}, contacts);
   }
 }
 

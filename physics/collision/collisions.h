@@ -51,6 +51,9 @@ class Collisions {
   std::vector<Contact> contacts;
 
  private:
+  void find_within_reach(double dt, const Vec3& gravity);
+  [[nodiscard]] bool raise_jolts(double dt);
+
   Broadphase broadphase_;
   bool possible_ = false;  ///< Whether any two colliders could ever touch.
   std::vector<Contact> previous_;

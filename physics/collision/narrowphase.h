@@ -31,9 +31,9 @@ struct Contact {
 /// The nearest (or deepest) points of two parts, if they are within `margin`.
 std::optional<Contact> closest(const Collider& a, const Collider& b, double margin);
 
-/// Appends enough points within `margin` to hold the parts steady against each other. They inherit
+/// Appends enough points within `margin` to hold the parts steady in a step of `dt`. They inherit
 /// the impulses of `previous`, the same pair's points of the last step.
-void find_contacts(const Collider& a, const Collider& b, double margin,
+void find_contacts(const Collider& a, const Collider& b, double margin, double dt,
                    std::span<const Contact> previous, std::vector<Contact>& found);
 
 /// Each earlier point hands its impulses to the fresh one that is nearest.

@@ -146,7 +146,10 @@ void Description::add_link(const LinkPlan& link, const Inertia& inertia, int bod
                    body_from_link * inertia.link_from_centre.position, link.mass});
   materials.push_back(material_of(link.surface));
   touch.push_back(0);
-  if (!fluids.empty()) drag.resize(geoms.size());
+  if (!fluids.empty()) {
+    drag.resize(geoms.size());
+    resistances.resize(geoms.size());
+  }
 }
 
 int Description::add_anchors(std::span<const LinkPoint> points) {
@@ -190,6 +193,7 @@ void Description::add_friction(int link, bool viscous, bool needs_touch) {
 void Description::add_fluid() {
   fluids.emplace_back();
   drag.resize(geoms.size());
+  resistances.resize(geoms.size());
   point_system();
 }
 

@@ -2,7 +2,8 @@
 //
 //     f = −wet · (ρ/2 · C_d A |v| + 6π μ r) · v,
 //
-// which is Rayleigh's term plus Stokes's.
+// which is Rayleigh's term plus Stokes's. The load is that at the speeds as they are. An engine
+// makes it implicit, from the resistances.
 #pragma once
 
 #include "physics/description/tables.h"
@@ -54,32 +55,28 @@ WRIGGLE_KERNEL void apply_fluid(const System<T>& s, const FluidSettings<T>& flui
       immersion<T>(index.kind, geom.half, axes, min(fluid.level - centre.z, T(huge)));
   if (!any(wet > T(0))) return;
 
-  // Drag is explicit, so it is kept below what would stop the link within the step.
   const Vector<T> velocity = axes.back(s.velocity_at(index.body, centre) - fluid.flow);
   const Vector<T> spin = axes.back(body.velocity.angular);
   const T dynamic = T(0.5) * fluid.density;
-  const T speed = norm(velocity);
-  const T most = law.mass / s.dt();
-  T force[3];
-  T torque[3];
-  for (int i = 0; i < 3; ++i) {
-    const T resistance =
-        mad(dynamic * speed, component(law.area, i), fluid.viscosity * component(law.stokes, i));
-    force[i] = -min(wet * resistance, most) * component(velocity, i);
-    const T turning = mad(dynamic * abs(component(spin, i)), component(law.swept, i),
-                          T(6) * fluid.viscosity * law.volume);
-    const T a = component(geom.half, (i + 1) % 3);
-    const T b = component(geom.half, (i + 2) % 3);
-    torque[i] = -min(wet * turning, T(0.2) * most * mad(a, a, b * b)) * component(spin, i);
-  }
+  const auto times = [](const Vector<T>& a, const Vector<T>& b) {
+    return Vector<T>{a.x * b.x, a.y * b.y, a.z * b.z};
+  };
+  const T viscous = T(6) * fluid.viscosity * law.volume;
+  const Spatial<T> resistance =
+      select(law.mass > T(0), wet, T(0)) *
+      Spatial<T>{mad(dynamic, times({abs(spin.x), abs(spin.y), abs(spin.z)}, law.swept),
+                     Vector<T>{viscous, viscous, viscous}),
+                 mad(dynamic * norm(velocity), law.area, fluid.viscosity * law.stokes)};
+  s.resistances[g] += resistance;
   s.loads[index.body] += Spatial<T>::force_at(
       arm + buoyant, (-fluid.density * law.volume * wet) * s.globals[0].gravity);
-  s.loads[index.body] += Spatial<T>::force_at(arm, axes * Vector<T>{force[0], force[1], force[2]});
-  s.loads[index.body].angular += axes * Vector<T>{torque[0], torque[1], torque[2]};
+  s.loads[index.body] += Spatial<T>::force_at(arm, -(axes * times(resistance.linear, velocity)));
+  s.loads[index.body].angular += -(axes * times(resistance.angular, spin));
 }
 
 template <class T>
 WRIGGLE_KERNEL void apply_fluids(const System<T>& s) {
+  for (Spatial<T>& resistance : s.resistances) resistance = Spatial<T>::none();
   for (const FluidSettings<T>& fluid : s.fluids) {
     for (int g = 0; g < s.geom_index.size; ++g) {
       if (s.body_index[s.geom_index[g].body].yields != 0) apply_fluid(s, fluid, g);

@@ -313,6 +313,9 @@ struct Reals {
   Array<TreeFrame<T>> frames;
   Array<BodyMotion<T>> motions;
   Array<Spatial<T>> joint_axes;  ///< For each node: the motion for a unit rate.
+  /// For each geom, if there is a fluid: this step's drag for a unit speed about and along its
+  /// axes.
+  Array<Spatial<T>> resistances;
 };
 
 void each_constant_table(auto& a, auto& b, const auto& visit) {
@@ -351,6 +354,7 @@ void each_real_table(auto& a, auto& b, const auto& visit) {
   visit(a.frames, b.frames);
   visit(a.motions, b.motions);
   visit(a.joint_axes, b.joint_axes);
+  visit(a.resistances, b.resistances);
 }
 
 struct SolverOptions {

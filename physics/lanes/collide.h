@@ -29,6 +29,7 @@ class ContactFinder {
         const T speed = mad(norm(body.velocity.angular), s_.bodies[b].radius,
                             norm(body.velocity.velocity_at(body.offset)));
         w_.bodies[b].reach = mad(speed + fall, dt, T(least_reach));
+        w_.bodies[b].jolt = T(0);
       }
     }
     for (const PairGroup& group : c_.on_ground) on_ground(group);
@@ -230,7 +231,7 @@ class ContactFinder {
     const T speed =
         mad(norm(a.velocity.angular - b.velocity.angular), radius,
             norm(a.velocity.velocity_at(a.offset) - s_.velocity_at(group.other, centre)));
-    const T margin = mad(speed, s_.dt(), T(2 * least_reach));
+    const T margin = mad(speed, s_.dt(), T(2 * least_reach)) + w_.bodies[group.body].jolt;
 
     // No point of the first body has moved further than |Δp| + 2 |Δq| r, as the second sees it.
     Clearance<T>& last = c_.clearances[g];
@@ -289,13 +290,53 @@ class ContactFinder {
       kept = select(live, frame.back(nearest.normal), kept);
     }
     // Parts that only pass each other need no rows.
-    const T approach = dot(s_.velocity_at(s_.geom_index[pair.b].body, nearest.point) -
-                               s_.velocity_at(s_.geom_index[pair.a].body, nearest.point),
-                           nearest.normal);
-    const T closing = mad(T(2) * s_.dt(), max(approach, T(0)), mad(T(0.2), margin, T(least_reach)));
+    const int body_a = s_.geom_index[pair.a].body;
+    const int body_b = s_.geom_index[pair.b].body;
+    const T approach =
+        dot(s_.velocity_at(body_b, nearest.point) - s_.velocity_at(body_a, nearest.point),
+            nearest.normal);
+    const T closing =
+        mad(T(2) * s_.dt(), max(approach, T(0)), mad(T(0.2), margin, T(least_reach))) +
+        w_.bodies[body_a].jolt;
     const Mask<T> touches = live && nearest.distance <= min(margin, closing);
-    if (any(touches)) add_patch(pair, a, b, nearest, margin, touches);
-    return select(live, nearest.distance, gap);
+    gap = select(live, nearest.distance, gap);
+    if (!any(touches)) return gap;
+
+    const Vector<T> travel = s_.dt() * (surface_velocity(a, body_a, nearest.point) -
+                                        surface_velocity(b, body_b, nearest.point));
+    const T graze = graze_depth(min(s_.geoms[pair.a].radius, s_.geoms[pair.b].radius));
+    const Mask<T> heads =
+        touches && heads_into(-dot(travel, nearest.normal), nearest.distance, norm(travel), graze);
+    if (any(heads) && s_.body_index[body_a].tree != s_.body_index[body_b].tree) {
+      follow_travel(a, b, travel, graze, heads, nearest);
+      Vector<T>& kept = c_.separations[p].axis;
+      kept = select(heads, frame.back(nearest.normal), kept);
+      if (s_.body_index[body_b].moves != 0) {
+        jolt(body_a, a, approach, heads);
+        jolt(body_b, b, approach, heads);
+      }
+    }
+    add_patch(pair, a, b, nearest, margin, touches);
+    return gap;
+  }
+
+  /// Spin that takes a round shape into itself does not count.
+  [[nodiscard]] WRIGGLE_INLINE Vector<T> surface_velocity(const Solid<T>& g, int body,
+                                                          const Vector<T>& point) const {
+    if (g.kind == ShapeKind::box || g.kind == ShapeKind::mesh) return s_.velocity_at(body, point);
+    const T along = g.kind == ShapeKind::sphere ? T(0) : dot(point - g.centre, g.axes.z);
+    return s_.velocity_at(body, mad(along, g.axes.z, g.centre));
+  }
+
+  /// What is struck hard may fly off in this very step, so it looks that much further.
+  WRIGGLE_INLINE void jolt(int body, const Solid<T>& g, T approach, Mask<T> struck) const {
+    if (s_.body_index[body].moves == 0) return;
+    BodyWork<T>& work = w_.bodies[body];
+    const T flight = T(2) * s_.dt() * approach;
+    const T more = select(struck && flight > min(g.half.x, min(g.half.y, g.half.z)),
+                          max(flight - work.jolt, T(0)), T(0));
+    work.jolt = work.jolt + more;
+    work.reach = work.reach + more;
   }
 
   /// The feet of each on a face of the other, and the nearest points unless the feet do as well.

@@ -1,8 +1,5 @@
 #include "physics/lanes/contact_plan.h"
 
-#include <LinearMath/btConvexHullComputer.h>
-#include <wriggle/bullet.h>
-
 #include <algorithm>
 #include <map>
 #include <mutex>
@@ -37,33 +34,16 @@ std::vector<float> hull_of(const Mesh& mesh, ShapeData& counts) {
       keep_furthest({std::cos(turn), std::sin(turn), z / std::sqrt(1 - z * z)});
     }
   }
-  std::vector<double> points;
-  for (const Vec3* vertex : kept) points.insert(points.end(), {vertex->x, vertex->y, vertex->z});
-  btConvexHullComputer hull;
-  hull.compute(points.data(), sizeof(Vec3), static_cast<int>(kept.size()), 0, 0);
-  const auto vertex = [&](int i) {
-    const double* given = &points[3 * static_cast<std::size_t>(hull.original_vertex_index[i])];
-    return Vec3{given[0], given[1], given[2]};
-  };
+  std::vector<Vec3> points;
+  points.reserve(kept.size());
+  for (const Vec3* vertex : kept) points.push_back(*vertex);
+  const Hull hull = convex_hull(points);
+  counts.rows = static_cast<int>(hull.vertices.size());
+  counts.columns = static_cast<int>(hull.faces.size());
 
   std::vector<double> numbers;
-  for (int i = 0; i < hull.vertices.size(); ++i, ++counts.rows) {
-    numbers.insert(numbers.end(), {vertex(i).x, vertex(i).y, vertex(i).z});
-  }
-  for (int i = 0; i < hull.faces.size(); ++i) {
-    const btConvexHullComputer::Edge* first = &hull.edges[hull.faces[i]];
-    const Vec3 corner = vertex(first->getSourceVertex());
-    Vec3 area;
-    for (const auto* edge = first->getNextEdgeOfFace(); edge != first;
-         edge = edge->getNextEdgeOfFace()) {
-      area +=
-          cross(vertex(edge->getSourceVertex()) - corner, vertex(edge->getTargetVertex()) - corner);
-    }
-    if (norm(area) == 0) continue;
-    const Vec3 n = normalized(area);
-    numbers.insert(numbers.end(), {n.x, n.y, n.z, dot(n, corner)});
-    ++counts.columns;
-  }
+  for (const Vec3& v : hull.vertices) numbers.insert(numbers.end(), {v.x, v.y, v.z});
+  for (const auto& [n, offset] : hull.faces) numbers.insert(numbers.end(), {n.x, n.y, n.z, offset});
   return {numbers.begin(), numbers.end()};
 }
 
@@ -157,20 +137,21 @@ Span<const U> span_of(const std::vector<U>& table) {
 }  // namespace
 
 ContactPlan::ContactPlan(const Collisions& collisions) : possible_(collisions.possible_pairs()) {
-  std::map<std::array<int, 5>, std::vector<Collisions::Pair>> groups;
+  // Scenery comes last, so that it meets what has been struck in the same step.
+  std::map<std::array<int, 6>, std::vector<Collisions::Pair>> groups;
   std::vector<bool> used(collisions.colliders.size());
   for (const auto& [a, b] : possible_) {
     const Collider& second = collisions.colliders[b];
     const bool alone = second.is_ground() || !second.link.yields();
     const int body = collisions.colliders[a].link.body;
     const int other = second.link.body;
-    groups[{body - body % run_length, alone ? -1 : other - other % run_length, body, other,
-            alone ? b : -1}]
+    groups[{alone ? 1 : 0, body - body % run_length, alone ? -1 : other - other % run_length, body,
+            other, alone ? b : -1}]
         .emplace_back(a, b);
     used[a] = used[b] = true;
   }
   for (const auto& [key, members] : groups) {
-    const auto [run, other_run, body, other, geom] = key;
+    const auto [last, run, other_run, body, other, geom] = key;
     const int first = static_cast<int>(pairs_.size());
     for (const auto& [a, b] : members) {
       pairs_.push_back({a, b, slots_});

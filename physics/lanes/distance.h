@@ -75,17 +75,18 @@ WRIGGLE_KERNEL Mask<T> reduce_simplex(Witness<T> (&corners)[3], Witness<T>& near
   return least < before;
 }
 
-/// Of the cores, with the first moved by `shift`. The distance is a lower bound, which is loose
-/// only beyond `margin`, and is not positive where they overlap.
+/// Of the cores, with the first moved by `shift` and drawn out along `sweep`. The distance is a
+/// lower bound, which is loose only beyond `margin`, and is not positive where they overlap.
 template <class T>
 WRIGGLE_KERNEL ContactPoint<T> between_cores(const Solid<T>& a, const Solid<T>& b,
-                                             const Vector<T>& shift, Vector<T> normal, T margin,
-                                             Mask<T> live) {
+                                             const Vector<T>& shift, const Vector<T>& sweep,
+                                             Vector<T> normal, T margin, Mask<T> live) {
   constexpr int most_iterations = 16;
   constexpr double tolerance = 2e-5;  // m
   const auto corner = [&] {
     const Vector<T> on_a = support(a, -normal);
-    return Witness<T>{on_a + shift - support(b, normal), on_a};
+    return Witness<T>{
+        on_a + select(dot(sweep, normal) < T(0), shift + sweep, shift) - support(b, normal), on_a};
   };
   Witness<T> nearest = corner();
   Witness<T> corners[3] = {nearest, nearest, nearest};
@@ -116,7 +117,7 @@ WRIGGLE_KERNEL ContactPoint<T> between_convex(const Solid<T>& a, const Solid<T>&
   ContactPoint<T> found{a.centre, axis, T(huge)};
   for (int attempt = 0; attempt < 2 && any(live); ++attempt) {
     const ContactPoint<T> cores =
-        between_cores(a, b, shift * axis, axis, margin + rounding + shift, live);
+        between_cores(a, b, shift * axis, zero<T>(), axis, margin + rounding + shift, live);
     found = {select(live, nmad(a.rounding(), cores.normal, cores.point), found.point),
              select(live, cores.normal, found.normal),
              select(live, nmad(shift, dot(cores.normal, axis), cores.distance) - rounding,
@@ -125,6 +126,42 @@ WRIGGLE_KERNEL ContactPoint<T> between_convex(const Solid<T>& a, const Solid<T>&
     shift = parting;
   }
   return found;
+}
+
+/// Turns the normal of the nearest points to what it is where the two are nearest within the step,
+/// in which the first moves by `travel`. physics/collision/manifold.h has the reason.
+template <class T>
+WRIGGLE_KERNEL void follow_travel(const Solid<T>& a, const Solid<T>& b, const Vector<T>& travel,
+                                  T graze, Mask<T> live, ContactPoint<T>& met) {
+  const T rounding = a.rounding() + b.rounding();
+  const auto shrunk = [&](Solid<T> g) {
+    const auto scale = [&](T half) { return max(T(1) - T(0.5) * graze / half, T(0.5)); };
+    if (!g.round())
+      g.axes = {scale(g.half.x) * g.axes.x, scale(g.half.y) * g.axes.y, scale(g.half.z) * g.axes.z};
+    return g;
+  };
+  const auto take = [&](Mask<T> where, const Vector<T>& point, const Vector<T>& normal) {
+    const T distance = dot(support(a, -normal) - support(b, normal), normal) - rounding;
+    met = {select(where, point, met.point), select(where, normal, met.normal),
+           select(where, distance, met.distance)};
+  };
+
+  const Vector<T> sweep = max(T(least_sweep) * graze / max(norm(travel), T(1e-12)), T(1)) * travel;
+  const ContactPoint<T> beside =
+      between_cores(shrunk(a), shrunk(b), zero<T>(), sweep, met.normal, T(huge), live);
+  const Mask<T> passes = live && beside.distance > max(rounding - graze, T(0));
+  take(passes, mad(a.round() ? a.rounding() : -b.rounding(), met.normal - beside.normal, met.point),
+       beside.normal);
+
+  // Conservative advancement.
+  live = live && !passes;
+  for (int i = 0; i < 3 && any(live = live && met.distance > T(2) * graze); ++i) {
+    const T time = min((met.distance - graze) / max(-dot(met.normal, travel), T(1e-12)), T(1));
+    const ContactPoint<T> there =
+        between_cores(a, b, time * travel, zero<T>(), met.normal, T(huge), live);
+    live = live && there.distance > T(0) && dot(there.normal, met.normal) < T(0.9999);
+    take(live, nmad(a.rounding(), there.normal, there.point), there.normal);
+  }
 }
 
 }  // namespace wriggle::native

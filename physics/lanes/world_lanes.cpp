@@ -401,7 +401,17 @@ std::optional<Objection> objection_to_lanes(Engine& engine) {
                                "' is too small for single precision, so far from its root; an "
                                "`armature` or some damping would help"};
   }
-  if (world.collisions().possible_pairs().size() > most_pairs) {
+  const Collisions& collisions = world.collisions();
+  const std::vector<Collisions::Pair> pairs = collisions.possible_pairs();
+  for (const auto& [a, b] : pairs) {
+    const Collider& mesh = collisions.colliders[collisions.colliders[a].triangles ? a : b];
+    if (!mesh.triangles || collisions.colliders[b].is_ground()) continue;
+    return Objection{.model = mesh.link.info().model,
+                     .reason =
+                         "it collides by its triangles, which lanes cannot; they take a mesh's "
+                         "hull or its convex pieces"};
+  }
+  if (pairs.size() > most_pairs) {
     return Objection{.reason =
                          "over 50,000 pairs of parts could touch, which are the most in lanes"};
   }

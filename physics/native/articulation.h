@@ -58,6 +58,8 @@ WRIGGLE_KERNEL void factor(const System<T>& s, const Workspace<T>& w, const Tree
     const SpatialMatrix<T> own = spatial_inertia(s.bodies[b].mass, s.motions[b]);
     SpatialMatrix<T>& matrix = w.nodes[index.node].matrix;
     own.each([&](int i, int j) { matrix(i, j) = own(i, j); });
+    if (s.fluids.size > 0)
+      own.each([&](int i, int j) { matrix(i, j) = matrix(i, j) + w.bodies[b].damping(i, j); });
     for (int k = 1; k < 3 && index.joint == JointKind::ball; ++k) {
       for (T& entry : w.nodes[index.node - k].matrix.entries) entry = T(0);
     }
@@ -67,7 +69,9 @@ WRIGGLE_KERNEL void factor(const System<T>& s, const Workspace<T>& w, const Tree
     NodeWork<T>& node = w.nodes[n];
     SpatialMatrix<T>& parent = w.nodes[s.node_index[n].parent].matrix;
     const Spatial<T> resistance = node.matrix * s.joint_axes[n];
-    const T inertia = dot(s.joint_axes[n], resistance) + node.law.armature();
+    const T moved = dot(s.joint_axes[n], resistance);
+    if (node.law.any_sprung) node.law.damp_unresolved(moved);
+    const T inertia = moved + node.law.armature();
     if (s.node_index[n].law == DriveLaw::exact) {
       node.resistance = resistance;
       node.inertia = inertia;

@@ -19,6 +19,12 @@ struct End {
   int node;
 };
 
+/// What conjugate gradients remember of three impulses.
+template <class T>
+struct Search {
+  Vector<T> last, direction;
+};
+
 template <class T>
 struct Constraint {
   // For a contact, these triples are along its normal and its two tangents.
@@ -42,6 +48,7 @@ struct Constraint {
   int link_a, link_b;  ///< Those that feel it as a touch, or -1.
   ContactImpulse<T>* contact;
   T* force;
+  Search<T> search;
 
   /// J v at one end.
   [[nodiscard]] WRIGGLE_INLINE Vector<T> speeds(const End<T>& end, const Spatial<T>& v) const {

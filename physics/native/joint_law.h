@@ -17,13 +17,14 @@ namespace wriggle::native {
 template <class T>
 struct JointLaw {
   T spring_impulse, spring_inertia;  ///< The latter with the armature.
+  T swing, added_damping;  ///< h² stiffness of the spring, and h times what `damp_unresolved` adds.
   T drive_impulse, drive_inertia;
   T most, driven;  ///< The drive's limit, and its impulse so far.
   T most_friction;
   T least_change, most_change;  ///< What the limits allow.
   T drive_gain, effective_mass;
   Mask<T> iterated, near_limit, rubs;
-  bool any_iterated, any_near_limit, any_rubs;
+  bool any_iterated, any_near_limit, any_rubs, any_sprung;
 
   /// Moves the set point on. `elapsed` is the time since the scene's step began.
   WRIGGLE_INLINE void start(DriveLaw law, const JointSettings<T>& j, JointState<T>& joint, T dt,
@@ -32,6 +33,9 @@ struct JointLaw {
     spring_impulse =
         dt * nmad(j.spring_damping, joint.rate, j.spring_stiffness * (j.spring_rest - joint.angle));
     spring_inertia = mad(dt, mad(quarter, j.spring_stiffness, j.spring_damping), j.armature);
+    swing = dt * dt * j.spring_stiffness;
+    added_damping = T(0);
+    any_sprung = any(swing > T(0));
     drive_impulse = dt * drive_force(law, j, joint, dt, elapsed);
     drive_inertia = dt * mad(quarter, j.stiffness, j.damping);
     most = j.max_force * dt;
@@ -67,14 +71,22 @@ struct JointLaw {
     return any_iterated || any_near_limit || any_rubs;
   }
 
+  /// A spring that swings by θ in a step would overshoot by about θ² / 8. Beyond θ = 1/4 it tends
+  /// to backward Euler, just enough that it does not. `inertia` is that of all that it moves.
+  WRIGGLE_INLINE void damp_unresolved(T inertia) {
+    const T own = inertia + nmad(T(0.25), swing, spring_inertia);
+    const T beyond = max(nmad(T(0.06), own, swing), T(0));
+    added_damping = T(0.75) * swing * beyond / mad(T(4), own, beyond + T(1 / huge));
+  }
+
   [[nodiscard]] WRIGGLE_INLINE T armature() const {
-    return spring_inertia + select(iterated, T(0), drive_inertia);
+    return spring_inertia + added_damping + select(iterated, T(0), drive_inertia);
   }
 
   /// The impulse on the joint so far, but for what `armature` stands for.
   [[nodiscard]] WRIGGLE_INLINE T impulse(const JointState<T>& joint) const {
-    return spring_impulse + select(iterated, driven, drive_impulse) +
-           (joint.limit_impulse + joint.friction_impulse);
+    return nmad(added_damping, joint.rate, spring_impulse) +
+           select(iterated, driven, drive_impulse) + (joint.limit_impulse + joint.friction_impulse);
   }
 
   WRIGGLE_INLINE void prepare(T mobility) {

@@ -2,16 +2,15 @@
 #pragma once
 
 #include "physics/description/kinematics.h"
+#include "physics/description/tolerances.h"
 #include "physics/native/workspace.h"
 
 namespace wriggle::native {
 
-/// m and m/s. Contacts are found before they close, so overlap is rare. What there is beyond the
-/// slop is undone by a part in each step (Baumgarte), but never so fast that bodies are thrown.
-inline constexpr double contact_slop = 1e-4;
+/// Contacts are found before they close, so overlap is rare. What there is beyond the slop is
+/// undone by a part in each step (Baumgarte), but never so fast that bodies are thrown.
 inline constexpr double error_reduction = 0.2;
-inline constexpr double fastest_recovery = 0.5;
-inline constexpr double slowest_bounce = 0.1;
+inline constexpr double fastest_recovery = 0.5;  // m/s
 
 /// A constraint with no ends yet, which wants nothing and has no bounds.
 template <class T>
@@ -78,13 +77,13 @@ struct ContactPoint {
 
 /// The normal speed that a hard contact has to leave. `approach` is the speed of closing now.
 template <class T>
-WRIGGLE_INLINE T separation_speed(T distance, T approach, T restitution, Mask<T> loaded, T per_dt) {
+WRIGGLE_INLINE T separation_speed(T distance, T approach, T restitution, T slowest, T slop,
+                                  Mask<T> loaded, T per_dt) {
   // A contact that bears weight is not chased within the slop: that would keep a pile rocking.
-  const T closing = -max(distance - select(loaded, T(contact_slop), T(0)), T(0)) * per_dt;
+  const T closing = -max(distance - select(loaded, slop, T(0)), T(0)) * per_dt;
   const T recovering =
-      clamp(T(error_reduction) * (-distance - T(contact_slop)) * per_dt, T(0), T(fastest_recovery));
-  const Mask<T> bounces =
-      restitution > T(0) && approach > max(T(slowest_bounce), distance * per_dt);
+      clamp(T(error_reduction) * (-distance - slop) * per_dt, T(0), T(fastest_recovery));
+  const Mask<T> bounces = restitution > T(0) && approach > max(slowest, distance * per_dt);
   return select(bounces, restitution * approach, closing + recovering);
 }
 
@@ -150,8 +149,15 @@ WRIGGLE_KERNEL void add_contact(const System<T>& s, Workspace<T>& w, int link_a,
   attach(s, w, body_a, at.point, c.axes);
   attach(s, w, body_b, at.point, Rotation<T>{-c.axes.x, -c.axes.y, -c.axes.z});
   const T approach = c.wanted.x;
-  c.wanted.x = approach + separation_speed(at.distance, approach, max(a.restitution, b.restitution),
-                                           memory.normal > T(0), T(1) / s.dt());
+  const auto size_of = [&](int body) {
+    return s.body_index[body].yields != 0 ? s.bodies[body].radius : T(huge);
+  };
+  const Mask<T> loaded = memory.normal > T(0);
+  c.wanted.x =
+      approach +
+      separation_speed(at.distance, approach, max(a.restitution, b.restitution),
+                       slowest_bounce(s.dt() * dot(s.globals[0].gravity, at.normal), loaded),
+                       contact_slop(min(size_of(body_a), size_of(body_b))), loaded, T(1) / s.dt());
   if (any(a.soft + b.soft > T(0))) soften(c, a, b, at.distance, approach, s.dt());
 }
 

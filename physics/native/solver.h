@@ -5,7 +5,7 @@
 // linear in their depths. A lane stops, by a mask, as soon as it has converged.
 #pragma once
 
-#include "physics/native/articulation.h"
+#include "physics/native/acceleration.h"
 
 namespace wriggle::native {
 
@@ -14,6 +14,12 @@ namespace wriggle::native {
 /// up what is left. Refinement divides both.
 inline constexpr double speed_tolerance = 1e-4;
 inline constexpr double sought_reduction = 0.03;
+
+/// After so many passes they are accelerated. If the change is then still over `stalled_share` of
+/// the first, as under a heavy load on a light body, there may be `patience` times as many.
+inline constexpr int plain_passes = 8;
+inline constexpr double stalled_share = 0.4;
+inline constexpr int patience = 8;
 
 /// m. Weighs a joint's rate against a contact's speed.
 inline constexpr double joint_lever = 0.1;
@@ -174,8 +180,9 @@ template <class T>
 WRIGGLE_KERNEL Mask<T> spread(const System<T>& s, const Workspace<T>& w, int t, Mask<T> solved) {
   const TreeIndex& tree = s.tree_index[t];
   Mask<T> again = T(0) < T(0);
-  w.trees[t].spin_change =
-      select(solved, w.nodes[tree.first_node].change.angular, w.trees[t].spin_change);
+  const Spatial<T>& found = w.nodes[tree.first_node].change;
+  Spatial<T>& kept = w.trees[t].change;
+  kept = {select(solved, found.angular, kept.angular), select(solved, found.linear, kept.linear)};
   for (int n = tree.first_node + 1; n < tree.end_node; ++n) {
     NodeWork<T>& node = w.nodes[n];
     Spatial<T> change = w.nodes[s.node_index[n].parent].change;
@@ -201,17 +208,24 @@ WRIGGLE_KERNEL void solve_island(const System<T>& s, const Workspace<T>& w, Span
     warm_start(s, w, trees, spanning);
     T enough = T(speed_tolerance) * finer;
     Mask<T> live = unsolved;
-    for (int pass = 0; pass < s.options.iterations && any(live); ++pass) {
+    Mask<T> stalled = T(0) < T(0);
+    T first = T(0);
+    T gradient = T(0);
+    for (int pass = 0; pass < patience * s.options.iterations && any(live); ++pass) {
+      if (pass >= plain_passes)
+        accelerate(s, w, trees, spanning, pass == plain_passes, live, gradient);
       T residual = T(0);
       // To and fro, so that a pile's weight gets down and its support up equally fast.
       for (int k = 0; k < spanning.size; ++k) {
-        const int i = spanning[pass % 2 == 0 ? k : spanning.size - 1 - k];
+        const int i = spanning[pass % 2 == 0 || pass >= plain_passes ? k : spanning.size - 1 - k];
         relax_spanning(s, w, w.constraints[i], live, residual);
       }
       for (const int t : trees)
         residual = max(sweep(s, w, s.tree_index[t].first_node, live), residual);
-      if (pass == 0) enough = mad(residual, T(sought_reduction) * finer, enough);
+      if (pass == 0) enough = mad(first = residual, T(sought_reduction) * finer, enough);
+      if (pass + 1 == plain_passes) stalled = residual > T(stalled_share) * first;
       live = live && residual > enough;
+      if (pass + 1 >= s.options.iterations) live = live && stalled;
     }
 
     Mask<T> again = T(0) < T(0);

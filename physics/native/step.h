@@ -7,6 +7,7 @@
 
 #include "physics/description/fluid.h"
 #include "physics/description/kinematics.h"
+#include "physics/native/integration.h"
 #include "physics/native/rows.h"
 #include "physics/native/solver.h"
 
@@ -41,19 +42,43 @@ WRIGGLE_KERNEL void load_forces(const System<T>& s, const Workspace<T>& w, int t
     Spatial<T> spare = s.loads[b];
     s.loads[b] = Spatial<T>::none();
     applied += {cross_add(body.offset, spare.linear, spare.angular), spare.linear};
-    if (index.massive != 0) {
-      const Vector<T> acceleration =
-          cross_add(spin, cross_add(spin, body.offset, velocity), drift.velocity_at(body.offset));
-      spare = {spare.angular - cross_add(spin, body.inertia * spin, body.inertia * drift.angular),
-               mad(s.bodies[b].mass, gravity - acceleration, spare.linear)};
-    }
+    if (index.massive != 0) spare.linear = mad(s.bodies[b].mass, gravity, spare.linear);
+    if (index.massive != 0 && tree.end_body > tree.first_body + 1)
+      spare += inertial_load(s, w, b, root_velocity);
     w.nodes[index.node].load =
         dt * Spatial<T>{cross_add(body.offset, spare.linear, spare.angular), spare.linear};
     for (int k = 1; k < 3 && index.joint == JointKind::ball; ++k) {
       w.nodes[index.node - k].load = Spatial<T>::none();
     }
   }
-  w.trees[t] = {dt * applied, zero<T>(), 0};
+  w.trees[t] = {dt * applied, Spatial<T>::none(), 0};
+}
+
+/// Drag is backward Euler:  (M + h C) Δv = h (f − C v).
+template <class T>
+WRIGGLE_KERNEL void load_damping(const System<T>& s, const Workspace<T>& w) {
+  for (int b = 0; b < s.bodies.size; ++b) {
+    for (T& entry : w.bodies[b].damping.entries) entry = T(0);
+  }
+  for (int g = 0; g < s.resistances.size; ++g) {
+    const int b = s.geom_index[g].body;
+    if (s.body_index[b].yields == 0) continue;
+    const BodyMotion<T>& body = s.motions[b];
+    const Rotation<T> axes = body.axes * s.geoms[g].axes;
+    const Vector<T> centre = body.axes.times_plus(s.geoms[g].position, body.offset);
+    const Spatial<T> held = s.dt() * s.resistances[g];
+    SpatialMatrix<T>& sum = w.bodies[b].damping;
+    for (int k = 0; k < 3; ++k) {
+      const Vector<T>& axis = k == 0 ? axes.x : k == 1 ? axes.y : axes.z;
+      const auto along = Spatial<T>::force_at(centre, axis);
+      const Spatial<T> scaled = component(held.linear, k) * along;
+      const Vector<T> about = component(held.angular, k) * axis;
+      sum.each([&](int i, int j) {
+        sum(i, j) = mad(scaled[i], along[j], sum(i, j));
+        if (j < 3) sum(i, j) = mad(component(about, i), component(axis, j), sum(i, j));
+      });
+    }
+  }
 }
 
 template <class T>
@@ -93,55 +118,13 @@ WRIGGLE_KERNEL void store_impulses(const System<T>& s, const Workspace<T>& w) {
   }
 }
 
-/// A step in joint coordinates is only right to first order, which would let a wriggling body swim
-/// through empty space. So a floating tree's centre of mass and momenta are integrated themselves.
-template <class T>
-WRIGGLE_KERNEL void integrate(const System<T>& s, const Workspace<T>& w, int t) {
-  const TreeIndex& tree = s.tree_index[t];
-  const T dt = s.dt();
-  const T per_dt = T(1) / dt;
-  for (int n = tree.first_node + 1; n < tree.end_node; ++n) {
-    JointState<T>& joint = s.joints[n];
-    const NodeWork<T>& node = w.nodes[n];
-    joint.load = node.law.driven * per_dt;
-    joint.work =
-        joint.work + max(node.law.driven * mad(T(0.5), node.rate_change, joint.rate), T(0));
-    joint.rate = joint.rate + node.rate_change;
-    joint.angle = mad(dt, joint.rate, joint.angle);
-  }
-  for (int b = tree.first_body + 1; b < tree.end_body; ++b) {
-    if (s.body_index[b].joint != JointKind::ball) continue;
-    const JointState<T>* last = &s.joints[s.body_index[b].node];
-    const Vector<T> spin = Rotation<T>::of(s.bodies[b].body_from_joint) *
-                           Vector<T>{last[-2].rate, last[-1].rate, last[0].rate};
-    s.turns[b] = normalized(s.turns[b] * turn_by(spin, dt));
-  }
-
-  RootState<T>& root = s.roots[t];
-  Vector<T> spin = root.angular;
-  if (tree.floats()) {
-    const Spatial<T>& impulse = w.trees[t].impulse;
-    spin = s.motions[tree.first_body].velocity.angular + w.trees[t].spin_change;
-    root.angular += cross_add(impulse.linear, s.frames[t].centre, impulse.angular);
-    root.velocity = mad(T(1) / s.frames[t].mass, impulse.linear, root.velocity);
-    if (tree.root != Root::free) {
-      root.angular = {T(0), T(0), tree.root == Root::planar ? root.angular.z : T(0)};
-      root.velocity.z = T(0);
-    }
-  }
-  if (tree.root != Root::fixed) {
-    root.position = mad(dt, root.velocity, root.position);
-    root.orientation = normalized(turn_by(spin, dt) * root.orientation);
-  }
-  update_kinematics(s, t);
-}
-
 template <class T>
 WRIGGLE_KERNEL void finish_step(const System<T>& s, Workspace<T>& w, int phase) {
   for (const int t : s.moving) {
     load_forces(s, w, t);
     start_joints(s, w, t, phase);
   }
+  if (s.fluids.size > 0) load_damping(s, w);
   solve(s, w);
   store_impulses(s, w);
   for (const int t : s.moving) integrate(s, w, t);

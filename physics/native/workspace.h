@@ -35,6 +35,7 @@ struct NodeWork {
 
   Spatial<T> resistance;  ///< U, kept only for an exact drive, as is D.
   T inertia;
+  Search<T> search;  ///< For its drive, dry friction and limit.
 
   /// The part of an impulse on this node's bodies that its parent feels: p − W (S · p).
   [[nodiscard]] WRIGGLE_INLINE Spatial<T> pass_up(const Spatial<T>& axis, Spatial<T> p) const {
@@ -49,16 +50,18 @@ struct NodeWork {
 
 template <class T>
 struct BodyWork {
-  Spatial<T> drift;     ///< Its acceleration at steady rates of the joints.
-  T reach;              ///< In lanes: how far any of it might move in this step.
-  Vector<T> low, high;  ///< And the bounds of the run of bodies that it begins.
+  Spatial<T> drift;          ///< Its acceleration at steady rates of the joints.
+  T reach;                   ///< In lanes: how far any of it might move in this step.
+  T jolt;                    ///< The part of that which is for being struck.
+  Vector<T> low, high;       ///< And the bounds of the run of bodies that it begins.
+  SpatialMatrix<T> damping;  ///< In a fluid: h times its resistance, which acts as an inertia.
 };
 
 template <class T>
 struct TreeWork {
   Spatial<T> impulse;  ///< From outside, about its origin.
-  Vector<T> spin_change;
-  int coupled;  ///< Whether a constraint with several ends holds it.
+  Spatial<T> change;   ///< Of its root's motion.
+  int coupled;         ///< Whether a constraint with several ends holds it.
 };
 
 /// How many of each a step may need.

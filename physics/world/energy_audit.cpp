@@ -24,10 +24,64 @@ double tolerated_overlap(double thickness, double size) {
 EnergyAudit::EnergyAudit(const TableWorld& world)
     : world_(world), s_(world.system()), entries_(s_.bodies.size), node_body_(s_.joints.size) {
   for (int t = 0; t < s_.roots.size; ++t) momenta_.push_back(momentum_of(s_, t));
-  for (int b = 0; b < s_.bodies.size; ++b) node_body_[s_.body_index[b].node] = b;
+  for (const std::string& model : world.models()) {
+    result.accounts.push_back({.model = model,
+                               .liveliest = world.lively_energy(model),
+                               .group = static_cast<int>(result.accounts.size())});
+  }
+  for (int b = 0; b < s_.bodies.size; ++b) {
+    node_body_[s_.body_index[b].node] = b;
+    entries_[b].model = number_of(world.link_of_body(b).info().model);
+    double& size = result.accounts[entries_[b].model].size;
+    size = std::max(size, 2 * s_.bodies[b].radius);
+  }
+  for (const native::LoopIndex& loop : s_.loop_index)
+    join_bodies(s_.anchor_body[loop.first_anchor], s_.anchor_body[loop.first_anchor + 1]);
+  for (const native::TendonIndex& tendon : s_.tendon_index) {
+    for (int a = tendon.first_anchor; a < tendon.end_anchor; ++a) {
+      for (int b = a + 1; b < tendon.end_anchor; ++b)
+        join_bodies(s_.anchor_body[a], s_.anchor_body[b]);
+    }
+  }
+  for (const native::CouplingIndex& c : s_.coupling_index)
+    join_bodies(node_body_[c.follower], node_body_[c.leader]);
+  // What Bullet's own constraints pass from model to model is not known.
+  for (int model = 1; model < std::ssize(result.accounts) && world.needs_bullet(); ++model)
+    join(0, model);
 }
 
-Vec3 EnergyAudit::attribute_forces(bool from_outside, std::size_t rows) {
+int EnergyAudit::number_of(std::string_view model) const {
+  return static_cast<int>(
+      std::ranges::lower_bound(result.accounts, model, std::less<>(), &RigidAudit::Account::model) -
+      result.accounts.begin());
+}
+
+int EnergyAudit::group_of(int model) {
+  int& group = result.accounts[model].group;
+  while (result.accounts[group].group != group) group = result.accounts[group].group;
+  return group;
+}
+
+void EnergyAudit::join(int model, int other) {
+  const auto [first, second] = std::minmax({group_of(model), group_of(other)});
+  result.accounts[second].group = first;
+}
+
+void EnergyAudit::join_bodies(int a, int b) {
+  if (s_.body_index[a].yields != 0 && s_.body_index[b].yields != 0)
+    join(entries_[a].model, entries_[b].model);
+}
+
+Vec3 EnergyAudit::attribute_forces(std::string_view model, bool from_outside, std::size_t rows) {
+  const auto reaches = [&](int body) {
+    if (!from_outside && s_.body_index[body].yields != 0)
+      join(number_of(model), entries_[body].model);
+  };
+  for (const Row& row : world_.rows().subspan(outside_rows_.size())) {
+    for (const Link* link : {row.a, row.b}) {
+      if (link != nullptr) reaches(static_cast<const TableLink*>(link)->body);
+    }
+  }
   outside_rows_.resize(rows, from_outside);
   Vec3 sum;
   for (int b = 0; Entry & entry : entries_) {
@@ -35,6 +89,7 @@ Vec3 EnergyAudit::attribute_forces(bool from_outside, std::size_t rows) {
     fresh.subtract(1, entry.seen);
     sum += fresh.linear;
     if (from_outside) entry.outside += fresh;
+    if (dot(fresh, fresh) > 0) reaches(b);
     entry.seen = s_.loads[b++];
   }
   return sum;
@@ -42,7 +97,7 @@ Vec3 EnergyAudit::attribute_forces(bool from_outside, std::size_t rows) {
 
 // Between two steps, nothing may change a floating tree's momentum.
 void EnergyAudit::before_step() {
-  attribute_forces(true, world_.rows().size());
+  attribute_forces({}, true, world_.rows().size());
   rubbing_.clear();
   for (const native::FrictionIndex& friction : s_.friction_index) {
     const TableLink& link = world_.link(friction.link);
@@ -64,8 +119,9 @@ void EnergyAudit::after_step(std::span<const double> row_forces) {
     entry.motion += {body.velocity.angular, body.velocity.velocity_at(body.offset)};
     entry.motion = 0.5 * entry.motion;
   }
-  // What the outside takes is not held against what it gives later.
-  result.supplied += std::max(work_from_outside(row_forces) + work_of_guided_bodies(), 0.0);
+  work_.assign(result.accounts.size(), 0);
+  add_work_from_outside(row_forces);
+  add_work_of_guided_bodies();
   outside_rows_.clear();
   for (Entry& entry : entries_) entry.seen = entry.outside = {};
 
@@ -74,32 +130,37 @@ void EnergyAudit::after_step(std::span<const double> row_forces) {
   for (const Contact& contact : collisions.contacts) {
     note_overlap(collisions.colliders[contact.a], collisions.colliders[contact.b],
                  -contact.distance, result.overlap);
+    if (contact.impulse.normal > 0)
+      join_bodies(s_.geom_index[contact.a].body, s_.geom_index[contact.b].body);
   }
   note_gaps();
-  Totals moving;
-  world_.account(moving, {});
-  result.liveliest = std::max(result.liveliest, moving.energy);
+  for (int model = 0; RigidAudit::Account & account : result.accounts) {
+    // What the outside takes is not held against what it gives later.
+    account.supplied += std::max(work_[model], 0.0);
+    account.liveliest = std::max(account.liveliest, world_.lively_energy(account.model));
+    account.group = group_of(model++);
+  }
 }
 
-double EnergyAudit::work_from_outside(std::span<const double> row_forces) const {
-  double power = 0;
-  for (const Entry& entry : entries_) power += dot(entry.outside, entry.motion);
+void EnergyAudit::add_work_from_outside(std::span<const double> row_forces) {
+  const auto push = [&](int body, const Vec3& point, const Vec3& force) {
+    if (s_.body_index[body].yields != 0)
+      credit(body, s_.dt() * dot(force, mean_velocity(body, point)));
+  };
+  for (int b = 0; const Entry& entry : entries_)
+    credit(b++, s_.dt() * dot(entry.outside, entry.motion));
   for (int i = 0; const native::FrictionIndex& friction : s_.friction_index) {
     const auto& [centre, orientation] = rubbing_[i++];
-    power += dot(orientation * Vec3{s_.forces[friction.row], s_.forces[friction.row + 1], 0},
-                 mean_velocity(s_.link_body[friction.link], centre));
+    push(s_.link_body[friction.link], centre,
+         orientation * Vec3{s_.forces[friction.row], s_.forces[friction.row + 1], 0});
   }
-  const auto velocity = [&](const Link* link, const Vec3& point) {
-    const auto* own = static_cast<const TableLink*>(link);
-    return own != nullptr && own->yields() ? mean_velocity(own->body, point) : Vec3{};
-  };
   for (std::size_t i = 0; i < outside_rows_.size(); ++i) {
     const Row& row = world_.rows()[i];
     if (!outside_rows_[i]) continue;
-    power += row_forces[i] *
-             dot(row.direction, velocity(row.a, row.point_a) - velocity(row.b, row.point_b));
+    const Vec3 force = row_forces[i] * row.direction;
+    if (row.a != nullptr) push(static_cast<const TableLink*>(row.a)->body, row.point_a, force);
+    if (row.b != nullptr) push(static_cast<const TableLink*>(row.b)->body, row.point_b, -force);
   }
-  return power * s_.dt();
 }
 
 Vec3 EnergyAudit::mean_velocity(int body, const Vec3& point) const {
@@ -111,37 +172,37 @@ Vec3 EnergyAudit::guided_velocity(int body, const Vec3& point) const {
   return s_.body_index[body].yields != 0 ? Vec3{} : mean_velocity(body, point);
 }
 
-double EnergyAudit::work_of_guided_bodies() const {
-  double work = 0;
+void EnergyAudit::add_work_of_guided_bodies() {
+  // An impulse on `a` that `b` gives.
+  const auto between = [&](int a, const Vec3& on_a, int b, const Vec3& on_b, const Vec3& impulse) {
+    credit(s_.body_index[a].yields != 0 ? a : b,
+           dot(impulse, guided_velocity(b, on_b) - guided_velocity(a, on_a)));
+  };
   for (const Contact& c : world_.collisions().contacts) {
-    work += dot(c.impulse.normal * c.normal + c.impulse.friction,
-                guided_velocity(s_.geom_index[c.b].body, c.point) -
-                    guided_velocity(s_.geom_index[c.a].body, c.point));
+    between(s_.geom_index[c.a].body, c.point, s_.geom_index[c.b].body, c.point,
+            c.impulse.normal * c.normal + c.impulse.friction);
   }
-  // How fast guided bodies draw an anchor away from the one before it.
-  const auto parting = [&](int anchor) {
-    return guided_velocity(s_.anchor_body[anchor], native::anchor_place(s_, anchor)) -
-           guided_velocity(s_.anchor_body[anchor - 1], native::anchor_place(s_, anchor - 1));
+  const auto before = [&](int anchor, const Vec3& force) {
+    between(s_.anchor_body[anchor - 1], native::anchor_place(s_, anchor - 1),
+            s_.anchor_body[anchor], native::anchor_place(s_, anchor), s_.dt() * force);
   };
   for (const native::TendonIndex& tendon : s_.tendon_index) {
     for (int a = tendon.first_anchor + 1; a < tendon.end_anchor; ++a) {
       const Vec3 span = native::anchor_place(s_, a) - native::anchor_place(s_, a - 1);
-      work += s_.dt() * s_.forces[tendon.row] * dot(native::direction_of(span, {}), parting(a));
+      before(a, s_.forces[tendon.row] * native::direction_of(span, {}));
     }
   }
   for (const native::LoopIndex& loop : s_.loop_index) {
-    const Vec3 force = s_.motions[s_.anchor_body[loop.first_anchor]].axes *
-                       Vec3{s_.forces[loop.row], s_.forces[loop.row + 1], s_.forces[loop.row + 2]};
-    work += s_.dt() * dot(force, parting(loop.first_anchor + 1));
+    before(loop.first_anchor + 1,
+           s_.motions[s_.anchor_body[loop.first_anchor]].axes *
+               Vec3{s_.forces[loop.row], s_.forces[loop.row + 1], s_.forces[loop.row + 2]});
   }
-  return work;
 }
 
 void note_overlap(const Collider& a, const Collider& b, double depth, Excess& worst) {
   const Collider& smaller = b.is_ground() || a.radius < b.radius ? a : b;
-  const Vec3& half = smaller.half;
   const double limit =
-      tolerated_overlap(2 * std::min({half.x, half.y, half.z}), 2 * smaller.radius);
+      tolerated_overlap(std::max(smaller.thickness, smaller.radius / 100), 2 * smaller.radius);
   if (depth / limit <= worst.share()) return;
   worst = {depth, limit, a.link.full_name() + " and " + b.link.full_name()};
 }

@@ -281,8 +281,17 @@ void TableWorld::account(std::string_view model, Totals& totals) const {
   account(share_of(model), gravity(), totals);
 }
 
-void TableWorld::account(Totals& totals, const Vec3& gravity) const {
-  for (const auto& [model, share] : shares_) account(share, gravity, totals);
+std::vector<std::string> TableWorld::models() const {
+  std::vector<std::string> names;
+  names.reserve(shares_.size());
+  for (const auto& [name, share] : shares_) names.push_back(name);
+  return names;
+}
+
+double TableWorld::lively_energy(std::string_view model) const {
+  Totals totals;
+  account(share_of(model), {}, totals);
+  return totals.energy;
 }
 
 void TableWorld::account(const Share& share, const Vec3& gravity, Totals& totals) const {

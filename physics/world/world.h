@@ -70,8 +70,8 @@ class TableWorld final : public Engine {
   [[nodiscard]] int sensor_behind(const Site::Reading& reading) const override;
   MassSensors sense_mass(const Vec3& heading) override;
   void begin_audit() override { auditor_.emplace(*this); }
-  Vec3 attribute_forces(bool from_outside) override {
-    return auditor_->attribute_forces(from_outside, rows_.size());
+  Vec3 attribute_forces(std::string_view model, bool from_outside) override {
+    return auditor_->attribute_forces(model, from_outside, rows_.size());
   }
   [[nodiscard]] const RigidAudit& audit() const override { return auditor_->result; }
 
@@ -93,8 +93,9 @@ class TableWorld final : public Engine {
   /// Within `advance`, once models have added all their forces and rows.
   void gather_forces();
 
-  /// With no gravity this is kinetic and elastic energy alone.
-  void account(Totals& totals, const Vec3& gravity) const;
+  [[nodiscard]] std::vector<std::string> models() const;
+  /// J, kinetic and elastic.
+  [[nodiscard]] double lively_energy(std::string_view model) const;
 
   /// Of a tree's root body, at its centre.
   void set_root_motion(int tree, const native::Spatial<double>& motion);

@@ -4,21 +4,10 @@
 
 #include <algorithm>
 
+#include "formats/convex_pieces.h"
+
 namespace wriggle::forward {
 namespace {
-
-/// Whether a mesh winds round a point: the sum of its triangles' solid angles (Van Oosterom and
-/// Strackee, 1983).
-bool encloses(const Mesh& mesh, const Vec3& point) {
-  double sum = 0;
-  for (const auto& [i, j, k] : mesh.triangles) {
-    const Vec3 a = normalized(mesh.vertices[i] - point);
-    const Vec3 b = normalized(mesh.vertices[j] - point);
-    const Vec3 c = normalized(mesh.vertices[k] - point);
-    sum += 2 * std::atan2(dot(a, cross(b, c)), 1 + dot(a, b) + dot(b, c) + dot(c, a));
-  }
-  return std::abs(sum) > 0.9 * 4 * pi;
-}
 
 bool holds(const Shape& shape, const Vec3& p) {
   const double beyond = std::abs(p.z) - shape.length / 2;

@@ -13,11 +13,14 @@ namespace wriggle {
 struct Claim {
   std::string name;
   std::function<double()> read;
+  /// The scale below which its changes mean nothing, if that is `least` for a channel of a model of
+  /// ordinary size.
+  std::function<double(std::span<const double> length_scales, double least)> negligible;
   Range expected{0, -1};  ///< Empty unless the scene gives it.
 };
 
-/// The fitness, if the scene has one. Otherwise what it expects, or else how far each moving model
-/// went and what it spent. They read from the simulation.
+/// The fitness with each of its terms, if the scene has one. Otherwise what it expects, or else
+/// where each moving model went and what it spent. And its measures. They read from the simulation.
 std::vector<Claim> claims_of(const Simulation& simulation);
 
 }  // namespace wriggle

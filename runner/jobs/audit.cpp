@@ -50,6 +50,8 @@ struct Standard {
   std::string name;
   Range expected;
   Range seen{unlimited, -unlimited};
+  double negligible = 0;
+  double drift = 0;  ///< A nudge alone makes a free body drift, which is no sensitivity.
 };
 
 Vec3 sideways(Random& random) {
@@ -99,8 +101,7 @@ Value verdict(const char* name, const Excess& excess, const std::string& finding
 /// The claim that changes most over some of the reruns. One that stays within what the scene
 /// expects has not changed.
 Value steadiness(const char* name, const std::vector<Standard>& standards,
-                 std::span<const Outcome> outcomes, Altered change_made, double least_scale,
-                 const char* advice) {
+                 std::span<const Outcome> outcomes, Altered change_made, const char* advice) {
   const double limit =
       change_made == Altered::engine ? tolerated_between_engines : tolerated_change;
   Excess worst{0, limit, "nothing that the scene claims changes", ""};
@@ -113,10 +114,12 @@ Value steadiness(const char* name, const std::vector<Standard>& standards,
                      advice);
     }
     for (std::size_t i = 0; i < standards.size(); ++i) {
-      const auto& [claim, expected, seen] = standards[i];
+      const auto& [claim, expected, seen, negligible, drift] = standards[i];
       const double plain = outcomes[0].values[i];
       const double other = outcomes[run].values[i];
-      const double scale = std::max({seen.max - seen.min, std::abs(plain) / 10, least_scale});
+      const double scale =
+          std::max({seen.max - seen.min, std::abs(plain) / 10,
+                    change_made == Altered::start ? negligible + drift : negligible, 1e-300});
       const double change = std::abs(other - plain) / scale;
       const bool excused = change > limit && std::min(plain, other) >= expected.min &&
                            std::max(plain, other) <= expected.max;
@@ -135,7 +138,7 @@ Value second_opinion(const Simulation& plain, const std::vector<Standard>& stand
                    "there is no second opinion, since only Bullet can step its objects", "");
   }
   const Value test =
-      steadiness("engine", standards, outcomes, Altered::engine, 0.01,
+      steadiness("engine", standards, outcomes, Altered::engine,
                  "The result depends on how contacts and joints are solved. Raise world.rate "
                  "and world.iterations until the engines agree, or search with several trials.");
   std::vector<std::string> soft;
@@ -229,12 +232,15 @@ Value audit(const Value& document, const Host& host) {
     tests = {verdict("stability", {unlimited}, outcomes[0].divergence,
                      "Nothing else can be judged until the scene runs to its end.")};
   } else {
-    // A nudge alone makes a free body drift, which is no sensitivity.
-    tests = {steadiness("refinement", standards, outcomes, Altered::step, 0.01,
+    const std::vector<double> unscaled(accounts.length_scales.size(), 1);
+    for (std::size_t i = 0; i < claims.size(); ++i) {
+      standards[i].negligible = claims[i].negligible(accounts.length_scales, 0.01);
+      standards[i].drift = claims[i].negligible(unscaled, 10 * nudge_speed * plain.time());
+    }
+    tests = {steadiness("refinement", standards, outcomes, Altered::step,
                         "The result depends on the step. Raise world.rate until refining no longer "
                         "changes it, and search again there."),
              steadiness("sensitivity", standards, outcomes, Altered::start,
-                        0.01 + 10 * nudge_speed * plain.time(),
                         "This run was luck. Report the spread over several starts, or search with "
                         "several trials and noise.")};
     for (const Value& test : bookkeeping(accounts)) tests.push_back(test);

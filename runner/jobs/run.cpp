@@ -1,7 +1,10 @@
 #include "runner/jobs/run.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "runner/audit/accounts.h"
 #include "runner/document/document.h"
 #include "runner/document/path.h"
 #include "runner/output/plot.h"
@@ -47,6 +50,19 @@ std::vector<std::string> scenery_of(const Simulation& simulation) {
     if (!simulation.cast().moves(i++)) names.push_back(model.name);
   }
   return names;
+}
+
+void warn_of(const Accounts& accounts) {
+  if (const Excess& overlap = accounts.first_overlap; overlap.share() > 1) {
+    warn(fmt::format("{} start {:.3g} m inside each other, and may be thrown apart", overlap.where,
+                     overlap.size));
+  }
+  if (const Excess& energy = accounts.energy; energy.share() > 1) {
+    warn(
+        fmt::format("{:.3g} J came from nowhere {}, so the result may be an artefact; `wriggle "
+                    "audit` says more",
+                    energy.size, energy.where));
+  }
 }
 
 /// All that is written while a simulation runs.
@@ -133,11 +149,12 @@ Value run(const Value& document, const RunOptions& options, const Host& host) {
 
   Outputs outputs(simulation, options);
   try {
-    for (outputs.sample(); !simulation.finished(); outputs.sample()) {
-      simulation.step();
+    outputs.sample();
+    warn_of(keep_accounts(simulation, [&] {
+      outputs.sample();
       if (simulation.steps() % 1024 == 0)
         host.progress.update(simulation.time() / simulation.scene().duration, {});
-    }
+    }));
   } catch (const Error& error) {
     if (error.status() == Status::diverged) outputs.commit();
     throw;

@@ -1,7 +1,5 @@
 #include "runner/output/trace.h"
 
-#include <algorithm>
-
 #include "formats/csv.h"
 #include "formats/plain_text.h"
 #include "runner/error.h"
@@ -23,12 +21,13 @@ std::vector<std::string> of_each_actor(const Simulation& simulation,
 Trace::Trace(const Simulation& source, const std::vector<std::string>& patterns)
     : simulation(source) {
   const Channels& all = source.channels();
+  std::vector<bool> taken(all.size());
   for (const std::string& pattern : patterns) {
     const std::vector<std::size_t> found = all.matching(pattern);
     if (found.empty()) throw Error(all.no_match(pattern));
     for (const std::size_t index : found) {
-      if (all[index].name != "time" && std::ranges::count(channels, &all[index]) == 0)
-        channels.push_back(&all[index]);
+      if (all[index].name != "time" && !taken[index]) channels.push_back(&all[index]);
+      taken[index] = true;
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "formats/plain_text.h"
@@ -32,9 +33,12 @@ std::vector<std::size_t> Channels::matching(std::string_view pattern,
     if (const auto exact = find(pattern); exact && has_role(*exact)) found.push_back(*exact);
     return found;
   }
-  for (std::size_t i = 0; i < entries_.size(); ++i) {
-    if (has_role(i) && matches(pattern, entries_[i].name)) found.push_back(i);
+  const std::string_view stem = pattern.substr(0, pattern.find('*'));
+  for (auto it = index_.lower_bound(stem); it != index_.end() && it->first.starts_with(stem);
+       ++it) {
+    if (has_role(it->second) && matches(pattern, it->first)) found.push_back(it->second);
   }
+  std::ranges::sort(found);
   return found;
 }
 

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <utility>
 
+#include "physics/collision/hull.h"
 #include "runner/watching/live_scene.h"
 
 namespace wriggle::viewer {
@@ -56,8 +57,11 @@ void Viewport::load(const Content& content) {
     for (auto drawn = stage.bodies.begin();
          const Body* body : bench_.scene()->simulation().world().bodies()) {
       drawn->parts = body->info().parts;
-      for (Part& part : drawn->parts)
+      for (Part& part : drawn->parts) {
         part.colour = drawn->moves ? Colour{0.3F, 0.7F, 0.9F, 0.5F} : part.colour;
+        if (part.shape.mesh && !part.shape.hollow)
+          part.shape.mesh = std::make_shared<Hull>(convex_hull(part.shape.mesh->vertices));
+      }
       ++drawn;
     }
   }

@@ -51,8 +51,9 @@ struct Shape {
   Vec3 size{};               ///< m; a box's full extents.
   double radius = 0;         ///< m
   double length = 0;         ///< m, along z; a capsule's is between the centres of its caps.
-  std::shared_ptr<const Mesh> mesh{};          ///< Collides as its convex hull.
+  std::shared_ptr<const Mesh> mesh{};          ///< Collides as its convex hull, unless `hollow`.
   std::shared_ptr<const HeightField> field{};  ///< A smooth surface, solid below. It has no mass.
+  bool hollow = false;                         ///< Whether a mesh collides by its triangles.
 };
 
 /// One of the shapes that a body is made of.
