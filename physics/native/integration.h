@@ -7,7 +7,7 @@
 namespace wriggle::native {
 
 /// rad or m in a step. A tree with a faster joint is kept from gaining energy by `take_back_gain`.
-inline constexpr double fastest_unwatched_turn = 0.05;
+inline constexpr double fastest_unwatched_turn = 0.1;
 
 /// The centrifugal, Coriolis and gyroscopic torque and force at a body's centre, in a frame that
 /// moves steadily by `frame`.

@@ -8,6 +8,8 @@ PLAIN = ("--plugin", library("plain"))
 
 # The scenes that do not meet their `expect` in the engine that they do not name, and why.
 EXCEPTIONS = {
+    "muscle/walk_spring": "its champion hops, and gets 18% less far in Bullet until `refine: 4`",
+    "snake/concertina": "it lives on wedging against walls, and gets 17% less far in Bullet",
 }
 
 
@@ -90,10 +92,13 @@ models:
 
 class ShippedScenes(Case):
     def test_each_does_as_it_expects_in_its_other_engine(self):
+        # Beside it, a scene that expects only the results of a search may be skipped.
+        passing = self.write("a.yaml", "duration: 0.1\nmodels: {g: {type: plane}}\n"
+                                       "expect: {time: {min: 0}}")
         for path in sorted(SCENES.glob("*/[!_]*.yaml")):
             name = f"{path.parent.name}/{path.stem}"
             with self.subTest(name):
                 own = self.ask("run", path, "--set", "duration=0.01")["engine"]
                 other = "native" if own == "bullet" else "bullet"
-                self.call("check", path, "--set", f"world.engine={other}", "--threads", 1,
+                self.call("check", path, passing, "--set", f"world.engine={other}", "--threads", 1,
                           status=int(name in EXCEPTIONS))
