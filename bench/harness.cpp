@@ -10,6 +10,7 @@
 #include <chrono>
 #include <ctime>
 #include <fstream>
+#include <regex>
 
 #include "runner/document/document.h"
 #include "runner/error.h"
@@ -136,6 +137,27 @@ std::optional<PeerResult> mujoco(const fs::path& model, const std::vector<double
   }
   result.name = "MuJoCo " + result.name;
   return result;
+}
+
+std::string go1_peer(const fs::path& file) {
+  std::string model = read_file(file, 1U << 20U);
+  const auto replace = [&](const char* pattern, const char* by) {
+    model = std::regex_replace(model, std::regex(pattern), by);
+  };
+  replace("<mesh [^>]*>|<geom [^>]*class=\"visual\"[^>]*>", "");
+  replace("<option [^>]*>", R"(<option cone="pyramidal" timestep="0.004166666666666667"/>)");
+  replace("<geom group=\"3\"", R"(<geom conaffinity="0" group="3")");
+  replace("<worldbody>", R"(<worldbody><geom type="plane" size="0 0 1"/>)");
+  return model;
+}
+
+Value as_go1(const Value& dog, const fs::path& urdf) {
+  std::string stance;
+  for (const char* leg : {"FR", "FL", "RR", "RL"})
+    stance += fmt::format("{0}_thigh_joint: 0.8, {0}_calf_joint: -1.6, ", leg);
+  Value document = with_setting(dog, "models.dog.joints=null");
+  document = with_setting(document, "models.dog.joints={" + stance + "}");
+  return with_setting(document, "models.dog.file", fs::absolute(urdf).string());
 }
 
 void report(const std::string& what, const std::string& figure) {

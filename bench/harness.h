@@ -55,6 +55,12 @@ std::optional<PeerResult> mujoco(const std::filesystem::path& model,
 std::string snake_peer_on(const Value& hills);
 std::string rover_peer_on(const Value& hills);
 
+/// Menagerie's file with no visual meshes, a pyramidal cone, our step, and a ground that alone
+/// collides with it.
+std::string go1_peer(const std::filesystem::path& file);
+/// A scene of our own dog, with Unitree's Go1 in its place.
+Value as_go1(const Value& dog, const std::filesystem::path& urdf);
+
 void report(const std::string& what, const std::string& figure);
 
 /// Ours and the peer's, in simulated seconds for each CPU second, and their ratio.
@@ -70,5 +76,8 @@ void hydrostats();
 void muscles();
 void rover();
 void traverses();
+void ars();
+void harder_tasks();
+void rocks();
 
 }  // namespace wriggle::bench

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <regex>
 
 #include "bench/harness.h"
 #include "runner/document/document.h"
@@ -90,27 +89,8 @@ void compare_dog(const std::string& name, const Value& trot, const fs::path& pee
   report_trot(trot);
 }
 
-/// Menagerie's file with no visual meshes, a pyramidal cone, our step, and a ground that alone
-/// collides with it.
-std::string go1_peer(const fs::path& file) {
-  std::string model = read_file(file, 1U << 20U);
-  const auto replace = [&](const char* pattern, const char* by) {
-    model = std::regex_replace(model, std::regex(pattern), by);
-  };
-  replace("<mesh [^>]*>|<geom [^>]*class=\"visual\"[^>]*>", "");
-  replace("<option [^>]*>", R"(<option cone="pyramidal" timestep="0.004166666666666667"/>)");
-  replace("<geom group=\"3\"", R"(<geom conaffinity="0" group="3")");
-  replace("<worldbody>", R"(<worldbody><geom type="plane" size="0 0 1"/>)");
-  return model;
-}
-
 void go1(const fs::path& urdf, const fs::path& mjcf) {
-  std::string stance;
-  for (const char* leg : {"FR", "FL", "RR", "RL"})
-    stance += fmt::format("{0}_thigh_joint: 0.8, {0}_calf_joint: -1.6, ", leg);
-  Value trot = scene("robot/trot.yaml", {"models.dog.joints=null", "models.dog.stiffness=100",
-                                         "models.dog.joints={" + stance + "}"});
-  trot = with_setting(trot, "models.dog.file", fs::absolute(urdf).string());
+  const Value trot = as_go1(scene("robot/trot.yaml", {"models.dog.stiffness=100"}), urdf);
   const ScratchFolder scratch;
   write_file(scratch.path / "go1.xml", go1_peer(mjcf));
   compare_dog("Unitree's Go1 from its URDF, against Menagerie's", trot, scratch.path / "go1.xml");

@@ -14,11 +14,18 @@ int main(int count, char** words) {
     void (*run)();
   };
   const std::array all{
-      Benchmark{"snake", bench::snake},          Benchmark{"contact_snake", bench::contact_snake},
-      Benchmark{"cluster", bench::cluster},      Benchmark{"assembly", bench::assembly},
-      Benchmark{"rover", bench::rover},          Benchmark{"traverses", bench::traverses},
-      Benchmark{"hydrostat", bench::hydrostats}, Benchmark{"muscle", bench::muscles},
+      Benchmark{"snake", bench::snake},
+      Benchmark{"contact_snake", bench::contact_snake},
+      Benchmark{"cluster", bench::cluster},
+      Benchmark{"assembly", bench::assembly},
+      Benchmark{"rover", bench::rover},
+      Benchmark{"traverses", bench::traverses},
+      Benchmark{"hydrostat", bench::hydrostats},
+      Benchmark{"muscle", bench::muscles},
       Benchmark{"lanes", bench::lanes},
+      Benchmark{"ars", bench::ars},
+      Benchmark{"harder_tasks", bench::harder_tasks},
+      Benchmark{"rocks", bench::rocks},
   };
   const std::vector<std::string_view> wanted(words + 1, words + count);
   for (const std::string_view name : wanted) {

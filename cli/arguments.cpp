@@ -150,9 +150,12 @@ void add_simulating_commands(CLI::App& app, Arguments& a) {
     render.camera();
   }
   {
-    Command write(app, a, "export", "Write a motion for Blender and its kin");
+    Command write(app, a, "export", "Write a motion for Blender and its kin, or a controller in C");
     write.paths("SCENE", "A scene, a recording or a result folder");
-    write.text("--out", "FILE", a.render.out, "A .glb, or a .bvh for a skeleton")->required();
+    write
+        .text("--out", "FILE", a.render.out,
+              "A .glb, a .bvh for a skeleton, or a .c for the controllers")
+        ->required();
     write.number("--fps", "N", a.render.fps, {1e-3, 1e4}, "Frames a second; 30 by default");
   }
 }

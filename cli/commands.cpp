@@ -14,6 +14,7 @@
 #include "runner/jobs/audit.h"
 #include "runner/jobs/evolve.h"
 #include "runner/jobs/export_bvh.h"
+#include "runner/jobs/export_c.h"
 #include "runner/jobs/inspect.h"
 #include "runner/jobs/inspect_file.h"
 #include "runner/jobs/plan.h"
@@ -91,8 +92,13 @@ Outcome do_export(const Arguments& arguments, const Host& host) {
   const std::filesystem::path& out = arguments.render.out;
   const std::string extension = lowered(out.extension().string());
   if (extension == ".glb") return do_export_gltf(arguments, host);
+  if (extension == ".c") {
+    if (arguments.render.fps) throw Error("--fps is for motions; a controller has its own `rate`");
+    const Value result = export_c(scene_of(arguments), out, host);
+    return {result, fmt::format("Wrote {} and {}\n", out.string(), result["header"].text())};
+  }
   if (extension != ".bvh")
-    throw Error(out.string() + ": cannot tell the format: the name must end in .glb or .bvh");
+    throw Error(out.string() + ": cannot tell the format: the name must end in .glb, .bvh or .c");
   const double fps = arguments.render.fps.value_or(exported_fps);
   const int frames = export_bvh(*motion_of(arguments, host), out, fps);
   return wrote(out, {frames, (frames - 1) / fps});

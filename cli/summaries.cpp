@@ -126,15 +126,25 @@ std::string summary_of_evolve(const Value& result) {
         fmt::format("{}{} in {}", scores.empty() ? "" : " and ",
                     engine.value ? brief(engine.value) : "nothing", engine_in_words(engine.key));
   }
+  std::string more;
+  if (const Value& unseen = best["held_out"]) {
+    more += fmt::format("On {} draws that were held out it scores {}, and is cut off in {}.\n",
+                        brief(unseen["draws"]),
+                        unseen["fitness"] ? brief(unseen["fitness"]) : "nothing",
+                        brief(unseen["falls"]));
+  }
+  if (const Value& front = result["front"])
+    more += fmt::format("The front has {} points: see front.svg and front/ there.\n",
+                        front.items().size());
   return fmt::format(
       "Tried {} candidates in {} ({:.0f} simulated s, in {}){}.\n"
       "The champion, from generation {}, scores {}; {} in the search and {} refined.\n{}"
-      "Its scene is {}\n{}",
+      "Its scene is {}\n{}{}",
       exact_text(result["evaluations"].number()), duration_text(result["wall_seconds"].number()),
       result["simulated_seconds"].number(), result["lanes"].number() != 0 ? "lanes" : "single runs",
       failed > 0 ? fmt::format("; {} failed", failed) : "", brief(best["generation"]), scores,
       brief(best["search_fitness"]), brief(best["refined_fitness"]), settings_table(best["genes"]),
-      best["scene"].text(),
+      best["scene"].text(), more,
       archive ? fmt::format("{} cells ({:.0f}%) are filled: see archive.svg and cells/ there.\n",
                             brief(archive["filled"]), 100 * archive["coverage"].number())
               : "");

@@ -12,7 +12,7 @@ class Constant final : public Controller {
   }
 
   void start(Wiring& wiring) override {
-    for_each_actuator(values_, wiring.actuators().size(), "value");
+    count_ = for_each_actuator(values_, wiring.actuators().size(), "value").size();
   }
 
   void control(const Tick& tick) override {
@@ -20,7 +20,13 @@ class Constant final : public Controller {
       tick.actuators[i] = values_[i % values_.size()];
   }
 
+  [[nodiscard]] std::optional<CCode> c_code() const override {
+    return CCode{"for (int i = 0; i < count; ++i) actuators[i] = values[i];\n",
+                 {{"count", count_}, {"values", for_each_actuator(values_, count_, "value")}}};
+  }
+
  private:
+  std::size_t count_ = 0;
   std::vector<double> values_{0};
 };
 

@@ -14,10 +14,14 @@ void add_serpenoid(Registry& registry);
 void add_cpg(Registry& registry);
 void add_pulse(Registry& registry);
 void add_recurrent_net(Registry& registry);
+void add_mlp(Registry& registry);
 void add_playback(Registry& registry);
 void add_ga(Registry& registry);
 void add_cma_es(Registry& registry);
 void add_map_elites(Registry& registry);
+void add_ars(Registry& registry);
+void add_openai_es(Registry& registry);
+void add_nsga2(Registry& registry);
 
 /// `values` repeated to give one for each of `count` actuators. Refuses the key `parameter` if that
 /// does not come out even.

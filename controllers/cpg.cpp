@@ -4,6 +4,34 @@
 namespace wriggle {
 namespace {
 
+constexpr const char* cpg_in_c =
+    R"(float *const phases = state, *const radii = phases + count, *const starts = radii + count;
+float *const onset = starts + count;
+const int first_tick = *onset == 0;
+enum { onto_phase, onto_amplitude, onto_offset, onto_steer };
+float fed[count][4] = {{0}};
+float mean_sin = 0, mean_cos = 0;
+for (int r = 0; r < routes; ++r) fed[oscillator[r]][onto[r]] += gains[r] * sensors[sensor[r]];
+for (int i = 0; i < count; ++i) {
+  mean_sin += sinf(phases[i] - shifts[i]) / count;
+  mean_cos += cosf(phases[i] - shifts[i]) / count;
+}
+*onset += ease * (1 - *onset);
+for (int i = 0; i < count; ++i) {
+  const float turn = fminf(fmaxf(steer + fed[i][onto_steer], -1), 1);
+  const float sought = amplitudes[i] * (1 + turn * steer_amplitudes[i]) + fed[i][onto_amplitude];
+  const float offset = offsets[i] + fed[i][onto_offset] + turn * steer_offsets[i];
+  const float own = phases[i] - shifts[i];
+  const float rate = angular_frequency + pull * (mean_sin * cosf(own) - mean_cos * sinf(own)) +
+                     fed[i][onto_phase] * cosf(phases[i]);
+  if (first_tick) starts[i] = actuators[i];
+  radii[i] += ease * (sought - radii[i]);
+  actuators[i] = starts[i] + *onset * (offset - starts[i]) + radii[i] * sinf(phases[i]);
+  phases[i] += dt * rate;
+  phases[i] -= 6.2831853f * roundf(phases[i] / 6.2831853f);
+}
+)";
+
 struct Feedback {
   std::string sensor;
   FeedbackRoute::Onto onto = FeedbackRoute::Onto::steer;
@@ -94,6 +122,38 @@ class Cpg final : public KernelController<Oscillators> {
     state.add("radii", kernel_.radii);
     state.add("onset", kernel_.onset);
     state.add("starts", kernel_.starts);
+  }
+
+  [[nodiscard]] std::optional<CCode> c_code() const override {
+    const Oscillators<double>& k = kernel_;
+    std::vector<std::size_t> onto;
+    std::vector<std::size_t> sensor;
+    std::vector<std::size_t> oscillator;
+    for (const FeedbackRoute& route : k.routes) {
+      onto.push_back(static_cast<std::size_t>(route.onto));
+      sensor.push_back(route.sensor);
+      oscillator.push_back(route.oscillator);
+    }
+    std::vector<double> state = k.phases;
+    state.resize(3 * count_ + 1);
+    return CCode{cpg_in_c,
+                 {{"count", count_},
+                  {"routes", k.routes.size()},
+                  {"dt", k.dt},
+                  {"angular_frequency", 2 * pi * k.frequency},
+                  {"pull", std::min(k.coupling, 1 / k.dt)},
+                  {"ease", k.dt / (k.dt + k.rise)},
+                  {"steer", k.steer},
+                  {"amplitudes", k.amplitudes},
+                  {"offsets", k.offsets},
+                  {"shifts", k.shifts},
+                  {"steer_offsets", k.steer_offsets},
+                  {"steer_amplitudes", k.steer_amplitudes},
+                  {"onto", onto},
+                  {"sensor", sensor},
+                  {"oscillator", oscillator},
+                  {"gains", k.gains}},
+                 state};
   }
 
  private:

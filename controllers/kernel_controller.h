@@ -17,6 +17,9 @@ class KernelController : public Controller {
     auto made = std::make_unique<InLanes>();
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
       const Kernel<double>& one = static_cast<const KernelController*>(block[lane])->kernel_;
+      if constexpr (requires { one.layout.widths; }) {
+        if (one.layout != kernel_.layout) return nullptr;
+      }
       Kernel<double>::pair_up(one, made->kernel, CopyTo{lane});
     }
     return made;
@@ -36,7 +39,21 @@ class KernelController : public Controller {
     }
   };
 
-  struct InLanes final : ControllerLanes {
+  struct CopyBetween {
+    std::size_t lane, from_lane;
+
+    void operator()(const Lanes& from, Lanes& to) const { to[lane] = from[from_lane]; }
+    void operator()(const std::vector<Lanes>& from, std::vector<Lanes>& to) const {
+      for (std::size_t i = 0; i < from.size(); ++i) (*this)(from[i], to[i]);
+    }
+  };
+
+  struct InLanes final : RefillableLanes {
+    void refill(std::size_t lane, const RefillableLanes& from, std::size_t from_lane) override {
+      Kernel<Lanes>::pair_up(static_cast<const InLanes&>(from).kernel, kernel,
+                             CopyBetween{lane, from_lane});
+    }
+
     void control(double /*time*/, std::span<const Lanes> sensors,
                  std::span<Lanes> actuators) override {
       tick(kernel, sensors, actuators);

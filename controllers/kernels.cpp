@@ -171,6 +171,61 @@ HWY_INLINE void advance(Slice<T> s, Oscillators<T>& cpg, std::span<const T> sens
   }
 }
 
+template <class T>
+HWY_INLINE void advance(Slice<T> s, Perceptron<T>& net, std::span<const T> sensors,
+                        std::span<T> actuators) {
+  using V = typename Slice<T>::V;
+  const PerceptronLayout& layout = net.layout;
+  const auto within = [&](V x, double most)
+                          HWY_ATTR { return hn::Min(hn::Max(x, s.all(-most)), s.all(most)); };
+  T* next = net.values.data();
+  for (std::size_t i = 0; i < sensors.size(); ++i) {
+    s.put(*next++, within((s.get(sensors[i]) - s.get(net.means[i])) * s.get(net.gains[i]),
+                          net.widest_input));
+  }
+  for (const T& command : net.commands) s.put(*next++, s.get(command));
+  if (layout.clocked) {
+    const V phase = s.all(full_turn) * s.get(net.turns);
+    s.put(*next++, s.sin(phase));
+    s.put(*next++, s.cos(phase));
+    const V turns = MulAdd(s.all(layout.dt), s.get(net.frequency), s.get(net.turns));
+    s.put(net.turns, turns - hn::Round(turns));
+  }
+  for (std::size_t i = 0; layout.recurrent && i < actuators.size(); ++i)
+    s.put(*next++, s.get(net.outputs[i]));
+
+  const T* weight = net.weights.data();
+  const T* below = net.values.data();
+  for (std::size_t layer = 1; layer < layout.widths.size(); ++layer) {
+    const std::size_t inputs = layout.widths[layer - 1];
+    for (std::size_t n = 0; n < layout.widths[layer]; ++n, weight += inputs + 1) {
+      // Two sums, so that the CPU need not wait for each product in turn.
+      V even = s.get(weight[inputs]);
+      V odd = s.all(0);
+      for (std::size_t k = 0; k + 1 < inputs; k += 2) {
+        even = MulAdd(s.get(weight[k]), s.get(below[k]), even);
+        odd = MulAdd(s.get(weight[k + 1]), s.get(below[k + 1]), odd);
+      }
+      if (inputs % 2 != 0) even = MulAdd(s.get(weight[inputs - 1]), s.get(below[inputs - 1]), even);
+      s.put(next[n], even + odd);
+    }
+    // tanh x = 2 / (1 + exp(−2 x)) − 1
+    for (std::size_t n = 0; layer + 1 < layout.widths.size() && n < layout.widths[layer]; ++n)
+      s.put(next[n], MulAdd(s.all(2), s.sigmoid(s.all(2) * s.get(next[n])), s.all(-1)));
+    below = next;
+    next += layout.widths[layer];
+  }
+
+  const auto first_tick = s.get(net.begun) == s.all(0);
+  s.put(net.begun, s.all(1));
+  for (std::size_t i = 0; i < actuators.size(); ++i) {
+    const V start =
+        s.put(net.starts[i], hn::IfThenElse(first_tick, s.get(actuators[i]), s.get(net.starts[i])));
+    const V output = s.put(net.outputs[i], within(s.get(below[i]), 1));
+    s.put(actuators[i], MulAdd(s.get(net.scales[i]), output, start));
+  }
+}
+
 template <template <class> class Kernel, class T>
 void run(Kernel<T>& kernel, std::span<const T> sensors, std::span<T> actuators) {
   const std::size_t width = Slice<T>::alone ? 1 : lane_count;
@@ -180,8 +235,9 @@ void run(Kernel<T>& kernel, std::span<const T> sensors, std::span<T> actuators) 
 }
 
 KernelTable kernel_table() {
-  return {run<Wave, double>, run<Wave, Lanes>,         run<Net, double>,
-          run<Net, Lanes>,   run<Oscillators, double>, run<Oscillators, Lanes>};
+  return {run<Wave, double>,       run<Wave, Lanes>,         run<Net, double>,
+          run<Net, Lanes>,         run<Oscillators, double>, run<Oscillators, Lanes>,
+          run<Perceptron, double>, run<Perceptron, Lanes>};
 }
 
 }  // namespace

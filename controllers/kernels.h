@@ -1,7 +1,8 @@
 // The equations of the controllers that have lanes. Each is written once, in kernels.cpp, for `T`
 // as `double` (one controller) or as `Lanes` (a block of them).
 //
-// `pair_up(one, block, visit)` calls `visit` on each field of the one with its twin in the block.
+// `pair_up(one, block, visit)` calls `visit` on each parameter and state of the one with its twin
+// in the block.
 #pragma once
 
 #include <wriggle/lanes.h>
@@ -24,6 +25,7 @@ struct Wave {
     visit(a.frequency, b.frequency);
     visit(a.lag, b.lag);
     visit(a.offset, b.offset);
+    visit(a.turns, b.turns);
     b.dt = a.dt;
   }
 };
@@ -101,9 +103,56 @@ struct Oscillators {
     visit(a.gains, b.gains);
     visit(a.phases, b.phases);
     visit(a.radii, b.radii);
+    visit(a.onset, b.onset);
     visit(a.starts, b.starts);
     b.routes = a.routes;
     b.dt = a.dt;
+  }
+};
+
+/// What a `Perceptron`'s candidates share.
+struct PerceptronLayout {
+  /// Of each layer, from the inputs to the outputs. The inputs are the sensors, the commands, any
+  /// clock's sine and cosine, and any last outputs.
+  std::vector<std::size_t> widths;
+  bool clocked = false;
+  bool recurrent = false;
+  double dt = 0;
+
+  bool operator==(const PerceptronLayout&) const = default;
+};
+
+/// A feed-forward net with tanh in its hidden layers.
+template <class T>
+struct Perceptron {
+  /// A normalised sensor is kept within this, so that one wild reading does not swamp the others.
+  static constexpr double widest_input = 10;
+
+  PerceptronLayout layout;
+  std::vector<T> weights;       ///< Layer by layer, each neuron's weights and then its bias.
+  std::vector<T> means, gains;  ///< Of each sensor. A gain is 1 over its deviation.
+  std::vector<T> commands;
+  std::vector<T> scales;  ///< Of each actuator.
+  T frequency{};
+  T turns{};               ///< State: the clock's phase, within [−½, ½].
+  T begun{};               ///< State: 1 after the first tick.
+  std::vector<T> starts;   ///< State: what the actuators held before it.
+  std::vector<T> outputs;  ///< State: from −1 to 1.
+  std::vector<T> values;   ///< Of all neurons, inputs first, as the last tick left them.
+
+  static void pair_up(const auto& a, auto& b, const auto& visit) {
+    visit(a.weights, b.weights);
+    visit(a.means, b.means);
+    visit(a.gains, b.gains);
+    visit(a.commands, b.commands);
+    visit(a.scales, b.scales);
+    visit(a.frequency, b.frequency);
+    visit(a.turns, b.turns);
+    visit(a.begun, b.begun);
+    visit(a.starts, b.starts);
+    visit(a.outputs, b.outputs);
+    b.values.resize(a.values.size());
+    b.layout = a.layout;
   }
 };
 
@@ -113,7 +162,8 @@ using Ticker = void (*)(Kernel<T>&, std::span<const T> sensors, std::span<T> act
 
 using KernelTable =
     std::tuple<Ticker<Wave, double>, Ticker<Wave, Lanes>, Ticker<Net, double>, Ticker<Net, Lanes>,
-               Ticker<Oscillators, double>, Ticker<Oscillators, Lanes>>;
+               Ticker<Oscillators, double>, Ticker<Oscillators, Lanes>, Ticker<Perceptron, double>,
+               Ticker<Perceptron, Lanes>>;
 
 /// Those for the widest SIMD that the CPU has.
 KernelTable best_kernels();

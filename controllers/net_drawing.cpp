@@ -50,4 +50,38 @@ void draw_net(const Net<double>& net, const Vec3& body, double width, Drawing& d
   }
 }
 
+void draw_net(const Perceptron<double>& net, const Vec3& body, double width, Drawing& drawing) {
+  constexpr std::size_t most_lines = 300;  // For each layer.
+  const std::vector<std::size_t>& widths = net.layout.widths;
+  const auto place = [&](std::size_t layer, std::size_t i) {
+    const double across = (static_cast<double>(i) + 0.5) / static_cast<double>(widths[layer]);
+    const double down = static_cast<double>(layer) / static_cast<double>(widths.size() - 1);
+    return body + Vec3{width * (0.5 - across), 0, width * (0.55 - 0.3 * down)};
+  };
+  const double radius =
+      width / (2.5 * std::max(16.0, static_cast<double>(std::ranges::max(widths))));
+  const double* value = net.values.data();
+  const double* weights = net.weights.data();
+  for (std::size_t layer = 0; layer < widths.size(); ++layer) {
+    for (std::size_t i = 0; i < widths[layer]; ++i)
+      drawing.balls.push_back({place(layer, i), radius, tint(*value++)});
+    if (layer == 0) continue;
+
+    const std::size_t stride = widths[layer - 1] + 1;
+    std::vector<std::size_t> shown;
+    for (std::size_t k = 0; k < stride * widths[layer]; ++k) {
+      if (k % stride + 1 < stride && weights[k] != 0) shown.push_back(k);
+    }
+    const auto end =
+        shown.begin() + static_cast<std::ptrdiff_t>(std::min(shown.size(), most_lines));
+    std::ranges::partial_sort(shown, end, std::greater(),
+                              [&](std::size_t k) { return std::abs(weights[k]); });
+    for (const std::size_t k : std::span(shown.begin(), end)) {
+      drawing.lines.push_back({place(layer - 1, k % stride), place(layer, k / stride),
+                               tint(weights[k] / std::abs(weights[shown[0]]))});
+    }
+    weights += stride * widths[layer];
+  }
+}
+
 }  // namespace wriggle

@@ -11,4 +11,7 @@ namespace wriggle {
 /// activity.
 void draw_net(const Net<double>& net, const Vec3& body, double width, Drawing& drawing);
 
+/// The same for one net. Of a large one it leaves out the weaker weights.
+void draw_net(const Perceptron<double>& net, const Vec3& body, double width, Drawing& drawing);
+
 }  // namespace wriggle

@@ -7,6 +7,21 @@
 namespace wriggle {
 namespace {
 
+constexpr const char* pulse_in_c = R"(for (int i = 0; i < count; ++i) {
+  const int j = i % joints;
+  const float phase = state[0] - (float)j * joint_phase - (float)(i / joints) * leg_phase;
+  const float whole = attack[j] + pause[j] + decay[j];
+  const float at = (phase - floorf(phase)) * fmaxf(1, whole);
+  const float level = at < attack[j]              ? at / attack[j]
+                      : at < attack[j] + pause[j] ? 1
+                      : at < whole                ? (whole - at) / decay[j]
+                                                  : 0;
+  actuators[i] = low[i] + level * (high[i] - low[i]);
+}
+state[0] += turns_per_tick;
+state[0] -= floorf(state[0]);
+)";
+
 /// Glette and Hovin's gait controller, their figure 6.
 class Pulse final : public Controller {
  public:
@@ -28,6 +43,7 @@ class Pulse final : public Controller {
     for (const Channel& actuator : wiring.actuators()) {
       ranges_.push_back(actuator.range.bounded() ? actuator.range : Range{0, 1});
     }
+    period_ = wiring.period();
     changed();
   }
 
@@ -55,6 +71,27 @@ class Pulse final : public Controller {
 
   void state(State& state) override { state.add("turns", turns_); }
 
+  [[nodiscard]] std::optional<CCode> c_code() const override {
+    std::vector<double> low;
+    std::vector<double> high;
+    for (const Range& range : ranges_) {
+      low.push_back(range.min);
+      high.push_back(range.max);
+    }
+    return CCode{pulse_in_c,
+                 {{"count", ranges_.size()},
+                  {"joints", attack_.size()},
+                  {"attack", attack_},
+                  {"pause", pause_},
+                  {"decay", decay_},
+                  {"joint_phase", joint_phase_},
+                  {"leg_phase", leg_phase_},
+                  {"low", low},
+                  {"high", high},
+                  {"turns_per_tick", frequency_ * period_}},
+                 {turns_}};
+  }
+
  private:
   /// Parts that come to more than a period are squeezed into one.
   [[nodiscard]] double level(std::size_t joint, double phase) const {
@@ -73,6 +110,7 @@ class Pulse final : public Controller {
   double leg_phase_ = 0.5;
 
   std::vector<Range> ranges_;
+  double period_ = 0;
   double turns_ = 0;
 };
 

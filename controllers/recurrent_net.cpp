@@ -9,6 +9,32 @@ namespace {
 
 constexpr std::size_t most_weights = 1'000'000;
 
+constexpr const char* recurrent_net_in_c = R"(float *const outputs = state;
+float seen[1 + sensor_count + count] = {0};
+for (int i = 0; i < sensor_count; ++i) seen[1 + i] = sensors[i];
+for (int i = 0; i < count; ++i) seen[1 + sensor_count + i] = outputs[2 * i] - outputs[2 * i + 1];
+for (int i = 0; i < count; ++i) {
+  const float *weight = weights + starts[i];
+  float *const potentials = state + 2 * count + i * (hidden + 2);
+  float fired[hidden + 2];
+  for (int n = 0; n < hidden + 2; ++n) {
+    float sum = 0;
+    if (n < hidden) {
+      for (int k = 0; k < inputs; ++k) sum += *weight++ * seen[sources[i * inputs + k]];
+    } else {
+      for (int h = 0; h < hidden; ++h) sum += *weight++ * fired[h];
+      sum += *weight++ * outputs[2 * i + n - hidden];
+      sum += *weight++ * outputs[2 * i + 1 - (n - hidden)];
+    }
+    potentials[n] += leak * (sum - potentials[n]);
+    fired[n] = 1 / (1 + expf(fminf(-potentials[n] * (3 + 0.4f * *weight++), 40)));
+  }
+  outputs[2 * i] = fired[hidden];
+  outputs[2 * i + 1] = fired[hidden + 1];
+  actuators[i] = middles[i] + spans[i] * scale * (fired[hidden] - fired[hidden + 1]);
+}
+)";
+
 enum class From { nothing, sensor, output };
 
 /// An input of one net.
@@ -110,6 +136,25 @@ class RecurrentNet final : public KernelController<Net> {
     if (show_ > 0) draw_net(kernel_, body, show_, drawing);
   }
 
+  [[nodiscard]] std::optional<CCode> c_code() const override {
+    const NetLayout& layout = kernel_.layout;
+    std::vector<double> state = kernel_.outputs;
+    state.insert(state.end(), kernel_.potentials.begin(), kernel_.potentials.end());
+    return CCode{recurrent_net_in_c,
+                 {{"count", layout.middles.size()},
+                  {"sensor_count", sensors_},
+                  {"inputs", layout.inputs},
+                  {"hidden", layout.hidden},
+                  {"leak", kernel_.leak},
+                  {"scale", kernel_.scale},
+                  {"starts", layout.starts},
+                  {"sources", layout.sources},
+                  {"middles", layout.middles},
+                  {"spans", layout.spans},
+                  {"weights", kernel_.weights}},
+                 state};
+  }
+
  private:
   /// The sensor `angle.PART` of each actuator `QUANTITY.PART`.
   static std::vector<std::size_t> angles_of(Wiring& wiring) {
@@ -156,7 +201,7 @@ class RecurrentNet final : public KernelController<Net> {
     return sources;
   }
 
-  void connect(Wiring& wiring, NetLayout& layout) const {
+  void connect(Wiring& wiring, NetLayout& layout) {
     const std::size_t count = wiring.actuators().size();
     std::vector<std::vector<Source>> nets(count);
     for (const std::string& input : inputs_) {
@@ -167,10 +212,9 @@ class RecurrentNet final : public KernelController<Net> {
       const std::vector<Source> common = common_sources(wiring, input);
       for (std::vector<Source>& net : nets) net.insert(net.end(), common.begin(), common.end());
     }
-    std::size_t sensors = 0;
     for (const std::vector<Source>& net : nets) {
       for (const auto& [from, index] : net) {
-        if (from == From::sensor) sensors = std::max(sensors, index + 1);
+        if (from == From::sensor) sensors_ = std::max(sensors_, index + 1);
       }
     }
     layout.inputs = nets[0].size();
@@ -178,7 +222,7 @@ class RecurrentNet final : public KernelController<Net> {
     for (const std::vector<Source>& net : nets) {
       for (const auto& [from, index] : net) {
         layout.sources.push_back(
-            from == From::nothing ? 0 : 1 + index + (from == From::output ? sensors : 0));
+            from == From::nothing ? 0 : 1 + index + (from == From::output ? sensors_ : 0));
       }
     }
   }
@@ -188,6 +232,7 @@ class RecurrentNet final : public KernelController<Net> {
   int hidden_ = 2;
   bool shared_ = true;
   double show_ = 0;
+  std::size_t sensors_ = 0;
 };
 
 }  // namespace

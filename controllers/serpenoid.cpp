@@ -4,6 +4,13 @@
 namespace wriggle {
 namespace {
 
+constexpr const char* serpenoid_in_c = R"(for (int i = 0; i < count; ++i) {
+  actuators[i] = offset + amplitude * sinf(6.2831853f * state[0] - (float)i * lag);
+}
+state[0] += turns_per_tick;
+state[0] -= roundf(state[0]);
+)";
+
 class Serpenoid final : public KernelController<Wave> {
  public:
   Serpenoid() { kernel_ = {.amplitude = 0.52, .frequency = 0.5, .lag = 0.785}; }
@@ -20,8 +27,24 @@ class Serpenoid final : public KernelController<Wave> {
           {.usual = {-0.5, 0.5}});
   }
 
-  void start(Wiring& wiring) override { kernel_.dt = wiring.period(); }
+  void start(Wiring& wiring) override {
+    kernel_.dt = wiring.period();
+    count_ = wiring.actuators().size();
+  }
   void state(State& state) override { state.add("turns", kernel_.turns); }
+
+  [[nodiscard]] std::optional<CCode> c_code() const override {
+    return CCode{serpenoid_in_c,
+                 {{"count", count_},
+                  {"amplitude", kernel_.amplitude},
+                  {"lag", kernel_.lag},
+                  {"offset", kernel_.offset},
+                  {"turns_per_tick", kernel_.frequency * kernel_.dt}},
+                 {kernel_.turns}};
+  }
+
+ private:
+  std::size_t count_ = 0;
 };
 
 }  // namespace

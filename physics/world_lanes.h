@@ -37,6 +37,13 @@ class WorldLanes {
   virtual Lanes* actuator(std::span<Engine* const> worlds,
                           std::span<const double* const> values) = 0;
 
+  /// Adds a force at a link's centre of mass, in all lanes, for the next refined step.
+  virtual void push(std::size_t link, const Vec3& force) = 0;
+
+  /// Makes a lane that has been loaded go on as one of `from`, to the bit. Their worlds must fit
+  /// each other, and they must have opened the same sensors and actuators in the same order.
+  virtual void refill(std::size_t lane, const WorldLanes& from, std::size_t from_lane) = 0;
+
   /// By so many refined steps.
   virtual void advance(int steps) = 0;
 

@@ -58,15 +58,17 @@ struct Copies {
   Copies(const py::object& scene, const py::dict& settings, const EnvironmentOptions& options)
       : all(document_of(scene, settings), *plugins, options),
         observed(all.observed()),
-        driven(all.driven()) {}
+        driven(all.driven()),
+        measured(all.measured()) {}
 
   [[nodiscard]] py::ssize_t count() const { return static_cast<py::ssize_t>(all.count()); }
 
-  Array<float> reset(std::uint64_t seed) {
+  Array<float> reset(std::uint64_t seed, const Array<bool>& mask) {
     const auto lock = claim(mutex);
     Array<float> observations({count(), std::ssize(observed)});
     const std::span<float> target = span_of(observations);
-    run_long([&] { all.reset(seed, target); });
+    const std::span<const bool> marked(mask.data(), mask.size());
+    run_long([&] { all.reset(seed, target, marked); });
     return observations;
   }
 
@@ -89,10 +91,42 @@ struct Copies {
     return py::make_tuple(observations, rewards, terminated, truncated);
   }
 
-  py::array frame(const py::dict& camera) {
+  Array<double> measures() {
     const auto lock = claim(mutex);
-    if (all.first() == nullptr) throw Error("this model's lanes cannot be drawn; turn them off");
-    return pictures.take(*all.first(), camera);
+    Array<double> values({count(), std::ssize(measured)});
+    all.measure(span_of(values));
+    return values;
+  }
+
+  py::array frame(const py::dict& camera, py::ssize_t copy) {
+    const auto lock = claim(mutex);
+    if (copy < 0 || copy >= count()) throw Error("there is no such copy");
+    const Simulation* simulation = all.simulation(copy);
+    if (simulation == nullptr) throw Error("this model's lanes cannot be drawn; ask for `drawn`");
+    return pictures.take(*simulation, camera);
+  }
+
+  /// A snapshot's fields, as Python can pickle them.
+  using Fields = std::vector<std::pair<std::string, std::vector<double>>>;
+
+  std::vector<Fields> save() {
+    const auto lock = claim(mutex);
+    std::vector<Fields> saved;
+    for (const Snapshot& snapshot : all.save()) {
+      Fields& fields = saved.emplace_back();
+      for (const auto& [name, values] : snapshot.fields) fields.emplace_back(name, values);
+    }
+    return saved;
+  }
+
+  void restore(const std::vector<Fields>& saved) {
+    const auto lock = claim(mutex);
+    std::vector<Snapshot> snapshots;
+    for (const Fields& fields : saved) {
+      Snapshot& snapshot = snapshots.emplace_back();
+      for (const auto& [name, values] : fields) snapshot.fields.push_back({name, values});
+    }
+    run_long([&] { all.restore(snapshots); });
   }
 
   template <class T>
@@ -104,6 +138,7 @@ struct Copies {
   Environments all;
   std::vector<std::string> observed;
   std::vector<std::string> driven;
+  std::vector<std::string> measured;
   Pictures pictures;
   std::mutex mutex;
 };
@@ -126,13 +161,19 @@ void bind_batches(py::module_& module) {
   py::class_<Copies>(module, "Environments")
       .def(py::init([](const py::object& scene, const py::dict& settings, int count,
                        const std::string& model, const std::vector<std::string>& observe,
-                       double rate, bool lanes) {
+                       double rate, bool lanes, bool drawn, int threads, long most_actions,
+                       double around) {
         return std::make_unique<Copies>(scene, settings,
-                                        EnvironmentOptions{count, model, observe, rate, lanes});
+                                        EnvironmentOptions{count, model, observe, rate, lanes,
+                                                           drawn, threads, most_actions, around});
       }))
       .def("reset", &Copies::reset)
       .def("step", &Copies::step)
       .def("frame", &Copies::frame)
+      .def("measures", &Copies::measures)
+      .def("save", &Copies::save)
+      .def("restore", &Copies::restore)
+      .def_readonly("measured", &Copies::measured)
       .def_readonly("observed", &Copies::observed)
       .def_readonly("driven", &Copies::driven)
       .def("period", [](const Copies& c) { return c.all.period(); })

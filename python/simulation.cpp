@@ -1,5 +1,7 @@
 #include "runner/simulation/simulation.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "python/pictures.h"
@@ -21,13 +23,18 @@ py::array Pictures::take(const Simulation& simulation, const py::dict& camera) {
     return static_cast<int>(std::clamp(given[key].number(), 0.0, 1e6));
   };
   const Frame frame = simulation.frame();
+  const pid_t process = getpid();
   const std::uint64_t subject =
-      Hash().add(given.hash()).add(simulation.scene().document.hash()).value();
+      Hash().add(process).add(given.hash()).add(simulation.scene().document.hash()).value();
   if (!photographer_ || subject != subject_) {
     ViewOptions options{pixels("width"), pixels("height"), number("azimuth"), number("elevation"),
                         number("distance")};
     if (given["follow"]) options.follow = given["follow"].text();
-    photographer_ = std::make_shared<viewer::Photographer>(simulation.stage(), frame, options);
+    // A forked child can neither use its parent's nor free it.
+    photographer_.reset(new viewer::Photographer(simulation.stage(), frame, options),
+                        [process](viewer::Photographer* made) {
+                          if (getpid() == process) delete made;
+                        });
     subject_ = subject;
   }
   const viewer::Image image = photographer_->take(frame);

@@ -12,13 +12,13 @@ wriggle_library(wriggle_runner
     document/document.cpp document/formula.cpp document/path.cpp document/value.cpp
     document/writers.cpp document/yaml_reader.cpp
     environment/environments.cpp environment/groups.cpp
-    jobs/archive.cpp jobs/shelf.cpp
+    jobs/archive.cpp jobs/export_c.cpp jobs/front.cpp jobs/shelf.cpp
     jobs/check.cpp jobs/evolve.cpp jobs/export_bvh.cpp
     jobs/inspect.cpp
     jobs/inspect_file.cpp jobs/plan.cpp
     jobs/plugins.cpp jobs/run.cpp jobs/searches.cpp jobs/sweep.cpp
     jobs/sweep_report.cpp jobs/watch.cpp
-    output/markup.cpp output/plot.cpp output/recording.cpp output/result_folder.cpp
+    output/c_source.cpp output/markup.cpp output/plot.cpp output/recording.cpp output/result_folder.cpp
     output/statistics.cpp output/stored.cpp output/trace.cpp
     planning/forward_model.cpp planning/goal_gauge.cpp
     planning/itinerary.cpp planning/rehearsal.cpp planning/task.cpp
@@ -26,7 +26,7 @@ wriggle_library(wriggle_runner
     scene/scene_keys.cpp scene/schema.cpp
     search/evolution.cpp search/fitness.cpp search/genes.cpp search/lane_body.cpp
     search/lane_rollout.cpp
-    search/scorer.cpp
+    search/scorer.cpp search/sensor_statistics.cpp
     simulation/blame.cpp simulation/cast.cpp simulation/channels.cpp simulation/circuit.cpp
     simulation/control_loop.cpp simulation/lockstep.cpp simulation/measures.cpp
     simulation/simulation.cpp simulation/snapshot.cpp simulation/tuning.cpp

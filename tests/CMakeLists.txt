@@ -41,7 +41,7 @@ wriggle_test(controllers
   LINK wriggle_runner wriggle_simd)
 wriggle_test(runner
   SOURCES runner/lanes_test.cpp runner/plan_test.cpp runner/scene_test.cpp runner/search_test.cpp
-          runner/simulation_test.cpp runner/watching_test.cpp
+          runner/simulation_test.cpp runner/training_test.cpp runner/watching_test.cpp
   LINK wriggle_runner)
 
 wriggle_test(hydrostat SOURCES models/hydrostat_test.cpp LINK wriggle_runner)

@@ -3,8 +3,11 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <array>
+#include <map>
+#include <mutex>
 
 #include "runner/error.h"
 
@@ -18,10 +21,24 @@ namespace {
                   what, eglGetError()));
 }
 
+/// A forked child inherits its parent's display without the driver's threads, and would wait for
+/// those for ever. Mesa has one display for no attributes, and another for an empty list of them.
+EGLDisplay display_of_this_process() {
+  static std::mutex mutex;
+  static std::map<EGLDisplay, pid_t> owners;
+  static constexpr EGLAttrib empty = EGL_NONE;
+  const std::scoped_lock lock(mutex);
+  for (const EGLAttrib* attributes : std::array<const EGLAttrib*, 2>{nullptr, &empty}) {
+    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, attributes);
+    if (owners.try_emplace(display, getpid()).first->second == getpid()) return display;
+  }
+  throw Error(
+      "cannot draw in this process, which was forked from one that had drawn; start it by `spawn`");
+}
+
 }  // namespace
 
-Offscreen::Offscreen()
-    : display_(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr)) {
+Offscreen::Offscreen() : display_(display_of_this_process()) {
   if (display_ == EGL_NO_DISPLAY || !eglInitialize(display_, nullptr, nullptr)) {
     fail("there is no surfaceless EGL platform");
   }

@@ -109,6 +109,7 @@ void add_ground_contacts(btSoftBody& body, const btCollisionObject& object,
     contact.m_cti.m_colObj = &object;
     contact.m_cti.m_normal = normal;
     contact.m_cti.m_offset = gap - normal.dot(node.m_x);
+    contact.t1 = contact.t2 = btVector3(0, 0, 0);
     contact.m_node = &node;
     contact.m_c0 = btMatrix3x3::getIdentity() * (1 / (node.m_im * dt));
     contact.m_c1 = node.m_x - object.getWorldTransform().getOrigin();

@@ -146,6 +146,52 @@ class Pack {
     }
   }
 
+  void refill(int lane, const Pack& from, int from_lane) {
+    const auto copy = [&](const auto& own, const auto& given, std::size_t first, std::size_t end) {
+      float* to = reinterpret_cast<float*>(own.data) + lane;
+      const float* source = reinterpret_cast<const float*>(given.data) + from_lane;
+      for (std::size_t i = first; i < end; ++i) to[i * width_] = source[i * width_];
+    };
+    const auto whole = [&](const auto& own, const auto& given) {
+      copy(own, given, 0, count_numbers(own));
+    };
+    const native::ContactTables<float>& contacts = tables.contacts;
+    const native::ContactTables<float>& theirs = from.tables.contacts;
+    forget_contacts(lane);
+    native::each_real_table(tables.system, from.tables.system, whole);
+    whole(contacts.clearances, theirs.clearances);
+    whole(contacts.separations, theirs.separations);
+    constexpr std::size_t size = sizeof(native::ContactImpulse<float>) / sizeof(float);
+    for (std::size_t slot = 0; slot < stamps_.size(); ++slot) {
+      if (from.stamps_[slot] != theirs.step) continue;
+      if (std::exchange(stamps_[slot], contacts.step) != contacts.step) {
+        std::fill_n(reinterpret_cast<float*>(contacts.impulses.data) + slot * size * width_,
+                    size * width_, 0.F);
+      }
+      copy(contacts.impulses, theirs.impulses, slot * size, (slot + 1) * size);
+    }
+    placed = placed && from.placed;
+  }
+
+  void push(int link, const Vec3& force) const {
+    const System<float>& s = tables.system;
+    const int body = s.link_body[link];
+    const auto row = [&]<class Record>(native::Span<Record> table, int index) {
+      return native::Span<Record>{table.data + static_cast<std::ptrdiff_t>(index) * width_, 1};
+    };
+    for (int lane = 0; lane < width_ && s.body_index[body].yields != 0; ++lane) {
+      native::BodyMotion<double> motion{};
+      native::LinkFrame<double> frame{};
+      native::Spatial<double> load{};
+      const native::Span<native::Spatial<double>> loads{&load, 1};
+      reader(lane)(row(s.motions, body), native::Span<decltype(motion)>{&motion, 1});
+      reader(lane)(row(s.links, link), native::Span<decltype(frame)>{&frame, 1});
+      reader(lane)(row(s.loads, body), loads);
+      load += native::Spatial<double>::force_at(motion.axes * frame.centre, force);
+      writer(lane)(row(s.loads, body), loads);
+    }
+  }
+
   native::LaneTables tables{};
   bool placed = false;  ///< Whether the caches follow from the state.
 
@@ -264,6 +310,28 @@ class NativeLanes final : public WorldLanes {
       }
     }
     return &command;
+  }
+
+  void push(std::size_t link, const Vec3& force) override {
+    const FlushToZero flush;
+    for (Pack& each : packs_) {
+      place_once(each);
+      each.push(static_cast<int>(link), force);
+    }
+  }
+
+  void refill(std::size_t lane, const WorldLanes& other, std::size_t from_lane) override {
+    const auto& from = static_cast<const NativeLanes&>(other);
+    pack(lane).refill(place(lane), from.pack(from_lane), place(from_lane));
+    shifts_[lane] = from.shifts_[from_lane];
+    for (std::size_t i = 0; i < readings_.size(); ++i)
+      readings_[i][lane] = from.readings_[i][from_lane];
+    for (std::size_t i = 0; i < commands_.size(); ++i)
+      commands_[i][lane] = from.commands_[i][from_lane];
+    for (std::size_t i = 0; i < slots_.size(); ++i) {
+      slots_[i].gain[lane] = from.slots_[i].gain[from_lane];
+      slots_[i].offset[lane] = from.slots_[i].offset[from_lane];
+    }
   }
 
   void advance(int steps) override {

@@ -77,7 +77,7 @@ def render(scene: Scene, out: Path, **options: Any) -> Result:
 
 
 def export(scene: Scene, out: Path, **options: Any) -> Result:
-    """Writes a motion for Blender and its kin."""
+    """Writes a motion for Blender and its kin or, to a `.c`, the scene's controllers."""
     return _command("export", [scene], {**options, "out": out})
 
 

@@ -49,7 +49,7 @@ class Accountant final : public StepObserver {
     const Scene& scene = simulation_.scene();
     const double now = surplus();
     if (std::ranges::any_of(scene.events, [&](const EventEntry& event) {
-          return std::abs(scene.steps_in(event.at) + 1 - simulation_.steps()) <= 1;
+          return event.set && std::abs(scene.steps_in(event.at) + 1 - simulation_.steps()) <= 1;
         })) {
       least_ += now - last_;
     }

@@ -10,12 +10,18 @@ void put(Packet& packet, const Score& score) {
   packet.put(score.fitness);
   packet.put(score.seconds);
   packet.put(score.features);
+  packet.put(score.objectives);
+  packet.put(score.falls);
+  packet.put(score.moments);
   packet.put(static_cast<int>(score.failure ? score.failure->status() : Status::done));
   if (score.failure) packet.put(score.failure->what());
 }
 
 Score take_score(Packet& packet) {
   Score score{packet.number(), packet.number(), packet.numbers()};
+  score.objectives = packet.numbers();
+  score.falls = packet.number();
+  score.moments = packet.numbers();
   if (const auto status = static_cast<Status>(packet.number<int>()); status != Status::done)
     score.failure = Error(packet.text(), status);
   return score;
@@ -24,7 +30,7 @@ Score take_score(Packet& packet) {
 }  // namespace
 
 std::vector<Score> score_across(Team& team, Scorer& scorer, std::span<const Candidate> candidates,
-                                Scorer::In where, int refine) {
+                                Scorer::In where, int refine, Draws draws) {
   // Candidates that can share a block of lanes go to the same rank.
   std::vector<std::size_t> order(candidates.size());
   std::iota(order.begin(), order.end(), 0);
@@ -41,12 +47,14 @@ std::vector<Score> score_across(Team& team, Scorer& scorer, std::span<const Cand
   workload.work_here = [&](Workload::Share share) {
     std::vector<Candidate> own;
     for (const std::size_t i : members(share)) own.push_back(candidates[i]);
-    for (std::size_t k = share.first; Score & score : scorer.score(own, where, refine))
+    for (std::size_t k = share.first; Score & score : scorer.score(own, where, refine, draws))
       scores[order[k++]] = std::move(score);
   };
   workload.ask = [&](Workload::Share share, Packet& request) {
     request.put(static_cast<int>(where));
     request.put(refine);
+    request.put(draws.first);
+    request.put(draws.count);
     for (const std::size_t i : members(share)) request.put(candidates[i].genes);
   };
   workload.take = [&](Workload::Share share, Packet& reply) {
@@ -61,9 +69,11 @@ Service scoring_service(const Value& document, const Catalogue& catalogue) {
   return {scorer->identity(), [scorer](Packet& request, Packet& reply) {
             const auto where = static_cast<Scorer::In>(request.number<int>());
             const int refine = request.number<int>();
+            const Draws draws{request.number<int>(), request.number<int>()};
             std::vector<Candidate> candidates;
             while (!request.exhausted()) candidates.push_back({request.numbers()});
-            for (const Score& score : scorer->score(candidates, where, refine)) put(reply, score);
+            for (const Score& score : scorer->score(candidates, where, refine, draws))
+              put(reply, score);
           }};
 }
 

@@ -56,9 +56,18 @@ Compiled& compiled_for(const std::string& text) {
 Formula::Formula(std::string text) : text_(std::move(text)), names_(compiled_for(text_).names) {}
 
 double Formula::evaluate(std::span<const double> values) const {
+  double result = 0;
+  evaluate(values, {&result, 1});
+  return result;
+}
+
+void Formula::evaluate(std::span<const double> rows, std::span<double> results) const {
   Compiled& compiled = compiled_for(text_);
-  std::ranges::copy(values, compiled.values.begin());
-  return compiled.parser.Eval();
+  for (double& result : results) {
+    std::ranges::copy(rows.first(names_.size()), compiled.values.begin());
+    rows = rows.subspan(names_.size());
+    result = compiled.parser.Eval();
+  }
 }
 
 }  // namespace wriggle

@@ -17,6 +17,8 @@ class Formula {
 
   /// `values` are in the order of `names()`.
   [[nodiscard]] double evaluate(std::span<const double> values) const;
+  /// The same for each row of `rows`.
+  void evaluate(std::span<const double> rows, std::span<double> results) const;
 
  private:
   std::string text_;

@@ -42,7 +42,8 @@ std::optional<std::size_t> index_on(const Value& list, std::string_view path) {
 
 /// The sections whose own keys are paths or channel names, and how many keys follow such a one.
 std::optional<std::size_t> keys_after_dotted(std::string_view section, std::string_view rest) {
-  if (section == "genes" || section == "fitness" || section == "set") return 0;
+  if (section == "genes" || section == "fitness" || section == "objectives" || section == "set")
+    return 0;
   if (section != "expect" && section != "draw" && section != "channels") return {};
   for (const std::string_view leaf : {".min", ".max", ".always", ".uniform", ".log_uniform",
                                       ".normal", ".choice", ".noise", ".delay"}) {

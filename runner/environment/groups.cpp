@@ -30,7 +30,7 @@ class SimulationGroup final : public Environments::Group {
   void step(std::span<const double> actions, long steps) override {
     for (std::size_t i = 0; const Copy& copy : copies_) {
       for (const std::size_t channel : setting_.driven)
-        *copy.simulation->channels()[channel].actuator = actions[i++];
+        copy.simulation->command(channel, actions[i++]);
     }
     for (long i = 0; i < steps; ++i) {
       for (std::size_t k = 0; k < copies_.size(); ++k) {
@@ -55,8 +55,16 @@ class SimulationGroup final : public Environments::Group {
   [[nodiscard]] bool truncated(std::size_t k) const override {
     return copies_[k].simulation->finished() && !terminated(k);
   }
-  [[nodiscard]] const Simulation* simulation() const override {
-    return copies_[0].simulation.get();
+  [[nodiscard]] double measure(std::size_t k, std::size_t index) const override {
+    return copies_[k].simulation->channels()[setting_.measured[index]].read();
+  }
+  [[nodiscard]] Simulation* simulation(std::size_t k) const override {
+    return copies_[k].simulation.get();
+  }
+  void restore(std::size_t k, const Snapshot& snapshot) override {
+    copies_[k].simulation->restore(snapshot);
+    lanes_.join(k, *copies_[k].simulation, in_lanes_);
+    look(copies_[k]);
   }
 
  private:
@@ -71,7 +79,7 @@ class SimulationGroup final : public Environments::Group {
     copy.fitness = setting_.fitness.of(*copy.simulation);
     copy.seen.clear();
     for (const std::size_t channel : setting_.observed)
-      copy.seen.push_back(static_cast<float>(copy.simulation->channels()[channel].read()));
+      copy.seen.push_back(static_cast<float>(copy.simulation->sense(channel)));
   }
 
   const Setting& setting_;
@@ -97,8 +105,10 @@ class OwnLaneGroup final : public Environments::Group {
     block.reserve(scenes_.size());
     for (const auto& each : scenes_) block.push_back(each.get());
     std::vector<std::string> wanted = setting_.fitness.terms();
-    for (const std::size_t channel : setting_.observed)
-      wanted.push_back(setting_.pattern.channels()[channel].name);
+    for (const auto* list : {&setting_.observed, &setting_.measured}) {
+      for (const std::size_t channel : *list)
+        wanted.push_back(setting_.pattern.channels()[channel].name);
+    }
     std::unique_ptr<LaneBody> body = make_lane_body(pattern_, block);
     lanes_ = start_lanes(pattern_.simulation, std::move(body), block, wanted);
     driven_.clear();
@@ -122,6 +132,9 @@ class OwnLaneGroup final : public Environments::Group {
   void observe(std::size_t copy, std::span<float> values) const override {
     for (std::size_t i = 0; i < values.size(); ++i)
       values[i] = static_cast<float>(lanes_->value(terms_.size() + i, copy));
+  }
+  [[nodiscard]] double measure(std::size_t copy, std::size_t index) const override {
+    return lanes_->value(terms_.size() + setting_.observed.size() + index, copy);
   }
   [[nodiscard]] bool terminated(std::size_t /*copy*/) const override { return false; }
   [[nodiscard]] bool truncated(std::size_t /*copy*/) const override { return lanes_->finished(); }

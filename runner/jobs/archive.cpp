@@ -59,7 +59,7 @@ Value write_archive(Evolution& evolution, const ResultFolder& folder) {
   const std::vector<Elite> elites = scene.evolve.optimizer->elites();
   std::vector<Candidate> candidates;
   candidates.reserve(elites.size());
-  for (const Elite& elite : elites) candidates.push_back(elite.candidate);
+  for (const Elite& elite : elites) candidates.push_back(evolution.completed(elite.candidate));
   const std::vector<Score> scores = evolution.score(candidates, Scorer::In::single_runs);
 
   std::filesystem::create_directories(folder.path() / "cells");

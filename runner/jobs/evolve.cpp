@@ -10,6 +10,7 @@
 #include "runner/document/yaml.h"
 #include "runner/jobs/archive.h"
 #include "runner/jobs/audit.h"
+#include "runner/jobs/front.h"
 #include "runner/output/plot.h"
 #include "runner/output/stored.h"
 #include "runner/search/evolution.h"
@@ -109,10 +110,12 @@ void search(Evolution& evolution, const ResultFolder& folder, Progress& progress
 }
 
 void write_finalists(const std::vector<Finalist>& finalists, const ResultFolder& folder) {
-  std::string csv = "generation,search_fitness,fitness,refined_fitness,other_engine_fitness\n";
+  std::string csv =
+      "generation,search_fitness,fitness,refined_fitness,other_engine_fitness,held_out_fitness\n";
   for (const Finalist& f : finalists) {
-    csv += fmt::format("{},{},{},{},{}\n", f.generation, csv_field(f.candidate.fitness),
-                       csv_field(f.plain), csv_field(f.refined), csv_field(f.other));
+    csv += fmt::format("{},{},{},{},{},{}\n", f.generation, csv_field(f.candidate.fitness),
+                       csv_field(f.plain), csv_field(f.refined), csv_field(f.other),
+                       csv_field(f.unseen));
   }
   folder.write("finalists.csv", csv);
 }
@@ -173,6 +176,14 @@ Value write_champion(const Evolution& evolution, const Finalist& champion,
                     {"genes", genes.settings(champion.candidate.genes)}};
 }
 
+Value report_held_out(Evolution& evolution, const Finalist& champion) {
+  const Score score = evolution.report_on(champion.candidate);
+  return Value::Map{{"draws", evolution.held_out()},
+                    {"fitness", score.failure ? Value() : Value(score.fitness)},
+                    {"falls", score.falls},
+                    {"fall_rate", score.falls / evolution.held_out()}};
+}
+
 }  // namespace
 
 Value evolve(const Value& document, const Destination& destination, const Host& host) {
@@ -183,7 +194,8 @@ Value evolve(const Value& document, const Destination& destination, const Host& 
                             evolution.scorer().identity(), host.progress);
   if (const std::optional<Value> done = folder.result()) {
     // The folder may have moved since.
-    return patched(*done, "best.scene", (folder.path() / "best.yaml").string())
+    return patched(with_front_in(*done, folder), "best.scene",
+                   (folder.path() / "best.yaml").string())
         .with("folder", folder.path().string())
         .with("resumed_from", scene.evolve.generations);
   }
@@ -219,17 +231,23 @@ Value evolve(const Value& document, const Destination& destination, const Host& 
       {"evaluations", static_cast<long>(scene.evolve.population) * scene.evolve.generations},
       {"failed_evaluations", failed},
       {"simulated_seconds", evolution.simulated_seconds()},
-      {"wall_seconds", std::chrono::duration<double>(Clock::now() - began).count()},
+      {"wall_seconds", 0},
       {"lanes", !objection},
       {"engine", name_of(evolution.scorer().engine())},
       {"resumed_from", resumed_from},
       {"seed", scene.seed},
       {"folder", folder.path().string()},
       {"best", write_champion(evolution, champion, folder)}};
+  if (evolution.held_out() > 0)
+    result = patched(result, "best.held_out", report_held_out(evolution, champion));
+  if (!evolution.scorer().objectives().empty())
+    result =
+        with_front_in(result.with("front", write_front(evolution, folder, host.progress)), folder);
   if (verdict) result = result.with("audit", verdict);
   if (const Value archive = write_archive(evolution, folder))
     result = result.with("archive", archive);
   if (host.team != nullptr) result = result.with("cluster", host.team->statistics());
+  result = result.with("wall_seconds", std::chrono::duration<double>(Clock::now() - began).count());
   folder.finish(result);
   for (const char* name : checkpoint_names) fs::remove(folder.path() / name);
   fs::remove(folder.path() / "so_far.yaml");

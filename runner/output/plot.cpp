@@ -201,11 +201,20 @@ std::string line_plot(const std::string& x_label, const std::string& y_label,
                           joined(low.begin(), low.end()), joined(high.rbegin(), high.rend()),
                           colour(i)));
     }
-    svg.add(fmt::format(
-        R"(<polyline points="{}" fill="none" stroke="{}" stroke-width="1.8" stroke-linejoin="round"/>)",
-        joined(middle.begin(), middle.end()), colour(i)));
+    for (std::size_t k = 0; curve.dots && k < curve.y.size(); ++k) {
+      if (std::isfinite(curve.x[k] + curve.y[k]))
+        svg.dot(x(curve.x[k]), y(curve.y[k]), 3.5, colour(i), 0.8);
+    }
+    if (!curve.dots)
+      svg.add(fmt::format(
+          R"(<polyline points="{}" fill="none" stroke="{}" stroke-width="1.8" stroke-linejoin="round"/>)",
+          joined(middle.begin(), middle.end()), colour(i)));
     const double row = top + 8 + 20 * static_cast<double>(i);
-    svg.line(right + 16, row, right + 38, row, colour(i), 2.5);
+    if (curve.dots) {
+      svg.dot(right + 27, row, 3.5, colour(i), 0.8);
+    } else {
+      svg.line(right + 16, row, right + 38, row, colour(i), 2.5);
+    }
     svg.label(right + 44, row + 4, curve.name, "start");
     ++i;
   }

@@ -13,6 +13,7 @@ struct Curve {
   std::vector<double> y{};
   std::vector<double> low{};  ///< With `high`, a band round the curve; or empty.
   std::vector<double> high{};
+  bool dots = false;  ///< In place of a line.
 };
 
 /// 1, 2 or 5 times a power of ten, and at least `rough`: the step from tick to tick.

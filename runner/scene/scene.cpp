@@ -6,6 +6,7 @@
 
 #include "formats/plain_text.h"
 #include "runner/document/document.h"
+#include "runner/document/formula.h"
 #include "runner/document/path.h"
 #include "runner/files.h"
 #include "runner/scene/draw.h"
@@ -57,7 +58,8 @@ void check(const Scene& scene) {
   for (const ModelEntry& model : scene.models) check_name(scene, "models", model.name);
   for (const MeasureEntry& measure : scene.measures) {
     check_name(scene, "measures", measure.name);
-    if (measure.of.empty()) throw error_at(document, measure.path(), "a measure needs 'of'");
+    if (measure.of.empty() == measure.formula.empty())
+      throw error_at(document, measure.path(), "a measure needs 'of' or a 'formula', not both");
     if (measure.window.min > measure.window.max) {
       throw error_at(document, measure.path() + ".to", "this comes before 'from'");
     }
@@ -70,6 +72,26 @@ void check(const Scene& scene) {
     names.reserve(scene.models.size());
     for (const ModelEntry& model : scene.models) names.push_back(model.name);
     throw error_at(document, path, "there is no model '" + name + "'. " + suggestion(name, names));
+  }
+}
+
+/// A measure's formula reads variables as it runs. So events reach them, and lanes share them.
+void tie_variables_to_measures(Scene& scene) {
+  for (MeasureEntry& measure : scene.measures) {
+    if (measure.formula.starts_with('=')) measure.formula.erase(0, 1);
+    if (measure.formula.empty()) continue;
+    try {
+      const Formula formula(measure.formula);
+      for (const std::string& name : formula.names()) {
+        const Variable* variable = scene.variable(name);
+        if (variable == nullptr) continue;
+        scene.structure.add_number(variable->value);
+        const auto binding = std::ranges::find(scene.bindings, "variables." + name, &Binding::path);
+        if (binding != scene.bindings.end()) binding->quantity.live = true;
+      }
+    } catch (const std::invalid_argument& error) {
+      throw error_at(scene.document, measure.path() + ".formula", error.what());
+    }
   }
 }
 
@@ -98,6 +120,11 @@ std::string ModelEntry::path_of(const ControllerEntry& controller) const {
 
 int Scene::index_of(std::string_view model) const {
   return static_cast<int>(std::ranges::find(models, model, &ModelEntry::name) - models.begin());
+}
+
+const Variable* Scene::variable(std::string_view name) const {
+  const auto found = std::ranges::find(variables, name, &Variable::name);
+  return found == variables.end() ? nullptr : &*found;
 }
 
 long Scene::steps_in(double seconds) const {
@@ -142,13 +169,16 @@ std::unique_ptr<Scene> read_scene(const Value& document, const Catalogue& catalo
   scene->written = document;
   scene->catalogue = &catalogue;
   scene->trial = options.trial;
+  scene->agent = options.agent;
   if (const double seed = document["seed"].number();
       document["seed"] && seed >= 0 && seed < 0x1p31) {
     scene->seed = static_cast<int>(seed);
   }
   scene->document = drawn(*scene);
 
-  Reader reader(scene->document, catalogue, options.bindings || document["events"], *scene);
+  const bool retuned = std::ranges::any_of(scene->document["events"].items(),
+                                           [](const Value& event) { return !!event["set"]; });
+  Reader reader(scene->document, catalogue, options.bindings || retuned, *scene);
   try {
     scene->declare(reader);
   } catch (const InvalidParameter& error) {
@@ -157,6 +187,7 @@ std::unique_ptr<Scene> read_scene(const Value& document, const Catalogue& catalo
   reader.finish();
   scene->structure.add(scene->words.value()).add(options.trial);
   check(*scene);
+  tie_variables_to_measures(*scene);
   return scene;
 }
 

@@ -22,6 +22,7 @@ struct ControllerEntry {
   std::unique_ptr<Controller> plugin;
   double rate = automatic;
   std::vector<std::string> actuators{"*"};
+  bool adds = false;
 
   void declare(Parameters& parameters);
 };
@@ -48,6 +49,7 @@ struct MeasureEntry {
 
   std::string name;
   std::vector<std::string> of;
+  std::string formula;
   Reduce reduce = Reduce::final;
   Range window{0, unlimited};
   double minus = 0;
@@ -72,6 +74,10 @@ struct ImperfectionEntry {
 struct EventEntry {
   double at = 0;
   Value set;
+  bool pushes = false;
+  std::string body;  ///< This and the next two are of its push.
+  Vec3 force;
+  double span = 0.1;
 
   void declare(Parameters& parameters);
 };
@@ -95,13 +101,15 @@ struct EvolveEntry {
   enum class Combine { mean, worst };
 
   Value genes;
-  Value fitness;
+  Value fitness;  ///< The first objective, if the scene gives no other.
+  Value objectives;
   std::string type = "ga";
   std::unique_ptr<Optimizer> optimizer;  ///< Null if the scene has no `evolve`.
   int population = 100;
   int generations = 100;
   int trials = 1;
   Combine combine = Combine::mean;
+  int held_out = 20;
   int finalists = 12;
   bool lanes = true;
   int audits = 4;
@@ -139,6 +147,7 @@ struct PlanEntry {
 struct ReadOptions {
   int trial = 0;          ///< With the seed, it decides every draw and all noise.
   bool bindings = false;  ///< Whether to list `Findings::bindings`.
+  int agent = -1;  ///< The place of a model that is driven from outside, through noise and delay.
 };
 
 /// Bindings point into it, so it does not move.
@@ -147,6 +156,7 @@ struct Scene : Findings {
   Value document;  ///< The same, with its `draw` carried out.
   const Catalogue* catalogue = nullptr;
   int trial = 0;
+  int agent = -1;
 
   int seed = 1;
   double duration = 10;
@@ -166,6 +176,9 @@ struct Scene : Findings {
 
   /// The place in `models` of one that is there.
   [[nodiscard]] int index_of(std::string_view model) const;
+
+  /// Null if there is none of that name.
+  [[nodiscard]] const Variable* variable(std::string_view name) const;
 
   /// Scene steps, which refinement does not multiply, in a stretch of time.
   [[nodiscard]] long steps_in(double seconds) const;

@@ -40,6 +40,11 @@ void declare_evolve(SceneParameters& p, EvolveEntry& evolve) {
       "that the plugin declares, and `*` in a path makes one gene set every match.");
   p.raw("fitness", evolve.fitness,
         "What to maximise: `METRIC: weight` for each term, or a formula over metrics in a string.");
+  p.raw("objectives", evolve.objectives,
+        "`NAME: FORMULA` for each of several things to maximise, for an optimizer such as `nsga2`. "
+        "The first is also the `fitness`, unless that is given.");
+  if (!evolve.fitness && !evolve.objectives.entries().empty())
+    evolve.fitness = evolve.objectives.entries()[0].value;
   p.group("optimizer", "An optimizer, `ga` by default, with its own keys and these.", [&] {
     p.plugin(evolve.type, evolve.optimizer);
     p.add("population", evolve.population, "Candidates in each generation.", {.limits = {2, 1e6}});
@@ -48,6 +53,10 @@ void declare_evolve(SceneParameters& p, EvolveEntry& evolve) {
   p.add("trials", evolve.trials, "Rollouts for each candidate, each with its own draw and noise.",
         {.limits = {1, 10'000}});
   p.choice("combine", evolve.combine, {"mean", "worst"}, "How the trials make one score.");
+  p.add("held_out", evolve.held_out,
+        "Where trials differ: on how many draws that the search never saw the champion is chosen, "
+        "and on how many more it is reported.",
+        {.limits = {0, 10'000}});
   p.add("finalists", evolve.finalists,
         "Candidates that are run again singly: plain, refined and in the other engine.",
         {.limits = {1, 1000}});
@@ -69,6 +78,7 @@ void ControllerEntry::declare(Parameters& parameters) {
   p.add("rate", rate, "Ticks a second; by default the controller's own, or else the world's.",
         {.unit = "Hz", .limits = {1e-3, 1e6}});
   p.add("actuators", actuators, "Patterns of the model's actuators that it drives, in order.");
+  p.add("add", adds, "Adds its output to that of an earlier controller of the same actuators.");
 }
 
 void ModelEntry::declare(Parameters& parameters) {
@@ -100,6 +110,8 @@ void ModelEntry::declare(Parameters& parameters) {
 
 void MeasureEntry::declare(Parameters& p) {
   p.add("of", of, "A channel, or patterns. Several channels are pooled.");
+  p.add("formula", formula,
+        "In place of `of`: a formula over channels and variables, worked out in each step.");
   p.choice("reduce", reduce, {"final", "min", "max", "mean", "rms", "integral"},
            "How the samples, one for each step, become one number.");
   p.add("from", window.min, "When to start.", {.unit = "s", .limits = {0, longest_time}});
@@ -128,6 +140,12 @@ void EventEntry::declare(Parameters& parameters) {
   SceneParameters& p = SceneParameters::of(parameters);
   p.add("at", at, "When.", {.unit = "s", .limits = {0, longest_time}});
   p.raw("set", set, "`PATH: value` for each setting to change. They must be live ones.");
+  pushes = p.group("push", "A force from outside, at a body's centre of mass.", [&] {
+    p.reference("body", body, "A model's first body, or `MODEL.BODY`.");
+    p.add("force", force, "In the world's frame.", {.unit = "N"});
+    p.add("for", span, "How long it lasts, to the nearest step and for at least one.",
+          {.unit = "s", .limits = {0, longest_time}});
+  });
 }
 
 void Expectation::declare(Parameters& p) {
@@ -196,7 +214,7 @@ void Scene::declare(SceneParameters& p) {
   p.named("channels", imperfections,
           "Noise and delay between bodies and controllers, by pattern. Measures see the truth.");
   p.named("measures", measures, "Channels reduced over time. Each becomes a metric of its name.");
-  p.list("events", events, "Settings that change at a time.");
+  p.list("events", events, "Settings that change at a time, and pushes.");
   p.raw("draw", read_earlier,
         "Settings drawn anew for each seed and trial: `PATH: {uniform: [low, high]}`, or "
         "`log_uniform`, `normal: [mean, deviation]` or `choice: [a, b, ...]`.");

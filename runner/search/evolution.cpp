@@ -22,6 +22,12 @@ double standing(std::initializer_list<double> scores) {
   return std::isfinite(low) ? low - (high - low) / 2 : -unlimited;
 }
 
+/// Where draws were held out, they count for half.
+double standing(const Finalist& finalist, std::initializer_list<double> scores) {
+  const double seen = standing(scores);
+  return std::isnan(finalist.unseen) ? seen : (seen + finalist.unseen) / 2;
+}
+
 std::vector<Candidate> candidates_of(const std::vector<Finalist>& finalists) {
   std::vector<Candidate> candidates;
   candidates.reserve(finalists.size());
@@ -36,7 +42,7 @@ std::vector<std::size_t> in_order_of_choice(const std::vector<Finalist>& all, st
   std::vector<std::size_t> order(all.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) {
-    return standing({all[i].candidate.fitness, all[i].screened});
+    return standing(all[i], {all[i].candidate.fitness, all[i].screened});
   });
   for (std::size_t place = 0; place < wanted; ++place) {
     if (2 * place >= wanted) generations /= 2;
@@ -67,19 +73,51 @@ Evolution::Evolution(const Value& document, const Catalogue& catalogue, Team* te
   }
   batch_.assign(settings.population, {genes.start()});
   ask_optimizer([&](Optimizer& optimizer) {
-    optimizer.start({genes.bounds(), genes.start(), settings.population, settings.generations});
+    optimizer.start({genes.bounds(), genes.start(), settings.population, settings.generations,
+                     static_cast<int>(scorer_.objectives().size())});
+    centred_ = !optimizer.centre().empty();
   });
 }
 
 std::vector<Score> Evolution::score(std::span<const Candidate> candidates, Scorer::In where,
-                                    int refine) {
-  return team_ != nullptr ? score_across(*team_, scorer_, candidates, where, refine)
-                          : scorer_.score(candidates, where, refine);
+                                    int refine, Draws draws) {
+  return team_ != nullptr ? score_across(*team_, scorer_, candidates, where, refine, draws)
+                          : scorer_.score(candidates, where, refine, draws);
+}
+
+Candidate Evolution::completed(Candidate candidate) const {
+  scorer_.statistics().append(moments_, candidate.genes);
+  return candidate;
+}
+
+// An optimizer that compares generations needs genes to keep their meaning. So for it, statistics
+// are taken once, from random candidates.
+void Evolution::survey() {
+  Random random = scene().random("survey");
+  std::vector<Candidate> sample(lane_count);
+  for (Candidate& candidate : sample) {
+    for (const Range& range : scorer_.genes().bounds())
+      candidate.genes.push_back(random.uniform(range.min, range.max));
+  }
+  for (const Score& one : score(sample, scorer_.fastest()))
+    scorer_.statistics().add(moments_, one.moments);
+}
+
+std::vector<Score> Evolution::score_batch() {
+  if (history_.empty() && !centred_ && scorer_.statistics().size() > 0) survey();
+  for (Candidate& candidate : batch_) candidate = completed(std::move(candidate));
+  const long first =
+      centred_ && scorer_.has_draws() ? 1L * generation() * scene().evolve.trials : 0;
+  return score(batch_, scorer_.fastest(), 1, {static_cast<int>(first % 2'000'000'000)});
 }
 
 void Evolution::next_generation() {
   const std::vector<Range>& bounds = scorer_.genes().bounds();
+  Candidate centre;
   ask_optimizer([&](Optimizer& optimizer) {
+    centre.genes = optimizer.centre();
+    if (centred_ && centre.genes.size() != bounds.size())
+      throw std::runtime_error("its centre has the wrong number of genes");
     optimizer.ask(batch_, random_);
     for (Candidate& candidate : batch_) {
       if (candidate.genes.size() != bounds.size())
@@ -92,12 +130,13 @@ void Evolution::next_generation() {
     }
   });
 
-  const std::vector<Score> scores = score(batch_, scorer_.fastest());
+  const std::vector<Score> scores = score_batch();
   Generation summary{history_.empty() ? -unlimited : history_.back().best_so_far, -unlimited, 0,
                      unlimited, 0};
   for (std::size_t i = 0; i < batch_.size(); ++i) {
     const double fitness = batch_[i].fitness = scores[i].fitness;
     batch_[i].features = scores[i].features;
+    batch_[i].objectives = scores[i].objectives;
     seconds_ += scores[i].seconds;
     if (scores[i].failure) {
       failure_ = scores[i].failure;
@@ -107,7 +146,7 @@ void Evolution::next_generation() {
     summary.best = std::max(summary.best, fitness);
     summary.worst = std::min(summary.worst, fitness);
     summary.mean += fitness;
-    remember(batch_[i]);
+    if (!centred_) remember(batch_[i]);
   }
   // If hardly any first candidate is a valid scene, the genes are wrong; the user has to know.
   const auto refused = [](const Score& one) {
@@ -119,7 +158,13 @@ void Evolution::next_generation() {
   }
   summary.mean /= static_cast<double>(batch_.size()) - summary.failed;
   summary.best_so_far = std::max(summary.best_so_far, summary.best);
+  if (centred_ && std::isfinite(summary.mean)) {
+    centre.fitness = summary.mean;
+    remember(completed(std::move(centre)));
+    for (const Score& one : scores) scorer_.statistics().add(moments_, one.moments);
+  }
   history_.push_back(summary);
+  for (Candidate& candidate : batch_) candidate.genes.resize(bounds.size());
   ask_optimizer([&](Optimizer& optimizer) { optimizer.tell(batch_, random_); });
 }
 
@@ -139,11 +184,22 @@ void Evolution::remember(const Candidate& candidate) {
   });
   const auto fitness_of = [](const Finalist& other) { return other.candidate.fitness; };
   const auto weakest = std::ranges::min_element(first, notables_.end(), {}, fitness_of);
-  const bool full = notables_.end() - first == kept_in_each;
+  const bool full = notables_.end() - first == (centred_ ? 1 : kept_in_each);
   if (full && candidate.fitness <= weakest->candidate.fitness) return;
   if (std::ranges::count(notables_, candidate.fitness, fitness_of) > 0) return;  // A clone.
   if (full) notables_.erase(weakest);
   notables_.push_back({candidate, now});
+}
+
+void Evolution::try_unseen(std::vector<Finalist>& finalists) {
+  if (held_out() == 0) return;
+  const std::vector<Score> scores =
+      score(candidates_of(finalists), scorer_.fastest(), 1, {-held_out(), held_out()});
+  for (std::size_t i = 0; i < finalists.size(); ++i) finalists[i].unseen = scores[i].fitness;
+}
+
+Score Evolution::report_on(const Candidate& champion) {
+  return score({&champion, 1}, Scorer::In::single_runs, 1, {-2 * held_out(), held_out()})[0];
 }
 
 // A chaotic gait can be lucky twice, so lanes try several finer steps, and the worst counts. That
@@ -151,6 +207,12 @@ void Evolution::remember(const Candidate& candidate) {
 std::vector<Finalist> Evolution::shortlist() {
   constexpr std::array refinements{2, 3, finer, 2 * finer};
   std::vector<Finalist> all = notables_;
+  if (centred_) {
+    // So far a centre has only had the mean of the samples about it.
+    const std::vector<Score> scores = score(candidates_of(all), scorer_.fastest());
+    for (std::size_t i = 0; i < all.size(); ++i) all[i].candidate.fitness = scores[i].fitness;
+    try_unseen(all);
+  }
   for (Finalist& notable : all) notable.screened = notable.candidate.fitness;
   std::vector<std::size_t> tried(all.size(),
                                  scorer_.fastest() == Scorer::In::lanes ? 0 : refinements.size());
@@ -182,6 +244,7 @@ std::vector<Finalist> Evolution::shortlist() {
 
 std::vector<Finalist> Evolution::finals() {
   std::vector<Finalist> finalists = shortlist();
+  if (!centred_) try_unseen(finalists);
   const std::vector<Candidate> candidates = candidates_of(finalists);
   const std::vector<Score> refined = score(candidates, Scorer::In::single_runs, finer);
   const std::vector<Score> plain = score(candidates, Scorer::In::single_runs);
@@ -194,14 +257,15 @@ std::vector<Finalist> Evolution::finals() {
     if (plain[i].failure) failure_ = plain[i].failure;
   }
   std::ranges::stable_sort(finalists, std::greater(), [](const Finalist& f) {
-    return std::pair(standing({f.candidate.fitness, f.screened, f.plain, f.refined, f.other}),
+    return std::pair(standing(f, {f.candidate.fitness, f.screened, f.plain, f.refined, f.other}),
                      f.plain);
   });
   // It is worth a little fitness to have a champion whose search score a single run bears out.
   const auto borne_out = std::ranges::find_if(finalists, [&](const Finalist& f) {
     const double slack = agreement * std::abs(f.plain);
     return std::abs(f.candidate.fitness - f.plain) < slack &&
-           std::min({f.plain, f.refined, f.other}) > finalists[0].plain - slack;
+           std::min({f.plain, f.refined, f.other}) > finalists[0].plain - slack &&
+           !(f.unseen < finalists[0].unseen);
   });
   if (borne_out != finalists.end()) std::rotate(finalists.begin(), borne_out, borne_out + 1);
   if (finalists.empty() || !std::isfinite(finalists[0].plain)) {
@@ -213,7 +277,7 @@ std::vector<Finalist> Evolution::finals() {
 }
 
 void Evolution::state(Archive& archive) {
-  const std::size_t size = scorer_.genes().start().size();
+  const std::size_t size = scorer_.genes().start().size() + scorer_.statistics().size();
   std::vector<double> history;
   for (const Generation& g : history_)
     history.insert(history.end(), {g.best_so_far, g.best, g.mean, g.worst, g.failed});
@@ -227,6 +291,7 @@ void Evolution::state(Archive& archive) {
   archive.add("seconds", seconds_);
   archive.add_list("history", history);
   archive.add_list("notables", notables);
+  archive.add_list("moments", moments_);
   ask_optimizer([&](Optimizer& optimizer) { optimizer.state(archive.in("optimizer")); });
   if (!archive.loading()) return;
 
@@ -235,6 +300,7 @@ void Evolution::state(Archive& archive) {
     history_.push_back({rest[0], rest[1], rest[2], rest[3], rest[4]});
   }
   if (generation() > scene().evolve.generations) throw Error("it has too many generations");
+  if (!scorer_.statistics().fits(moments_)) throw Error("its sensors are others");
   notables_.clear();
   for (std::span<const double> rest = notables; rest.size() >= size + 2;
        rest = rest.subspan(size + 2)) {

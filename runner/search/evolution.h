@@ -25,7 +25,8 @@ struct Finalist {
   double screened = 0;  ///< Its worst in lanes, at several steps.
   double plain = 0;     ///< In a single run of the scene's own engine.
   double refined = 0;
-  double other = 0;  ///< In the other engine, or `plain` where that cannot run it.
+  double other = 0;           ///< In the other engine, or `plain` where that cannot run it.
+  double unseen = automatic;  ///< Its mean over draws that were held out, if there are any.
 };
 
 class Evolution {
@@ -49,13 +50,25 @@ class Evolution {
   /// that holds up best comes first. Throws `Error` if none is sound.
   std::vector<Finalist> finals();
 
+  /// How many draws are held out to choose a champion, and again to report on it.
+  [[nodiscard]] int held_out() const { return scorer_.has_draws() ? scene().evolve.held_out : 0; }
+  /// In single runs, on the draws that neither the search nor the choice has seen.
+  Score report_on(const Candidate& champion);
+
+  /// One of the optimizer's own, with the sensors' statistics after its genes.
+  [[nodiscard]] Candidate completed(Candidate candidate) const;
+
   /// As `Scorer::score`, over all ranks.
-  std::vector<Score> score(std::span<const Candidate> candidates, Scorer::In where, int refine = 1);
+  std::vector<Score> score(std::span<const Candidate> candidates, Scorer::In where, int refine = 1,
+                           Draws draws = {});
 
   void state(Archive& archive);
 
  private:
   void remember(const Candidate& candidate);
+  void survey();
+  [[nodiscard]] std::vector<Score> score_batch();
+  void try_unseen(std::vector<Finalist>& finalists);
   [[nodiscard]] std::vector<Finalist> shortlist();
 
   template <class Call>
@@ -67,7 +80,9 @@ class Evolution {
   std::vector<Candidate> batch_;
   std::vector<Generation> history_;
   std::vector<Finalist>
-      notables_;  ///< The best few of each stretch of the search, in order of time.
+      notables_;                 ///< The best few of each stretch of the search, in order of time.
+  bool centred_ = false;         ///< Whether the optimizer has a centre.
+  std::vector<double> moments_;  ///< Of all that controllers have sensed so far.
   double seconds_ = 0;
   std::optional<Error> failure_;
 };

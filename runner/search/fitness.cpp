@@ -5,11 +5,22 @@
 #include "runner/document/path.h"
 
 namespace wriggle {
+namespace {
 
-Fitness::Fitness(const Simulation& simulation) {
+std::string path_of_fitness(const Scene& scene) {
+  const Value::Map& objectives = scene.evolve.objectives.entries();
+  return scene.document["evolve"]["fitness"] || objectives.empty()
+             ? "evolve.fitness"
+             : "evolve.objectives." + objectives[0].key;
+}
+
+}  // namespace
+
+Fitness::Fitness(const Simulation& simulation)
+    : Fitness(simulation, simulation.scene().evolve.fitness, path_of_fitness(simulation.scene())) {}
+
+Fitness::Fitness(const Simulation& simulation, const Value& given, const std::string& path) {
   const Value& document = simulation.scene().document;
-  const Value& given = simulation.scene().evolve.fitness;
-  const std::string path = "evolve.fitness";
   if (given.is(Value::Type::text)) {
     try {
       terms_ = formula_.emplace(given.text().substr(given.text().starts_with('=') ? 1 : 0)).names();

@@ -15,6 +15,8 @@ class Fitness {
  public:
   /// Throws `Error`.
   explicit Fitness(const Simulation& simulation);
+  /// One that is given in the same way at another `path`.
+  Fitness(const Simulation& simulation, const Value& given, const std::string& path);
 
   [[nodiscard]] const std::vector<std::string>& terms() const { return terms_; }
 

@@ -128,6 +128,19 @@ void Genes::add(const Scene& scene, const Value::Entry& entry) {
   genes_.push_back(std::move(gene));
 }
 
+bool Genes::reach(const std::string& prefix) const {
+  return std::ranges::any_of(genes_, [&](const Gene& gene) {
+    return std::ranges::any_of(gene.paths,
+                               [&](const std::string& path) { return path.starts_with(prefix); });
+  });
+}
+
+void Genes::carry(const std::string& path, std::size_t count) {
+  const Gene& last = genes_.back();
+  genes_.push_back(
+      {.paths = {path}, .place = last.place, .first = last.first + last.count, .count = count});
+}
+
 Value Genes::Gene::value(std::span<const double> genome) const {
   genome = genome.subspan(first, count);
   if (scalar) return whole ? std::round(genome[0]) + 0.0 : genome[0];
@@ -144,6 +157,7 @@ Value Genes::Gene::value(std::span<const double> genome) const {
 Value Genes::settings(std::span<const double> genome) const {
   Value::Map all;
   for (const Gene& gene : genes_) {
+    if (gene.first == genome.size()) break;
     for (const std::string& path : gene.paths) all.push_back({path, gene.value(genome)});
   }
   return all;
@@ -157,6 +171,7 @@ Value Genes::applied(const Value& document, std::span<const double> genome) cons
   }
   Value changed = document;
   for (const Gene& gene : genes_) {
+    if (gene.first == genome.size()) break;
     const Value value = gene.value(genome).placed(gene.place);
     for (const std::string& path : gene.paths) changed = patched(changed, path, value);
   }

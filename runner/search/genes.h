@@ -18,6 +18,12 @@ class Genes {
   [[nodiscard]] const std::vector<Range>& bounds() const { return bounds_; }
   [[nodiscard]] const std::vector<double>& start() const { return start_; }
 
+  /// Whether a gene's path begins so.
+  [[nodiscard]] bool reach(const std::string& prefix) const;
+
+  /// Lets a genome go on, past its genes and what it carries already, with a list for `path`.
+  void carry(const std::string& path, std::size_t count);
+
   /// `PATH: value` for each setting that a genome decides.
   [[nodiscard]] Value settings(std::span<const double> genome) const;
   /// The scene with those settings: from its start, or by an event at `evolve.from`.

@@ -104,6 +104,17 @@ class TableBody final : public LaneBody {
   void advance(int steps) override { lanes_->advance(steps); }
   void retire(std::size_t lane) override { lanes_->retire(lane); }
   [[nodiscard]] bool diverged(std::size_t lane) const override { return lanes_->diverged(lane); }
+  void push(const Push& push) override { lanes_->push(push.link, push.force); }
+
+  [[nodiscard]] bool matches(const LaneBody& other) const override {
+    Engine* world = static_cast<const TableBody&>(other).worlds_[0];
+    if (world == worlds_[0]) return true;
+    const std::scoped_lock lock(pattern_.mutex);
+    return lanes_->fits(*world);
+  }
+  void refill(std::size_t lane, const LaneBody& from, std::size_t from_lane) override {
+    lanes_->refill(lane, *static_cast<const TableBody&>(from).lanes_, from_lane);
+  }
 
  private:
   LanePattern& pattern_;
@@ -189,7 +200,9 @@ LanePattern::LanePattern(const Scene& given, std::span<const std::string> wanted
   const bool tabled = std::ranges::all_of(needed, [](const ChannelEntry* entry) {
     return entry->sensor >= 0 || entry->actuator != nullptr;
   });
-  if (tabled && !watched && declarative(scene) && scene.events.empty() && scene.evolve.from == 0 &&
+  const bool retuned =
+      std::ranges::any_of(scene.events, [](const EventEntry& event) { return !!event.set; });
+  if (tabled && !watched && declarative(scene) && !retuned && scene.evolve.from == 0 &&
       !objection_to_lanes(simulation.world())) {
     route = LaneRoute::tables;
   } else if (objection = objection_to_lockstep(scene); !objection) {

@@ -22,6 +22,12 @@ class LaneBody {
   virtual void advance(int steps) = 0;
   virtual void retire(std::size_t /*lane*/) {}
   [[nodiscard]] virtual bool diverged(std::size_t lane) const = 0;
+
+  // Only the world's tables have these.
+  virtual void push(const Push& /*push*/) {}
+  /// Whether `refill` can take lanes from `other`, which is on the same route.
+  [[nodiscard]] virtual bool matches(const LaneBody& /*other*/) const { return false; }
+  virtual void refill(std::size_t /*lane*/, const LaneBody& /*from*/, std::size_t /*from_lane*/) {}
 };
 
 /// How scenes of one structure can run side by side, from the fastest.

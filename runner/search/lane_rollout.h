@@ -25,7 +25,7 @@ class LaneBlock {
   [[nodiscard]] virtual bool diverged(std::size_t lane) const = 0;
 };
 
-/// The arguments are those of `run_in_lanes`. The pattern and the scenes must outlive it.
+/// As `run_in_lanes`, for one block. The pattern and the scenes must outlive it.
 std::unique_ptr<LaneBlock> start_lanes(const Simulation& pattern, std::unique_ptr<LaneBody> body,
                                        std::span<const Scene* const> scenes,
                                        std::span<const std::string> wanted);
@@ -35,13 +35,21 @@ struct LaneResult {
   std::vector<double> values;  ///< Of the wanted channels.
   double seconds = 0;
   bool diverged = false;
+  bool cut_off = false;
+  std::vector<double> moments;  ///< As `ControlLoop::moments`.
 };
 
-/// Runs the controllers and measures of up to `lane_count` scenes on their body. They have the
-/// `structure` of `pattern`, which is only read. Throws `Error` if a controller refuses its
+/// Up to `lane_count` scenes, and their body.
+struct LoadedBlock {
+  std::unique_ptr<LaneBody> body;
+  std::vector<const Scene*> scenes;
+};
+
+/// Runs the controllers and measures of each scene, and returns their results in order. The scenes
+/// have the `structure` of `pattern`, which is only read. Lanes that end early are refilled from
+/// the later blocks, which changes no result. Throws `Error` if a controller refuses its
 /// parameters.
-std::vector<LaneResult> run_in_lanes(const Simulation& pattern, std::unique_ptr<LaneBody> body,
-                                     std::span<const Scene* const> scenes,
+std::vector<LaneResult> run_in_lanes(const Simulation& pattern, std::vector<LoadedBlock> blocks,
                                      std::span<const std::string> wanted);
 
 }  // namespace wriggle

@@ -12,6 +12,7 @@
 #include "runner/search/fitness.h"
 #include "runner/search/genes.h"
 #include "runner/search/lane_body.h"
+#include "runner/search/sensor_statistics.h"
 
 namespace wriggle {
 
@@ -20,6 +21,15 @@ struct Score {
   double seconds = 0;              ///< Simulated, over all trials.
   std::vector<double> features{};  ///< Those that the optimizer asks for; the trials' mean.
   std::optional<Error> failure{};
+  std::vector<double> objectives{};
+  double falls = 0;               ///< Trials that a cut-off ended, or that failed.
+  std::vector<double> moments{};  ///< As `ControlLoop::moments`, summed over the trials.
+};
+
+/// The trials that candidates meet.
+struct Draws {
+  int first = 0;  ///< Those below 0 are held out from every search, and always averaged.
+  int count = 0;  ///< By default `evolve.trials`.
 };
 
 /// A genome's score depends on nothing but the genome: not on threads, batch or order.
@@ -33,6 +43,11 @@ class Scorer {
   [[nodiscard]] const Simulation& base() const { return base_; }
   [[nodiscard]] const Genes& genes() const { return genes_; }
   [[nodiscard]] const Fitness& fitness() const { return fitness_; }
+  [[nodiscard]] const std::vector<Fitness>& objectives() const { return objectives_; }
+  [[nodiscard]] const SensorStatistics& statistics() const { return statistics_; }
+
+  /// Whether there are other draws to be had than those of the scene's own trials.
+  [[nodiscard]] bool has_draws() const;
 
   /// Of all that decides the course of the search.
   [[nodiscard]] const std::string& identity() const { return identity_; }
@@ -47,7 +62,8 @@ class Scorer {
 
   /// `refine` multiplies the scene's own. A candidate that diverges or is no valid scene scores
   /// minus infinity.
-  std::vector<Score> score(std::span<const Candidate> candidates, In where, int refine = 1);
+  std::vector<Score> score(std::span<const Candidate> candidates, In where, int refine = 1,
+                           Draws draws = {});
 
  private:
   struct Rollout {
@@ -58,11 +74,15 @@ class Scorer {
     std::unique_ptr<Scene> scene{};
   };
 
+  [[nodiscard]] std::vector<std::span<Rollout>> tasks_of(std::span<Rollout> rollouts,
+                                                         In where) const;
+  [[nodiscard]] std::vector<Score> combined(std::span<const Rollout> rollouts,
+                                            std::size_t candidates, Draws draws) const;
   [[nodiscard]] std::unique_ptr<Simulation> start(Rollout& rollout) const;
   void conclude(Rollout& rollout, const Simulation& simulation) const;
   void alone(Rollout& rollout) const;
   void in_lockstep(std::span<Rollout* const> block) const;
-  void on_body(LanePattern& pattern, std::vector<Rollout*> block) const;
+  void on_body(LanePattern& pattern, std::vector<Rollout*> waiting) const;
   void in_lanes(std::span<Rollout> rollouts);
   void run_block(std::span<Rollout* const> block);
   void settle(Rollout& rollout, std::span<const double> values) const;
@@ -72,8 +92,10 @@ class Scorer {
   Simulation base_;
   std::vector<Snapshot> starts_;  ///< For each trial, the state at `evolve.from`; or none.
   Genes genes_;
+  SensorStatistics statistics_;
+  std::vector<Fitness> objectives_;
   Fitness fitness_;
-  std::vector<std::string> wanted_;  ///< The fitness's terms, then the features.
+  std::vector<std::string> wanted_;  ///< The terms of fitness and objectives, then the features.
   std::string identity_;
   bool same_scenery_;  ///< Whether no gene can change it.
   std::optional<std::string> objection_;

@@ -28,7 +28,11 @@ class ModelSite final : public Site {
   [[nodiscard]] const std::string& name() const override { return entry().name; }
   [[nodiscard]] const Placement& placement() const override { return placement_; }
   [[nodiscard]] bool controlled() const override { return !entry().controllers.empty(); }
-  [[nodiscard]] Random random() const override { return scene_.random(entry().path()); }
+  [[nodiscard]] Random random() const override {
+    drew_ = true;
+    return scene_.random(entry().path());
+  }
+  [[nodiscard]] bool drew() const { return drew_; }
 
   void warn(const std::string& message) override { wriggle::warn(message); }
 
@@ -57,6 +61,7 @@ class ModelSite final : public Site {
   Engine& world_;
   Channels& channels_;
   Placement placement_;
+  mutable bool drew_ = false;
 };
 
 void check_body(const Scene& scene, const SceneView& world, const std::string& path,
@@ -99,6 +104,7 @@ void Cast::build(int model, Channels& channels) {
     world_.begin_model(entry.name);
     entry.plugin->build(site);
     world_.end_model();
+    random_ = random_ || site.drew();
     if (world_.bodies().size() > most_links)
       throw InvalidParameter("", "with this the scene has over 10,000 links, which are the most");
 

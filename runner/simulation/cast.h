@@ -24,6 +24,9 @@ class Cast {
   /// False for scenery.
   [[nodiscard]] bool moves(int model) const { return members_[model].moves; }
 
+  /// Whether a model has asked for random numbers, so that it may differ from trial to trial.
+  [[nodiscard]] bool random() const { return random_; }
+
  private:
   enum class Progress { waiting, building, built };
   struct Member {
@@ -39,6 +42,7 @@ class Cast {
   const Scene& scene_;
   Engine& world_;
   std::vector<Member> members_;
+  bool random_ = false;
 };
 
 }  // namespace wriggle

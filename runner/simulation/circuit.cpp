@@ -14,6 +14,7 @@ Connection::Connection(const Scene& scene, const SceneView& world, const Channel
     : world_(&world), channels_(&channels), model_(model), controller_(controller) {
   const ControllerEntry& entry = entry_in(scene);
   path = scene.models[model].path_of(entry);
+  adds = entry.adds;
   prefix_ = scene.models[model].name + ".";
   rate = given_or(entry.rate, std::min(entry.plugin->default_rate(), scene.world.rate));
   if (!(rate > 0 && rate <= scene.world.rate)) {
@@ -73,10 +74,14 @@ Circuit::Circuit(const Scene& scene, const SceneView& world, Channels& channels)
       while_building(scene, model.path_of(entry), entry.type, [&] {
         Connection& connection = connections.emplace_back(scene, world, channels, m, c);
         for (const std::size_t channel : connection.outputs) {
-          if (!driver[channel].empty()) {
+          const std::string& name = channels[channel].own.name;
+          if (entry.adds && driver[channel].empty())
+            throw InvalidParameter("add", "no earlier controller drives '" + name + "'");
+          if (!entry.adds && !driver[channel].empty()) {
             throw InvalidParameter(
-                "actuators", fmt::format("'{}' is already driven by {}", channels[channel].own.name,
-                                         driver[channel]));
+                "actuators",
+                fmt::format("'{}' is already driven by {}; with `add: true` this one adds to it",
+                            name, driver[channel]));
           }
           driver[channel] = connection.path;
           used[channel] = true;
@@ -99,7 +104,9 @@ Circuit::Circuit(const Scene& scene, const SceneView& world, Channels& channels)
     if (found.empty())
       throw error_at(scene.document, "channels." + entry.name, channels.no_match(entry.name));
     for (const std::size_t channel : found) {
-      if (!used[channel]) continue;
+      const bool for_agent = scene.agent >= 0 && (channels[channel].model == scene.agent ||
+                                                  channels[channel].role != Role::actuator);
+      if (!used[channel] && !for_agent) continue;
       delayed += scene.steps_in(entry.delay);
       if (delayed > most_delayed) {
         throw error_at(scene.document, "channels." + entry.name + ".delay",

@@ -25,6 +25,10 @@ class Connection final : public Wiring {
     return *world_;
   }
 
+  void learn_statistics(std::string_view mean, std::string_view deviation) override {
+    statistics = {std::string(mean), std::string(deviation)};
+  }
+
   /// This controller in `scene`, which must have the structure of the one that it was made for.
   [[nodiscard]] const ControllerEntry& entry_in(const Scene& scene) const {
     return scene.models[model_].controllers[controller_];
@@ -35,8 +39,10 @@ class Connection final : public Wiring {
 
   std::string path;
   double rate;
-  std::vector<std::size_t> inputs;   ///< Channels, in the order of `Tick::sensors`.
-  std::vector<std::size_t> outputs;  ///< Channels, in the order of `Tick::actuators`.
+  bool adds;
+  std::vector<std::string> statistics;  ///< Its parameters for mean and deviation, or none.
+  std::vector<std::size_t> inputs;      ///< Channels, in the order of `Tick::sensors`.
+  std::vector<std::size_t> outputs;     ///< Channels, in the order of `Tick::actuators`.
   std::vector<ChannelEntry> signals;
   mutable bool watches = false;  ///< Whether its controller has asked for the bodies themselves.
 

@@ -41,21 +41,51 @@ ControlLoop<T>::ControlLoop(const Circuit& circuit, const Channels& channels, co
     for (const std::size_t channel : connection.inputs) unit.inputs.push_back(end_of(channel));
     for (const std::size_t channel : connection.outputs) unit.outputs.push_back(end_of(channel));
     unit.sensors.resize(unit.inputs.size());
-    for (const End& end : unit.outputs) unit.actuators.push_back(end.tap.read());
+    for (const End& end : unit.outputs)
+      unit.actuators.push_back(connection.adds ? T{} : end.tap.read());
+    if (!connection.statistics.empty()) unit.sums.resize(2 * unit.inputs.size());
+  }
+  for (Unit& unit : units_) {
+    for (const Unit& other : units_) {
+      if (&other == &unit || !(unit.connection->adds || other.connection->adds)) continue;
+      const std::vector<std::size_t>& theirs = other.connection->outputs;
+      for (std::size_t i = 0; i < unit.outputs.size(); ++i) {
+        const auto same = std::ranges::find(theirs, unit.connection->outputs[i]);
+        if (same != theirs.end())
+          unit.outputs[i].others.push_back(&other.actuators[same - theirs.begin()]);
+      }
+    }
   }
 }
 
 // All lanes get the same noise, so that candidates are compared on equal terms.
 template <class T>
+T ControlLoop<T>::noisy(T value, double deviation, Random& random) {
+  if (deviation == 0) return value;
+  const auto noise = static_cast<typename Tap<T>::Real>(deviation * random.normal());
+  for (auto& number : numbers_of(value)) number += noise;
+  return value;
+}
+
+template <class T>
 T ControlLoop<T>::carry(Line& line, T value, long step) {
   if (!line.queue.empty())
     std::swap(value, line.queue[static_cast<std::size_t>(step) % line.queue.size()]);
-  if (line.imperfection->noise > 0) {
-    const auto noise =
-        static_cast<typename Tap<T>::Real>(line.imperfection->noise * line.random.normal());
-    for (auto& number : numbers_of(value)) number += noise;
+  return noisy(value, line.imperfection->noise, line.random);
+}
+
+template <class T>
+WRIGGLE_WIDE void ControlLoop<T>::tally(Unit& unit) {
+  const std::size_t count = unit.sensors.size();
+  ++unit.ticks;
+  for (std::size_t i = 0; i < count; ++i) {
+    const T seen = unit.sensors[i];
+    auto& sum = unit.sums[i];
+    auto& squares = unit.sums[count + i];
+    for (std::size_t k = 0; k < Tap<T>::width; ++k) sum[k] += numbers_of(seen)[k];
+    for (std::size_t k = 0; k < Tap<T>::width; ++k)
+      squares[k] += static_cast<double>(numbers_of(seen)[k]) * numbers_of(seen)[k];
   }
-  return value;
 }
 
 template <class T>
@@ -64,6 +94,9 @@ WRIGGLE_WIDE void ControlLoop<T>::deliver(Unit& unit) {
   for (std::size_t i = 0; i < unit.outputs.size(); ++i) {
     const End& end = unit.outputs[i];
     T value = unit.actuators[i];
+    for (const T* other : end.others) {
+      for (std::size_t k = 0; k < Tap<T>::width; ++k) numbers_of(value)[k] += numbers_of(*other)[k];
+    }
     for (std::size_t k = 0; k < Tap<T>::width; ++k)
       numbers_of(poison)[k] += 0 * numbers_of(value)[k];
     if (end.line != nullptr) {
@@ -88,6 +121,7 @@ void ControlLoop<T>::run(long step, double time) {
       const End& end = unit.inputs[i];
       unit.sensors[i] = end.line != nullptr ? end.line->near : end.tap.read();
     }
+    if (!unit.sums.empty()) tally(unit);
     control_(u, time, unit.sensors, unit.actuators);
     deliver(unit);
   }
@@ -101,6 +135,51 @@ long ControlLoop<T>::next_due(long step) const {
   long due = lines_.empty() ? LONG_MAX : step + 1;
   for (const Unit& unit : units_) due = std::min(due, unit.due);
   return due;
+}
+
+template <class T>
+std::vector<double> ControlLoop<T>::moments(std::size_t lane) const {
+  std::vector<double> all;
+  for (const Unit& unit : units_) {
+    if (!unit.connection->statistics.empty()) all.push_back(unit.ticks);
+    for (const auto& sum : unit.sums) all.push_back(sum[lane]);
+  }
+  return all;
+}
+
+template <class T>
+void ControlLoop<T>::refill(std::size_t lane, const ControlLoop& from, std::size_t from_lane) {
+  const LaneCopy copy{lane, from_lane};
+  for (std::size_t i = 0; i < lines_.size(); ++i) {
+    copy(lines_[i].queue, from.lines_[i].queue);
+    copy(lines_[i].near, from.lines_[i].near);
+  }
+  for (std::size_t i = 0; i < units_.size(); ++i) {
+    copy(units_[i].actuators, from.units_[i].actuators);
+    copy(units_[i].sums, from.units_[i].sums);
+  }
+  copy(poison_, from.poison_);
+}
+
+template <class T>
+std::optional<T> ControlLoop<T>::sense(std::size_t channel, long step) const {
+  for (const Line& line : lines_) {
+    if (line.imperfection->channel != channel || line.to_body) continue;
+    Random random = line.random;
+    return noisy(line.queue.empty()
+                     ? line.tap.read()
+                     : line.queue[static_cast<std::size_t>(step) % line.queue.size()],
+                 line.imperfection->noise, random);
+  }
+  return {};
+}
+
+template <class T>
+bool ControlLoop<T>::command(std::size_t channel, const T& value) {
+  const auto line =
+      std::ranges::find(lines_, channel, [](const Line& l) { return l.imperfection->channel; });
+  if (line != lines_.end()) line->near = value;
+  return line != lines_.end();
 }
 
 template <class T>

@@ -1,7 +1,9 @@
 // Runs controllers at their rates and carries values between them and the channels.
 #pragma once
 
+#include <array>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "runner/simulation/circuit.h"
@@ -30,6 +32,18 @@ class ControlLoop {
   /// Zero, but NaN in each lane where a controller has written a value that is not finite.
   [[nodiscard]] const T& poison() const { return poison_; }
 
+  /// For each connection that learns statistics: its ticks so far, then each sensor's sum, then
+  /// the sums of their squares. They are not state.
+  [[nodiscard]] std::vector<double> moments(std::size_t lane) const;
+
+  /// Makes a lane go on as one of `from`, which has the same circuit and is at the same step.
+  void refill(std::size_t lane, const ControlLoop& from, std::size_t from_lane);
+
+  /// For an agent from outside, between two steps: what a controller would read at the start of
+  /// `step`, and its way to write. Both pass by channels that have no noise or delay.
+  [[nodiscard]] std::optional<T> sense(std::size_t channel, long step) const;
+  bool command(std::size_t channel, const T& value);
+
   /// `step` is the simulation's, which has been restored already.
   void state(Archive& archive, long step)
     requires std::same_as<T, double>;
@@ -49,6 +63,7 @@ class ControlLoop {
     Tap<T> tap;
     Line* line;
     Range range;
+    std::vector<const T*> others{};  ///< What other controllers give the same actuator.
   };
   struct Unit {
     const Connection* connection;
@@ -57,9 +72,13 @@ class ControlLoop {
     std::vector<T> sensors{};
     std::vector<T> actuators{};
     long due = 0;
+    double ticks = 0;
+    std::vector<std::array<double, Tap<T>::width>> sums{};  ///< As in `moments`.
   };
 
+  static T noisy(T value, double deviation, Random& random);
   T carry(Line& line, T value, long step);
+  void tally(Unit& unit);
   void deliver(Unit& unit);
 
   const Channels& channels_;

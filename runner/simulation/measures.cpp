@@ -47,17 +47,29 @@ MeasurePlan::MeasurePlan(const Scene& scene, const MeasureEntry& measure, const 
       throw error_at(scene.document, measure.path() + ".of", all.no_match(pattern));
     channels.insert(channels.end(), found.begin(), found.end());
   }
+  if (!measure.formula.empty()) {
+    for (const std::string& name : formula.emplace(measure.formula).names()) {
+      const Variable* variable = scene.variable(name);
+      variables.push_back(variable != nullptr ? &variable->value : nullptr);
+      if (variable != nullptr) continue;
+      const std::optional<std::size_t> found = all.find(name);
+      if (!found) throw error_at(scene.document, measure.path() + ".formula", all.no_match(name));
+      channels.push_back(*found);
+    }
+  }
   if (measure.log_file.empty()) {
     if (measure.log_column.empty()) return;
     throw error_at(scene.document, measure.path() + ".against", "a log needs a 'file'");
   }
   while_building(scene, measure.path() + ".against", "in its log", [&] {
     log = Table::open(measure.log_file);
-    for (const std::size_t channel : channels) {
-      const ChannelEntry& named = all[channel];
-      const std::string& column = !measure.log_column.empty() ? measure.log_column
-                                  : log->has(named.own.name)  ? named.own.name
-                                                              : named.name;
+    for (std::size_t c = 0; c < width(); ++c) {
+      std::string column = measure.log_column;
+      if (column.empty() && formula) column = measure.name;
+      if (column.empty()) {
+        const ChannelEntry& named = all[channels[c]];
+        column = log->has(named.own.name) ? named.own.name : named.name;
+      }
       logged.push_back(&log->series(column));
       // A log says nothing of the time before it starts or after it ends.
       const std::vector<double>& times = logged.back()->times;
@@ -75,11 +87,29 @@ template <class T>
 Measure<T>::Measure(const MeasurePlan& plan, const Taps<T>& taps) : plan_(&plan) {
   for (const std::size_t channel : plan.channels) taps_.push_back(taps(channel));
   const MeasureEntry& entry = *plan.entry;
-  if (entry.derivative) previous_.resize(taps_.size());
-  if (taps_.size() == 1 && !entry.derivative && !plan.log && !plan.cuts_off()) {
+  if (entry.derivative) previous_.resize(plan.width());
+  if (taps_.size() == 1 && !plan.formula && !entry.derivative && !plan.log && !plan.cuts_off()) {
     plain_ = {plan.last_step, taps_[0], static_cast<Real>(entry.minus), entry.absolute,
               entry.reduce};
   }
+}
+
+template <class T>
+T Measure<T>::work_out() {
+  const std::size_t count = plan_->variables.size();
+  arguments_.resize(count * Tap<T>::width);
+  for (std::size_t i = 0, c = 0; i < count; ++i) {
+    const double* variable = plan_->variables[i];
+    const T read = variable != nullptr ? T{} : taps_[c++].read();
+    for (std::size_t k = 0; k < Tap<T>::width; ++k)
+      arguments_[k * count + i] = variable != nullptr ? *variable : numbers_of(read)[k];
+  }
+  std::array<double, Tap<T>::width> results{};
+  plan_->formula->evaluate(arguments_, results);
+  T value{};
+  for (std::size_t k = 0; k < Tap<T>::width; ++k)
+    numbers_of(value)[k] = static_cast<Real>(results[k]);
+  return value;
 }
 
 template <class T>
@@ -114,15 +144,15 @@ WRIGGLE_WIDE unsigned Measure<T>::sample(long step) {
   const MeasureEntry& entry = *plan.entry;
   if (step < plan.first_step || step > plan.last_step) {
     for (std::size_t c = 0; c < previous_.size() && step + 1 == plan.first_step; ++c) {
-      previous_[c] = taps_[c].read();
+      previous_[c] = plan.formula ? work_out() : taps_[c].read();
     }
     return 0;
   }
 
   unsigned outside = 0;
   T pooled{};
-  for (std::size_t c = 0; c < taps_.size(); ++c) {
-    T value = taps_[c].read();
+  for (std::size_t c = 0; c < plan.width(); ++c) {
+    T value = plan.formula ? work_out() : taps_[c].read();
     if (entry.derivative) {
       const auto rate = static_cast<Real>(1 / plan.period);
       fold(value, std::exchange(previous_[c], value),
@@ -165,7 +195,7 @@ WRIGGLE_WIDE unsigned Measure<T>::sample(long step) {
 template <class T>
 double Measure<T>::value(std::size_t lane) const {
   const auto in_lane = [lane](T value) -> double { return numbers_of(value)[lane]; };
-  const auto channels = static_cast<double>(taps_.size());
+  const auto channels = static_cast<double>(plan_->width());
   // The trapezoid rule.
   const double sum = total_[lane] + in_lane(running_) - (in_lane(first_) + in_lane(last_)) / 2;
   const double mean = (count_ > 1 ? sum / (count_ - 1) : in_lane(last_)) / channels;
@@ -181,6 +211,16 @@ double Measure<T>::value(std::size_t lane) const {
     default:
       return in_lane(running_);
   }
+}
+
+template <class T>
+void Measure<T>::refill(std::size_t lane, const Measure& from, std::size_t from_lane) {
+  const LaneCopy copy{lane, from_lane};
+  copy(previous_, from.previous_);
+  copy(first_, from.first_);
+  copy(last_, from.last_);
+  copy(running_, from.running_);
+  copy(total_, from.total_);
 }
 
 template <class T>

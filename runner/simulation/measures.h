@@ -3,9 +3,11 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "formats/csv.h"
+#include "runner/document/formula.h"
 #include "runner/scene/scene.h"
 #include "runner/simulation/snapshot.h"
 #include "runner/simulation/taps.h"
@@ -21,8 +23,14 @@ struct MeasurePlan {
     return entry->cutoff.min > -unlimited || entry->cutoff.max < unlimited;
   }
 
+  /// How many values it pools in each step.
+  [[nodiscard]] std::size_t width() const { return formula ? 1 : channels.size(); }
+
   const MeasureEntry* entry;
   std::vector<std::size_t> channels;
+  std::optional<Formula> formula;
+  /// For each of the formula's names, its variable; or null for the next of `channels`.
+  std::vector<const double*> variables;
   std::shared_ptr<const Table> log;
   std::vector<const Series*> logged;  ///< One for each channel, if there is a log.
   long first_step;
@@ -46,6 +54,9 @@ class Measure {
   /// Zero until its window opens.
   [[nodiscard]] double value(std::size_t lane) const;
 
+  /// Makes a lane go on as one of `from`, which has the same plan and is at the same step.
+  void refill(std::size_t lane, const Measure& from, std::size_t from_lane);
+
   void state(State& state)
     requires std::same_as<T, double>;
 
@@ -63,7 +74,11 @@ class Measure {
     MeasureEntry::Reduce reduce{};
   };
 
+  /// The formula's value now.
+  T work_out();
+
   const MeasurePlan* plan_;
+  std::vector<double> arguments_;  ///< For the formula, lane by lane.
   Plain plain_;
   std::vector<Tap<T>> taps_;
   std::vector<T> previous_;  ///< Of each channel, for derivatives.

@@ -54,9 +54,9 @@ Simulation::Simulation(std::unique_ptr<Scene> scene)
   for (const MeasureEntry& entry : scene_->measures) plans_.emplace_back(*scene_, entry, channels_);
   for (const MeasurePlan& plan : plans_) {
     const MeasureEntry& entry = *plan.entry;
-    std::string unit = channels_[plan.channels[0]].own.unit;
+    std::string unit = plan.formula ? "" : channels_[plan.channels[0]].own.unit;
     const bool integral = entry.reduce == MeasureEntry::Reduce::integral;
-    if (entry.derivative != integral) unit += integral ? "·s" : "/s";
+    if (entry.derivative != integral && !plan.formula) unit += integral ? "·s" : "/s";
     channels_.add({entry.name,
                    {entry.name, unit, "A measure."},
                    Role::metric,
@@ -65,6 +65,7 @@ Simulation::Simulation(std::unique_ptr<Scene> scene)
     measures_.emplace_back(plan, taps);
   }
   events_ = plan_events(*scene_);
+  pushes_ = plan_pushes(*scene_, *world_);
   sample();
 }
 
@@ -135,6 +136,12 @@ void Simulation::step_world() {
 void Simulation::step_models() {
   const double dt = scene_->world.dt();
   if (const auto& held = meddling.pull) pull(*world_, held->first, held->second, dt);
+  for (const Push& push : pushes_) {
+    if (!push.acts_in(steps_)) continue;
+    Link& link = *world_->links()[push.link];
+    link.apply_force(push.force, link.centre_of_mass());
+    if (observer_ != nullptr) world_->attribute_forces(true);
+  }
   each_model([&](const ModelEntry& model) {
     stepping_ = &model;
     model.plugin->step(dt);
@@ -181,6 +188,15 @@ void Simulation::apply(const std::vector<Change>& changes) {
 void Simulation::steer(int model, std::span<const double> commands) {
   steered_ = &scene_->models[model].controllers.at(0);
   commands_ = commands;
+}
+
+double Simulation::sense(std::size_t channel) const {
+  const std::optional<double> carried = loop_->sense(channel, steps_);
+  return carried ? *carried : channels_[channel].read();
+}
+
+void Simulation::command(std::size_t channel, double value) {
+  if (!loop_->command(channel, value)) *channels_[channel].actuator = value;
 }
 
 void Simulation::notify(const Binding& binding) {

@@ -56,6 +56,9 @@ class Simulation {
   [[nodiscard]] const Channels& channels() const { return channels_; }
   [[nodiscard]] const Circuit& circuit() const { return *circuit_; }
   [[nodiscard]] const std::vector<MeasurePlan>& measures() const { return plans_; }
+  [[nodiscard]] const std::vector<Push>& pushes() const { return pushes_; }
+  /// As `ControlLoop::moments`.
+  [[nodiscard]] std::vector<double> moments() const { return loop_->moments(0); }
 
   /// A channel's value now, by its full name.
   [[nodiscard]] double read(std::string_view channel) const;
@@ -71,6 +74,10 @@ class Simulation {
 
   /// From now on a model's lone controller sends `commands`, which must outlive the simulation.
   void steer(int model, std::span<const double> commands);
+
+  /// For the scene's `agent`, between two steps: through any noise and delay.
+  [[nodiscard]] double sense(std::size_t channel) const;
+  void command(std::size_t channel, double value);
 
   /// What a user does by hand. None of it is state.
   struct Meddling {
@@ -110,6 +117,7 @@ class Simulation {
   std::vector<MeasurePlan> plans_;
   std::vector<Measure<double>> measures_;
   std::vector<Event> events_;
+  std::vector<Push> pushes_;
   const ControllerEntry* steered_ = nullptr;
   std::span<const double> commands_;
   const ModelEntry* stepping_ = nullptr;

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "runner/simulation/channels.h"
 
@@ -11,6 +12,25 @@ namespace wriggle {
 
 inline std::span<double, 1> numbers_of(double& value) { return std::span<double, 1>(&value, 1); }
 inline std::span<float, lane_count> numbers_of(Lanes& value) { return value; }
+inline std::span<const double, 1> numbers_of(const double& value) {
+  return std::span<const double, 1>(&value, 1);
+}
+inline std::span<const float, lane_count> numbers_of(const Lanes& value) { return value; }
+
+/// Copies one lane of a value, or of each value in a list.
+struct LaneCopy {
+  std::size_t lane, from_lane;
+
+  void operator()(double& to, double from) const { to = from; }
+  template <class Real, std::size_t Width>
+  void operator()(std::array<Real, Width>& to, const std::array<Real, Width>& from) const {
+    to[lane] = from[from_lane];
+  }
+  template <class T>
+  void operator()(std::vector<T>& to, const std::vector<T>& from) const {
+    for (std::size_t i = 0; i < to.size(); ++i) (*this)(to[i], from[i]);
+  }
+};
 
 /// The way to one channel.
 template <class T>

@@ -34,7 +34,8 @@ std::vector<Change> changes_between(const Value& before, const Value& after,
     const Binding& binding = fresh->bindings[i];
     std::vector<double> values = binding.get();
     const std::vector<double> earlier = old->bindings[i].get();
-    if (same(values, earlier) || binding.path.starts_with("variables.")) continue;
+    if (same(values, earlier)) continue;
+    if (binding.path.starts_with("variables.") && !binding.quantity.live) continue;
     if (values.size() != earlier.size()) throw not_live("the length of '" + binding.path + "'");
     if (!binding.quantity.live) throw not_live("'" + binding.path + "'");
     changes.push_back({i, std::move(values)});
@@ -52,6 +53,7 @@ std::vector<Event> plan_events(const Scene& scene) {
   for (const std::size_t i : order) {
     const EventEntry& entry = scene.events[i];
     const std::string path = "events." + std::to_string(i) + ".set";
+    if (entry.pushes && !entry.set) continue;
     if (entry.set.entries().empty())
       throw error_at(scene.document, path, "expected paths, each with its new value");
     const Value before = document;
@@ -66,6 +68,24 @@ std::vector<Event> plan_events(const Scene& scene) {
     }
   }
   return events;
+}
+
+std::vector<Push> plan_pushes(const Scene& scene, World& world) {
+  std::vector<Push> pushes;
+  for (std::size_t i = 0; i < scene.events.size(); ++i) {
+    const EventEntry& event = scene.events[i];
+    if (!event.pushes) continue;
+    const std::span<Link* const> links = world.links();
+    const auto link = std::ranges::find(links, world.find(event.body));
+    if (link == links.end() || !(*link)->info().moves) {
+      throw error_at(scene.document, "events." + std::to_string(i) + ".push.body",
+                     "a push needs a rigid body that can move");
+    }
+    const long first = scene.steps_in(event.at);
+    pushes.push_back({first, first + std::max(1L, scene.steps_in(event.span)),
+                      static_cast<std::size_t>(link - links.begin()), event.force});
+  }
+  return pushes;
 }
 
 }  // namespace wriggle

@@ -26,4 +26,15 @@ struct Event {
 /// The scene's events, in order of time. Throws `Error`.
 std::vector<Event> plan_events(const Scene& scene);
 
+struct Push {
+  long first_step, end_step;
+  std::size_t link;  ///< Among the world's.
+  Vec3 force;
+
+  [[nodiscard]] bool acts_in(long step) const { return step >= first_step && step < end_step; }
+};
+
+/// Those of the scene's events. Throws `Error`.
+std::vector<Push> plan_pushes(const Scene& scene, World& world);
+
 }  // namespace wriggle

@@ -28,6 +28,20 @@ evolve:
   finalists: 2
 """
 
+TRAINING = """
+duration: 2
+models:
+  snake: {type: planar_snake, links: 4, controller: {type: mlp, clock: 1}}
+draw: {models.snake.friction.forward: {uniform: [0.05, 0.2]}}
+channels: {snake.angle.*: {noise: 0.01}}
+evolve:
+  genes: {models.snake.controller.weights: auto}
+  fitness: snake.advance
+  optimizer: {type: ars, population: 70, generations: 10}
+  finalists: 2
+  held_out: 4
+"""
+
 
 def library(name):
     """A folder with one of the libraries of tests/plugins."""

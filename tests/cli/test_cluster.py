@@ -8,7 +8,7 @@ import time
 import unittest
 from pathlib import Path
 
-from support import BUILD, HEADLESS, PROGRAM, SEARCH, Case, outcome
+from support import BUILD, HEADLESS, PROGRAM, SEARCH, TRAINING, Case, outcome
 
 LAUNCH = ("--allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader "
           "--mca oob_tcp_if_include lo").split()
@@ -24,6 +24,11 @@ class Cluster(Case):
         together = self.ask(*RANKS, *search, "--out", "together", program="mpirun")
         self.assertEqual(outcome(together), outcome(alone))
         self.assertEqual(self.read("together/history.csv"), self.read("alone/history.csv"))
+
+    def test_ranks_train_what_one_thread_trains(self):
+        search = ["evolve", self.write("a.yaml", TRAINING)]
+        self.assertEqual(outcome(self.ask(*RANKS, *search, "--out", "together", program="mpirun")),
+                         outcome(self.ask(*search, "--threads", 1, "--out", "alone")))
 
     def test_a_sweep_leaves_the_same_files(self):
         self.write("in/log.csv", "time,angle\n0,0\n2,1\n")

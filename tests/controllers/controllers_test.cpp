@@ -110,6 +110,62 @@ TEST(RecurrentNet, RefusesToDriveNothingOrToSeeAnglesThatAreNotThere) {
               testing::HasSubstr("name other sensors"));
 }
 
+TEST(Mlp, FollowsItsFormula) {
+  // The inputs are the time, a command, the clock's sine and cosine, and the last output.
+  auto simulation = driven(
+      "{type: mlp, actuators: target.0, rate: 240, sensors: time, mean: 0.01, deviation: 0.002, "
+      "command: 0.7, clock: 5, last_outputs: true, hidden: [2], scale: 0.3, "
+      "weights: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, -0.2, 1, -1, 0.5, 2, -0.3, 0.9, -0.8, 0.1]}");
+  double y = 0;
+  for (int step = 0; step < 20; ++step) {
+    const double t = step / 240.0;
+    const double x = std::clamp((t - 0.01) / 0.002, -10.0, 10.0);
+    const double sine = std::sin(10 * pi * t);
+    const double cosine = std::cos(10 * pi * t);
+    const double a = std::tanh(0.1 * x + 0.2 * 0.7 + 0.3 * sine + 0.4 * cosine + 0.5 * y + 0.6);
+    const double b = std::tanh(-0.2 * x + 0.7 - sine + 0.5 * cosine + 2 * y - 0.3);
+    y = std::clamp(0.9 * a - 0.8 * b + 0.1, -1.0, 1.0);
+    EXPECT_NEAR(target_at(*simulation, t), 0.3 * y, 1e-10);
+  }
+}
+
+TEST(Mlp, HoldsTheStartingPostureUntilItIsTrained) {
+  const std::string arm = R"(
+duration: 0.2
+models:
+  arm:
+    type: assembly
+    links: {a: {mass: 1}, b: {mass: 1, position: [2, 0, 0]}}
+    joints: {elbow: {parent: a, child: b, angle: 0.4}}
+    controller: {type: mlp, hidden: [8, 4]}
+)";
+  EXPECT_EQ(finished(arm)->read("arm.target.elbow"), 0.4);
+}
+
+TEST(Mlp, NamesWhatDoesNotFit) {
+  const auto refused = [](const std::string& keys) {
+    return error_of([&] { driven("{type: mlp, " + keys + "}"); });
+  };
+  EXPECT_THAT(refused("hidden: [4], weights: [1]"), testing::HasSubstr("43 weights, not 1"));
+  EXPECT_THAT(refused("hidden: [2.5]"), testing::HasSubstr("whole numbers"));
+  EXPECT_THAT(refused("mean: [1, 2]"), testing::HasSubstr("2 values for 6 sensors"));
+  EXPECT_THAT(refused("sensors: []"), testing::HasSubstr("needs some input"));
+}
+
+TEST(Controllers, CanAddToEachOtherAtRatesOfTheirOwn) {
+  const std::string both =
+      "models.snake.controllers={wave: {type: serpenoid, amplitude: 0.4, frequency: 1},"
+      " net: {type: mlp, add: true, rate: 10, actuators: target.0, sensors: time, scale: 1,"
+      " weights: [2, 0]}}";
+  auto simulation = started(snake, {both});
+  EXPECT_NEAR(target_at(*simulation, 0.125), 0.4 * std::sin(pi / 4) + 2 * 0.1, 1e-10);
+  EXPECT_EQ(target_at(*simulation, 1.25), 1.4);
+  EXPECT_THAT(refusal(snake, {both, "models.snake.controllers.net.add=false"}),
+              testing::HasSubstr("`add: true`"));
+  EXPECT_THAT(refusal(snake, {both, "models.snake.controllers.wave=null"}),
+              testing::HasSubstr("no earlier controller drives 'target.0'"));
+}
+
 TEST(Playback, InterpolatesHoldsAndLoops) {
   const std::string keys =
       "{type: playback, actuators: target.0, keyframes: [[0, 0], [1, 1], [2, 0]]";

@@ -16,7 +16,7 @@ struct Search {
         random{seed},
         batch(population, {std::vector<double>(genes)}) {
     optimizer().start(
-        {std::vector<Range>(genes, {-5, 5}), std::vector(genes, from), population, 150});
+        {std::vector<Range>(genes, {-5, 5}), std::vector(genes, from), population, 150, 2});
   }
 
   [[nodiscard]] Optimizer& optimizer() const { return *scene->evolve.optimizer; }
@@ -48,6 +48,7 @@ Problem bowl(double top, double failing_above = unlimited) {
     c.fitness = c.genes[0] > failing_above ? -unlimited : 0;
     for (const double gene : c.genes) c.fitness -= (gene - top) * (gene - top);
     c.features = {c.genes[0], c.genes[1]};
+    c.objectives = {c.fitness, c.genes[0]};
   };
 }
 
@@ -137,9 +138,76 @@ TEST(MapElites, FindsTheBestOfEachCell) {
   }
 }
 
+/// The centre's distance from the top of a bowl.
+double missed_by(const Search& search, double top) {
+  Candidate centre{search.optimizer().centre()};
+  bowl(top)(centre);
+  return std::sqrt(-centre.fitness);
+}
+
+TEST(MirroredSampling, BringsItsCentreToTheTopOfABowl) {
+  for (const std::string type : {"type: ars, step: 0.01", "type: openai_es, step: 0.01"}) {
+    // They start 10 away.
+    Search many(type + ", decay: 0.05", 100, 101, 0);
+    EXPECT_LT(missed_by(many.run(bowl(1), 150), 1), 0.2) << type;
+    Search at_the_bounds(type, 4, 16, 0);
+    EXPECT_LT(missed_by(at_the_bounds.run(bowl(5), 150), 5), 0.2) << type;
+    Search with_failures(type + ", decay: 0.05", 4, 16, 0);
+    EXPECT_LT(missed_by(with_failures.run(bowl(1, 1.1), 150), 1), 0.2) << type;
+  }
+}
+
+TEST(Ars, TakesThePapersStep) {
+  // With one pair, r₊ − r₋ is twice their deviation: the step is 2 α along the better direction.
+  Search search("type: ars, spread: 0.01, step: 0.03", 3, 2, 0);
+  const std::vector<double> centre = search.run(bowl(1), 1).optimizer().centre();
+  const Candidate& better =
+      std::ranges::max(search.batch[0], search.batch[1], {}, &Candidate::fitness);
+  for (std::size_t i = 0; i < 3; ++i) EXPECT_NEAR(centre[i], 6 * better.genes[i], 1e-9);
+}
+
+TEST(OpenAiEs, GoesByRanksAloneAndBeginsWithAFullStep) {
+  const Problem steeper = [](Candidate& c) {
+    bowl(1)(c);
+    c.fitness = std::exp(c.fitness);
+  };
+  const auto centre = [](const Problem& problem, int generations) {
+    return Search("type: openai_es, step: 0.01", 5, 10, 0)
+        .run(problem, generations)
+        .optimizer()
+        .centre();
+  };
+  EXPECT_EQ(centre(steeper, 20), centre(bowl(1), 20));
+  for (const double gene : centre(bowl(1), 1)) EXPECT_NEAR(std::abs(gene), 0.1, 1e-5);
+}
+
+/// The first problem of Zitzler, Deb and Thiele (2000), negated. Its front is b = √−a − 1.
+void zdt1(Candidate& c) {
+  const double first = (c.genes[0] + 5) / 10;
+  double rest = 1;
+  for (const double gene : std::span(c.genes).subspan(1))
+    rest += 0.9 * (gene + 5) / static_cast<double>(c.genes.size() - 1);
+  c.objectives = {-first, std::sqrt(first * rest) - rest};
+  c.fitness = c.objectives[0];
+}
+
+TEST(Nsga2, SpreadsAlongTheKnownFront) {
+  Search search("type: nsga2", 10, 60, 0);
+  const std::vector<Candidate> front = search.run(zdt1, 120).optimizer().front();
+  ASSERT_EQ(front.size(), 60);
+  double before = 0;
+  for (const Candidate& point : front) {
+    const double a = point.objectives[0];
+    EXPECT_NEAR(point.objectives[1], std::sqrt(-a) - 1, 0.03);
+    EXPECT_LT(std::exchange(before, a) - a, 0.08);
+  }
+  EXPECT_LT(before, -0.98);
+}
+
 TEST(Optimizers, GoOnExactlyFromTheirState) {
   for (const std::string& settings :
-       Settings{"type: ga", "type: cma_es", "type: cma_es, form: diagonal", map}) {
+       Settings{"type: ga", "type: cma_es", "type: cma_es, form: diagonal", map,
+                "type: ars, decay: 0.1", "type: openai_es", "type: nsga2"}) {
     Search whole(settings, 30, 8, 0);
     Search resumed(settings, 30, 8, 0);
     Snapshot saved;

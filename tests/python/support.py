@@ -1,11 +1,19 @@
 """What the tests of the Python module share."""
 
 import contextlib
+import os
+import sys
 import tempfile
 import unittest
 from pathlib import Path
 
 import wriggle
+
+# Debian has no Gymnasium, so `./test` fetches it. Then its tests may not be skipped.
+GYMNASIUM = os.environ.get("WRIGGLE_GYMNASIUM")
+if GYMNASIUM:
+    sys.path.append(GYMNASIUM)
+    os.environ["PYTHONPATH"] = os.pathsep.join([os.environ.get("PYTHONPATH", "."), GYMNASIUM])
 
 ROOT = Path(__file__).resolve().parents[2]
 WAVE = {"duration": 2,

@@ -1,4 +1,5 @@
 // Searches over bodies in contact: whatever the scene does, it keeps its lanes and its scores.
+#include "runner/parallel.h"
 #include "runner/search/scorer.h"
 #include "tests/scenes.h"
 
@@ -89,6 +90,11 @@ INSTANTIATE_TEST_SUITE_P(
          {"measures={far: {of: worm.distance, cutoff: {max: 0.02}},"
           " up: {of: worm.acceleration_z.imu, reduce: mean}}",
           "evolve.fitness=up + worm.work"}},
+        {"pushes_and_a_formula",
+         LaneRoute::tables,
+         {"events=[{at: 0.5, push: {body: worm.body_1, force: [4, 0, 1], for: 0.2}}]",
+          "variables.level=2", "world.refine=2", "evolve.fitness=worm.advance + shape",
+          "measures.shape={formula: level * worm.advance^2 + time / 100, reduce: mean}"}},
         {"water_and_refinement",
          LaneRoute::tables,
          {"models.pond={type: water, density: 300, position: [0, 0, 1]}", "world.refine=2"}},
@@ -106,6 +112,38 @@ INSTANTIATE_TEST_SUITE_P(
           " actuators: [target.x], keyframes: [[0, -0.6], [1.5, 0.2]]}}"}},
     }),
     [](const auto& test) { return test.param.name; });
+
+TEST(Searches, RefillLanesWithoutChangingAnyScore) {
+  const Settings early{
+      "measures={far: {of: worm.distance, cutoff: {max: 0.03}},"
+      " jerk: {of: worm.acceleration_z.imu, derivative: true, reduce: rms}}",
+      "channels={worm.*: {noise: 0.01, delay: 0.02}}", "evolve.fitness=jerk + worm.work + time"};
+  const std::string net =
+      "models.worm.controllers={wave: {type: cpg, lag: 2}, net: {type: mlp, add: true, clock: 1,"
+      " hidden: [3], last_outputs: true, scale: 0.1}}";
+  for (const Settings& more : std::vector<Settings>{
+           {},
+           {"evolve.genes.models.worm.links.body.mass=[0.1, 0.3]"},
+           {"models.worm.controller=null", net, "evolve.genes=null",
+            "evolve.genes={models.worm.controllers.net.weights: auto}"},
+           {"models.worm.controller=null", "models.worm.controller={type: pulse}",
+            "evolve.genes=null", "evolve.genes={models.worm.controller.frequency: auto}"},
+           {"events=[{at: 0.1, set: {models.ground.friction: 0.7}}]"}}) {
+    Settings settings = early;
+    settings.insert(settings.end(), more.begin(), more.end());
+    Scorer scorer(yaml(crawler, settings), builtins());
+    const std::vector<Candidate> batch = batch_for(scorer, 40);
+    std::vector<Score> together;
+    with_threads(1, [&] { together = scorer.score(batch, Scorer::In::lanes); });
+    const auto [first, last] = std::ranges::minmax(together, {}, &Score::seconds);
+    EXPECT_GT(last.seconds, first.seconds + 0.2);
+    for (std::size_t i = 0; i < batch.size(); i += 3) {
+      const Score alone = scorer.score(std::span(batch).subspan(i, 1), Scorer::In::lanes)[0];
+      EXPECT_EQ(together[i].fitness, alone.fitness) << i;
+      EXPECT_EQ(together[i].moments, alone.moments) << i;
+    }
+  }
+}
 
 TEST(Searches, NameTheModelThatKeepsThemOutOfLanes) {
   const auto objection = [](const std::string& setting) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "viewer/window/chart.h"
@@ -67,6 +68,55 @@ std::string show_archive(const Value& archive) {
   return clicked && hovered != nullptr ? (*hovered)["scene"].text() : "";
 }
 
+/// Over the first two objectives. Returns the scene of a point that is clicked.
+std::string show_front(const Value::List& front) {
+  const auto objective = [](const Value& point, std::size_t index) -> const Value::Entry& {
+    return point["objectives"].entries()[index];
+  };
+  const auto drawable = [](const Value& point) { return point["objectives"].entries().size() > 1; };
+  if (front.empty() || !std::ranges::all_of(front, drawable)) return {};
+  std::array<Range, 2> spans{{{unlimited, -unlimited}, {unlimited, -unlimited}}};
+  for (const Value& point : front) {
+    for (std::size_t i = 0; i < 2; ++i) {
+      const double value = objective(point, i).value.number();
+      spans[i] = {std::min(spans[i].min, value), std::max(spans[i].max, value)};
+    }
+  }
+  const auto label = [&](const char* arrow, std::size_t i) {
+    faint(fmt::format("{} {}, {:.3g} to {:.3g}", arrow, objective(front[0], i).key, spans[i].min,
+                      spans[i].max));
+  };
+
+  label("↑", 1);
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 size{std::max(ImGui::GetContentRegionAvail().x, 1.F), em(11)};
+  const bool clicked = ImGui::InvisibleButton("front", size);
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.AddRect(corner, {corner.x + size.x, corner.y + size.y},
+                 ImGui::GetColorU32(ImGuiCol_Border));
+  const Value* hovered = nullptr;
+  const float radius = em(0.25F);
+  for (const Value& point : front) {
+    const auto share = [&](std::size_t i) {
+      const double above = objective(point, i).value.number() - spans[i].min;
+      return static_cast<float>(0.05 + 0.9 * above / std::max(spans[i].max - spans[i].min, 1e-12));
+    };
+    const ImVec2 at{corner.x + size.x * share(0), corner.y + size.y * (1 - share(1))};
+    canvas.AddCircleFilled(at, radius, ImGui::GetColorU32(ImGuiCol_CheckMark));
+    if (ImGui::IsMouseHoveringRect({at.x - radius, at.y - radius}, {at.x + radius, at.y + radius}))
+      hovered = &point;
+  }
+  if (hovered != nullptr) {
+    std::string words;
+    for (const Value::Entry& entry : (*hovered)["objectives"].entries())
+      words += fmt::format("{} {:.4g}\n", entry.key, entry.value.number());
+    tooltip(words + "Click to play it.");
+  }
+  label("→", 0);
+  if (!clicked || hovered == nullptr) return {};
+  return "front" / std::filesystem::path((*hovered)["scene"].text()).filename();
+}
+
 }  // namespace
 
 void show_search(Workbench& bench) {
@@ -91,7 +141,8 @@ void show_search(Workbench& bench) {
   wrapped(folder.folder.string() + (folder.result       ? ""
                                     : bench.searching() ? ", at work"
                                                         : ", not finished"));
-  const std::string cell = show_archive(folder.result["archive"]);
+  const std::string cell = folder.result["front"] ? show_front(folder.result["front"].items())
+                                                  : show_archive(folder.result["archive"]);
   if (!folder.best.empty()) show_history(folder);
   show_figures(folder.result["best"] ? folder.result["best"] : folder.result);
   if (!cell.empty()) bench.pick(folder.folder / cell);

@@ -1,12 +1,14 @@
 // The only header that a controller needs.
 #pragma once
 
+#include <wriggle/c_code.h>
 #include <wriggle/lanes.h>
 #include <wriggle/plugin.h>
 #include <wriggle/scene_view.h>
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -38,6 +40,10 @@ class Wiring {
   /// The bodies of the scene, which outlive the controller. In a model's own lanes, one that looks
   /// at them while it runs sees nothing move.
   [[nodiscard]] virtual const SceneView& scene() const = 0;
+
+  /// Names two of the controller's lists. Unless the scene gives them, a search for any of its
+  /// genes sets them to the mean and the deviation of each of `Tick::sensors`, as seen so far.
+  virtual void learn_statistics(std::string_view /*mean*/, std::string_view /*deviation*/) {}
 };
 
 struct Tick {
@@ -46,6 +52,13 @@ struct Tick {
   std::span<const double> sensors;
   std::span<double> actuators;  ///< They hold what the controller wrote last.
   Random& random;               ///< This controller's own stream; the host saves it.
+};
+
+/// With these, a lane whose rollout has ended can take over one that goes on.
+class RefillableLanes : public ControllerLanes {
+ public:
+  /// Copies one lane's parameters and state. `from` is of the same type, and may be this block.
+  virtual void refill(std::size_t lane, const RefillableLanes& from, std::size_t from_lane) = 0;
 };
 
 /// Turns time and sensor values into actuator values, for any body.
@@ -70,6 +83,9 @@ class Controller : public Plugin {
       std::span<const Controller* const> /*block*/) const {
     return nullptr;
   }
+
+  /// Optionally, the same controller in C. Asked after `start`, before the first tick.
+  [[nodiscard]] virtual std::optional<CCode> c_code() const { return {}; }
 };
 
 }  // namespace wriggle

@@ -1,0 +1,69 @@
+# A net learns to correct a trot, from an IMU and the joints, over rocks of 2 to 6 cm. Each trial
+# has other rocks, friction, load, gains, noise, delay and a shove.
+format: 1
+duration: 6
+world: {rate: 200}
+variables: {pace: 2.5, swing: 0.25, flex: 0.35, lead: 1.57, hip: 0.8, knee: -1.5}
+models:
+  ground:
+    type: terrain
+    size: [8, 3]
+    position: [3, 0, 0]
+    cell: 0.025
+    rocks: {count: 500, radius: [0.05, 0.15], height: 0.4}
+    clear: [[-3, 0, 0.4]]
+  dog:
+    type: robot
+    file: urdf/dog.urdf
+    fixed: false
+    self_collision: false
+    rest_on: ground
+    joints: {front_left_hip: 0.8, front_right_hip: 0.8, hind_left_hip: 0.8, hind_right_hip: 0.8,
+             front_left_knee: -1.6, front_right_knee: -1.6, hind_left_knee: -1.6, hind_right_knee: -1.6}
+    stiffness: 80
+    damping: 2
+    sensors:
+      imu: {type: orientation, link: trunk}
+      gyro: {type: spin, link: trunk}
+    controllers:
+      trot:
+        type: cpg   # roll, hip and knee: front left, front right, hind left, hind right
+        rate: 50
+        frequency: =pace
+        rise: 0.15
+        amplitude: [0, =swing, =flex]
+        offset: [0, =hip, =knee]
+        phase: [0, 0, =lead, 0, =pi, =lead+pi, 0, =pi, =lead+pi, 0, 0, =lead]
+      net:
+        type: mlp
+        add: true
+        rate: 50
+        sensors: ["*.imu", "*.gyro", angle.*, rate.*]
+        clock: =pace
+        scale: 0.3
+channels:
+  dog.*.imu: {noise: 0.01}
+  dog.*.gyro: {noise: 0.1}
+  dog.angle.*: {noise: 0.005}
+  dog.rate.*: {noise: 0.3}
+  dog.target.*: {delay: 0.01}
+events:
+  - {at: 3, push: {body: dog.trunk, force: [0, 0, 0], for: 0.1}}
+draw:
+  models.ground.friction: {uniform: [0.5, 1]}
+  models.dog.stiffness: {uniform: [65, 105]}
+  models.dog.damping: {uniform: [1.5, 2.5]}
+  channels.dog.target.*.delay: {uniform: [0, 0.02]}
+  events.0.at: {uniform: [1, 5]}
+  events.0.push.force: {uniform: [[-40, -40, 0], [40, 40, 0]]}
+measures:
+  speed: {of: dog.advance, derivative: true, reduce: mean, from: 1}
+  tilt: {of: [dog.roll.imu, dog.pitch.imu], reduce: rms, cutoff: {min: -0.8, max: 0.8}}
+  veer: {of: dog.yaw.imu, reduce: rms}
+evolve:
+  genes: {models.dog.controllers.net.weights: auto}
+  fitness: time * (1 - 2 * abs(speed - 0.7) - 2 * tilt - veer) + time
+  trials: 2
+  optimizer: {type: openai_es, population: 64, generations: 100, decay: 0.3}
+  finalists: 4
+  held_out: 100
