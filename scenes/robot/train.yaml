@@ -3,7 +3,7 @@
 format: 1
 duration: 6
 world: {rate: 200}
-variables: {pace: 2.5, swing: 0.25, flex: 0.35, lead: 1.57, hip: 0.8, knee: -1.5}
+variables: {pace: 2.5, swing: 0.18, flex: 0.3, lead: 1.7, hip: 0.8, knee: -1.45}
 models:
   ground:
     type: terrain

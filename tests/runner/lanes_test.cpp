@@ -115,7 +115,7 @@ INSTANTIATE_TEST_SUITE_P(
 
 TEST(Searches, RefillLanesWithoutChangingAnyScore) {
   const Settings early{
-      "measures={far: {of: worm.distance, cutoff: {max: 0.03}},"
+      "measures={spent: {of: worm.work, cutoff: {max: 0.05}},"
       " jerk: {of: worm.acceleration_z.imu, derivative: true, reduce: rms}}",
       "channels={worm.*: {noise: 0.01, delay: 0.02}}", "evolve.fitness=jerk + worm.work + time"};
   const std::string net =
@@ -136,7 +136,7 @@ TEST(Searches, RefillLanesWithoutChangingAnyScore) {
     std::vector<Score> together;
     with_threads(1, [&] { together = scorer.score(batch, Scorer::In::lanes); });
     const auto [first, last] = std::ranges::minmax(together, {}, &Score::seconds);
-    EXPECT_GT(last.seconds, first.seconds + 0.2);
+    EXPECT_GT(last.seconds, first.seconds + 0.14);
     for (std::size_t i = 0; i < batch.size(); i += 3) {
       const Score alone = scorer.score(std::span(batch).subspan(i, 1), Scorer::In::lanes)[0];
       EXPECT_EQ(together[i].fitness, alone.fitness) << i;

@@ -83,7 +83,8 @@ Snapshot state_of(Evolution& evolution) {
 
 TEST(Training, BalancesAPoleOnDrawsThatItNeverSaw) {
   for (const std::string type : {"ars", "openai_es", "cma_es"}) {
-    const auto evolution = trained({"evolve.optimizer.type=" + type, "evolve.trials=2"});
+    const auto evolution = trained(
+        {"evolve.optimizer.type=" + type, "evolve.trials=2", "evolve.optimizer.generations=80"});
     EXPECT_EQ(evolution->report_on({evolution->scorer().genes().start()}).falls, 10);
     const Finalist champion = evolution->finals()[0];
     EXPECT_GT(champion.unseen, 1.7) << type;
