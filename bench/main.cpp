@@ -12,6 +12,7 @@ int main(int count, char** words) {
   struct Benchmark {
     std::string_view name;
     void (*run)();
+    const char* head = "| what | measured |\n|---|---|\n";
   };
   const std::array all{
       Benchmark{"snake", bench::snake},
@@ -26,6 +27,9 @@ int main(int count, char** words) {
       Benchmark{"ars", bench::ars},
       Benchmark{"harder_tasks", bench::harder_tasks},
       Benchmark{"rocks", bench::rocks},
+      Benchmark{"engines", bench::engines,
+                "| scene | result | native | Bullet | kept | native, s/s | Bullet, s/s "
+                "|\n|---|---|---|---|---|---|---|\n"},
   };
   const std::vector<std::string_view> wanted(words + 1, words + count);
   for (const std::string_view name : wanted) {
@@ -36,9 +40,11 @@ int main(int count, char** words) {
     return 2;
   }
   try {
-    fmt::print("| what | measured |\n|---|---|\n");
     for (const Benchmark& benchmark : all) {
-      if (wanted.empty() || std::ranges::count(wanted, benchmark.name) > 0) benchmark.run();
+      if (!wanted.empty() && std::ranges::count(wanted, benchmark.name) == 0) continue;
+      fmt::print("{}", benchmark.head);
+      benchmark.run();
+      fmt::print("\n");
     }
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());

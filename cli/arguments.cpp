@@ -154,7 +154,7 @@ void add_simulating_commands(CLI::App& app, Arguments& a) {
     write.paths("SCENE", "A scene, a recording or a result folder");
     write
         .text("--out", "FILE", a.render.out,
-              "A .glb, a .bvh for a skeleton, or a .c for the controllers")
+              "A .glb, a .bvh for a skeleton, an .xml for MuJoCo, or a .c")
         ->required();
     write.number("--fps", "N", a.render.fps, {1e-3, 1e4}, "Frames a second; 30 by default");
   }

@@ -15,6 +15,7 @@
 #include "runner/jobs/evolve.h"
 #include "runner/jobs/export_bvh.h"
 #include "runner/jobs/export_c.h"
+#include "runner/jobs/export_mjcf.h"
 #include "runner/jobs/inspect.h"
 #include "runner/jobs/inspect_file.h"
 #include "runner/jobs/plan.h"
@@ -97,8 +98,13 @@ Outcome do_export(const Arguments& arguments, const Host& host) {
     const Value result = export_c(scene_of(arguments), out, host);
     return {result, fmt::format("Wrote {} and {}\n", out.string(), result["header"].text())};
   }
+  if (extension == ".xml") {
+    if (arguments.render.fps) throw Error("--fps is for motions; MJCF holds only the body");
+    return {export_mjcf(scene_of(arguments), out, host), "Wrote " + out.string() + "\n"};
+  }
   if (extension != ".bvh")
-    throw Error(out.string() + ": cannot tell the format: the name must end in .glb, .bvh or .c");
+    throw Error(out.string() +
+                ": cannot tell the format: the name must end in .glb, .bvh, .xml or .c");
   const double fps = arguments.render.fps.value_or(exported_fps);
   const int frames = export_bvh(*motion_of(arguments, host), out, fps);
   return wrote(out, {frames, (frames - 1) / fps});

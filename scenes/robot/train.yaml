@@ -51,6 +51,7 @@ events:
   - {at: 3, push: {body: dog.trunk, force: [0, 0, 0], for: 0.1}}
 draw:
   models.ground.friction: {uniform: [0.5, 1]}
+  models.dog.links.trunk.added_mass: {uniform: [-0.5, 2]}
   models.dog.stiffness: {uniform: [65, 105]}
   models.dog.damping: {uniform: [1.5, 2.5]}
   channels.dog.target.*.delay: {uniform: [0, 0.02]}
