@@ -74,7 +74,8 @@ WRIGGLE_KERNEL void apply_fluid(const System<T>& s, const FluidSettings<T>& flui
   s.loads[index.body].angular += -(axes * times(resistance.angular, spin));
 }
 
-/// A `Medium`'s drag is explicit, as in MuJoCo, and kept below what would stop the link within the step.
+/// A `Medium`'s drag is explicit, as in MuJoCo, and kept below what would stop the link within the
+/// step.
 template <class T>
 WRIGGLE_KERNEL void apply_medium(const System<T>& s, int i) {
   const MediumLaw<T>& law = s.media[i];

@@ -29,7 +29,7 @@ class ContactFinder {
         const T speed = mad(norm(body.velocity.angular), s_.bodies[b].radius,
                             norm(body.velocity.velocity_at(body.offset)));
         w_.bodies[b].reach = mad(speed + fall, dt, T(least_reach) + s_.globals[0].margin);
-w_.bodies[b].jolt = T(0);
+        w_.bodies[b].jolt = T(0);
       }
     }
     for (const PairGroup& group : c_.on_ground) on_ground(group);
@@ -231,7 +231,8 @@ w_.bodies[b].jolt = T(0);
     const T speed =
         mad(norm(a.velocity.angular - b.velocity.angular), radius,
             norm(a.velocity.velocity_at(a.offset) - s_.velocity_at(group.other, centre)));
-    const T margin = mad(speed, s_.dt(), T(2 * least_reach) + s_.globals[0].margin) + w_.bodies[group.body].jolt;
+    const T margin =
+        mad(speed, s_.dt(), T(2 * least_reach) + s_.globals[0].margin) + w_.bodies[group.body].jolt;
 
     // No point of the first body has moved further than |Δp| + 2 |Δq| r, as the second sees it.
     Clearance<T>& last = c_.clearances[g];

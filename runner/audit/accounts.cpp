@@ -59,7 +59,7 @@ class Accountant final : public StepObserver {
   void sample() {
     const Scene& scene = simulation_.scene();
     const bool changed = std::ranges::any_of(scene.events, [&](const EventEntry& event) {
-      return std::abs(scene.steps_in(event.at) + 1 - simulation_.steps()) <= 1;
+      return event.set && std::abs(scene.steps_in(event.at) + 1 - simulation_.steps()) <= 1;
     });
     gains_.assign(books_.size(), 0);
     for (Book& book : books_) {

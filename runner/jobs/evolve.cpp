@@ -1,4 +1,3 @@
-#include "runner/audit/claims.h"
 #include "runner/jobs/evolve.h"
 
 #include <fmt/core.h>
@@ -6,11 +5,13 @@
 #include <chrono>
 
 #include "formats/csv.h"
+#include "runner/audit/claims.h"
 #include "runner/cluster/team.h"
 #include "runner/document/path.h"
 #include "runner/document/yaml.h"
 #include "runner/jobs/archive.h"
 #include "runner/jobs/audit.h"
+#include "runner/jobs/front.h"
 #include "runner/output/plot.h"
 #include "runner/output/stored.h"
 #include "runner/search/evolution.h"
@@ -110,10 +111,12 @@ void search(Evolution& evolution, const ResultFolder& folder, Progress& progress
 }
 
 void write_finalists(const std::vector<Finalist>& finalists, const ResultFolder& folder) {
-  std::string csv = "generation,search_fitness,fitness,refined_fitness,other_engine_fitness\n";
+  std::string csv =
+      "generation,search_fitness,fitness,refined_fitness,other_engine_fitness,held_out_fitness\n";
   for (const Finalist& f : finalists) {
-    csv += fmt::format("{},{},{},{},{}\n", f.generation, csv_field(f.candidate.fitness),
-                       csv_field(f.plain), csv_field(f.refined), csv_field(f.other));
+    csv += fmt::format("{},{},{},{},{},{}\n", f.generation, csv_field(f.candidate.fitness),
+                       csv_field(f.plain), csv_field(f.refined), csv_field(f.other),
+                       csv_field(f.unseen));
   }
   folder.write("finalists.csv", csv);
 }
@@ -143,7 +146,8 @@ std::pair<const Finalist*, Value> audited(const Evolution& evolution,
 /// What single precision leaves of a score that should be zero.
 double negligible_fitness(const Evolution& evolution, const Finalist& champion) {
   const Scene& scene = evolution.scene();
-  Simulation simulation(evolution.scorer().genes().applied(scene.written, champion.candidate.genes), *scene.catalogue);
+  Simulation simulation(evolution.scorer().genes().applied(scene.written, champion.candidate.genes),
+                        *scene.catalogue);
   simulation.run_to_end();
   return claims_of(simulation)[0].negligible(std::vector<double>(scene.models.size(), 1), 1e-4);
 }
@@ -182,6 +186,14 @@ Value write_champion(const Evolution& evolution, const Finalist& champion,
                     {"genes", genes.settings(champion.candidate.genes)}};
 }
 
+Value report_held_out(Evolution& evolution, const Finalist& champion) {
+  const Score score = evolution.report_on(champion.candidate);
+  return Value::Map{{"draws", evolution.held_out()},
+                    {"fitness", score.failure ? Value() : Value(score.fitness)},
+                    {"falls", score.falls},
+                    {"fall_rate", score.falls / evolution.held_out()}};
+}
+
 }  // namespace
 
 Value evolve(const Value& document, const Destination& destination, const Host& host) {
@@ -192,7 +204,8 @@ Value evolve(const Value& document, const Destination& destination, const Host& 
                             evolution.scorer().identity(), host.progress);
   if (const std::optional<Value> done = folder.result()) {
     // The folder may have moved since.
-    return patched(*done, "best.scene", (folder.path() / "best.yaml").string())
+    return patched(with_front_in(*done, folder), "best.scene",
+                   (folder.path() / "best.yaml").string())
         .with("folder", folder.path().string())
         .with("resumed_from", scene.evolve.generations);
   }
@@ -229,17 +242,23 @@ Value evolve(const Value& document, const Destination& destination, const Host& 
       {"evaluations", static_cast<long>(scene.evolve.population) * scene.evolve.generations},
       {"failed_evaluations", failed},
       {"simulated_seconds", evolution.simulated_seconds()},
-      {"wall_seconds", std::chrono::duration<double>(Clock::now() - began).count()},
+      {"wall_seconds", 0},
       {"lanes", !objection},
       {"engine", name_of(evolution.scorer().engine())},
       {"resumed_from", resumed_from},
       {"seed", scene.seed},
       {"folder", folder.path().string()},
       {"best", write_champion(evolution, champion, folder)}};
+  if (evolution.held_out() > 0)
+    result = patched(result, "best.held_out", report_held_out(evolution, champion));
+  if (!evolution.scorer().objectives().empty())
+    result =
+        with_front_in(result.with("front", write_front(evolution, folder, host.progress)), folder);
   if (verdict) result = result.with("audit", verdict);
   if (const Value archive = write_archive(evolution, folder))
     result = result.with("archive", archive);
   if (host.team != nullptr) result = result.with("cluster", host.team->statistics());
+  result = result.with("wall_seconds", std::chrono::duration<double>(Clock::now() - began).count());
   folder.finish(result);
   for (const char* name : checkpoint_names) fs::remove(folder.path() / name);
   fs::remove(folder.path() / "so_far.yaml");
