@@ -23,7 +23,11 @@ int main(int count, char** words) {
       Benchmark{"traverses", bench::traverses},
       Benchmark{"hydrostat", bench::hydrostats},
       Benchmark{"muscle", bench::muscles},
-      Benchmark{"lanes", bench::lanes}, Benchmark{"mjcf", bench::mjcf},
+      Benchmark{"lanes", bench::lanes},
+      Benchmark{"mjcf", bench::mjcf},
+      Benchmark{"ars", bench::ars},
+      Benchmark{"harder_tasks", bench::harder_tasks},
+      Benchmark{"rocks", bench::rocks},
       Benchmark{"engines", bench::engines,
                 "| scene | result | native | Bullet | kept | native, s/s | Bullet, s/s "
                 "|\n|---|---|---|---|---|---|---|\n"},

@@ -139,6 +139,7 @@ struct Model {
   Vec3 gravity{0, 0, -9.81};
   Medium medium{};
   bool parents_touch = false;
+  bool runge_kutta = false;
 
   std::vector<Body> bodies{};
   std::vector<Joint> joints{};

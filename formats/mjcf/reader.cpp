@@ -33,7 +33,9 @@ void read_options(Reader& reader) {
   model.medium = {nullptr, option.amount("density", 0), option.amount("viscosity", 0),
                   option.vector("wind")};
   model.parents_touch = !reader.enabled("filterparent");
-  if (option.choice("integrator", {"Euler", "RK4", "implicit", "implicitfast"}, 0) == 1) {
+  model.runge_kutta =
+      option.choice("integrator", {"Euler", "RK4", "implicit", "implicitfast"}, 0) == 1;
+  if (model.runge_kutta) {
     reader.warn(*option.source("integrator"),
                 "RK4 is stepped by semi-implicit Euler; `world.refine` brings the two together");
   }

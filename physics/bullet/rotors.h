@@ -13,14 +13,21 @@
 
 namespace wriggle {
 
-/// Whether a tree's armatures, with the springs and dampers beside them, are folded in. The cost
-/// grows with the cube of their number, so a tree with very many keeps them as rows.
-bool folds_rotors(const BulletScene::Tree& tree);
+/// What is folded into a tree. The cost grows with the cube of their number, so a tree with very
+/// many keeps them as rows.
+struct Folding {
+  bool rotors;   ///< Armatures, with the springs beside them.
+  bool dampers;  ///< After the solve, for `ContactRules::damping_last`.
+};
+Folding folding_of(const BulletScene::Tree& tree);
 
 class Rotors {
  public:
   /// For one step. Also corrects what Bullet has made of the step's external forces.
   Rotors(const BulletScene::Tree& tree, double dt);
+
+  /// After the solve: damps the step's change in velocity implicitly, if that comes last.
+  void damp() const;
 
   [[nodiscard]] const btMultiBody* body() const { return body_; }
 
@@ -28,8 +35,19 @@ class Rotors {
   void slow_down(std::span<double> change) const;
 
  private:
+  /// Inertias on some joints, and the rates that they would have alone.
+  struct Added {
+    std::vector<int> places;  ///< Among the velocities.
+    std::vector<double> inertias;
+    std::vector<double> rates;
+  };
+
+  /// Brings the velocities to what they are with it, and returns its transfer.
+  std::vector<double> fold(const Added& added) const;
+
   btMultiBody* body_;
-  std::vector<int> places_;       ///< Of the joints with a rotor, among the velocities.
+  Added rotors_;
+  Added dampers_;
   std::vector<double> transfer_;  ///< W (A⁻¹ + W_k)⁻¹, column by column.
 };
 

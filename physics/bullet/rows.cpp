@@ -36,10 +36,10 @@ class Describer {
         add({turn});
       }
     }
-    const bool folded = folds_rotors(tree);
+    const Folding folding = folding_of(tree);
     for (const TableLink& link : tree.links) {
       for (int k = 0; k < std::ssize(link.joint); ++k)
-        add_joint({.link = &link, .axis = k, .scale = 1}, phase, folded);
+        add_joint({.link = &link, .axis = k, .scale = 1}, phase, folding);
     }
   }
 
@@ -74,6 +74,7 @@ class Describer {
     const TableLink* a = anchor_link(loop.first_anchor);
     const TableLink* b = anchor_link(loop.first_anchor + 1);
     const Vec3 point = native::anchor_place(s_, loop.first_anchor);
+    const Vec3 other = loop.soft < 0 ? point : native::anchor_place(s_, loop.first_anchor + 1);
     const Basis& axes = a->motion().axes;
     for (int k = 0; k < (loop.welds != 0 ? 6 : 3); ++k) {
       const bool turn = k >= 3;
@@ -81,13 +82,13 @@ class Describer {
       const Vec3& way = k % 3 == 0 ? axes.x : k % 3 == 1 ? axes.y : axes.z;
       const Vec3 force = turn ? Vec3{} : way;
       const Vec3 torque = turn ? way : Vec3{};
-      BulletRow& row = with_force(add({{a, point, force, torque}, {b, point, -force, -torque}}),
+      BulletRow& row = with_force(add({{a, point, force, torque}, {b, other, -force, -torque}}),
                                   s_.forces[loop.row + k]);
       row.target = loop_error_reduction * dot(error, way) / dt_;
       if (loop.soft < 0) continue;
       const native::SoftLaw<double>& law = s_.soft_laws[loop.soft];
       const auto [stiffness, give] = native::impedance_at(law, norm(error));
-      const double speed = dot(force, a->velocity_at(point) - b->velocity_at(point)) +
+      const double speed = dot(force, a->velocity_at(point) - b->velocity_at(other)) +
                            dot(torque, a->spin() - b->spin());
       row.target = speed + dt_ * (stiffness * dot(error, way) - law.damping * speed);
       row.compliance = give * (turn ? s_.loops[i].inverse_inertia : law.inverse_mass);
@@ -221,6 +222,24 @@ class Describer {
     }
   }
 
+  // The load has the drag at the speeds as they are. Where that would overshoot, a row adds the
+  // rest.
+  void add_drag(const Collider& part) {
+    const native::Spatial<double>& resistance = s_.resistances[part.index];
+    const double mass = s_.drag[part.index].mass;
+    const Vec3& centre = part.pose.position;
+    for (int k = 0; const Vec3& axis : {part.basis.x, part.basis.y, part.basis.z}) {
+      if (const double held = dt_ * resistance.linear[k]; held > mass / 4) {
+        make_spring(add({{&part.link, centre, axis}}), 0, dot(axis, part.link.velocity_at(centre)),
+                    held);
+      }
+      const double moment = mass * (dot(part.half, part.half) - std::pow(part.half[k], 2)) / 5;
+      if (const double held = dt_ * resistance.angular[k++]; held > moment / 4) {
+        make_spring(add({{&part.link, centre, {}, axis}}), 0, dot(axis, part.link.spin()), held);
+      }
+    }
+  }
+
   void add_own(const Row& given, double& force) {
     BulletRow& row = add({});
     for (const auto& [link, point, sign] :
@@ -284,7 +303,7 @@ class Describer {
     }
   }
 
-  void add_joint(const Term& term, int phase, bool rotors_folded) {
+  void add_joint(const Term& term, int phase, const Folding& folding) {
     const int n = term.link->node(term.axis);
     const native::JointSettings<double>& j = s_.joint_settings[n];
     native::JointState<double>& joint = s_.joints[n];
@@ -306,8 +325,9 @@ class Describer {
       make_spring(with_force(add({term}), joint.load, {-j.max_force, j.max_force}), force,
                   joint.rate, inertia);
     }
-    if (const double held = j.armature + inertia_of(j.spring_stiffness, j.spring_damping);
-        held > 0 && !(rotors_folded && j.armature > 0)) {
+    const double held =
+        j.armature + inertia_of(j.spring_stiffness, folding.dampers ? 0 : j.spring_damping);
+    if (held + j.spring_damping > 0 && !(folding.rotors && j.armature > 0)) {
       const double pull =
           j.spring_stiffness * (j.spring_rest - joint.angle) - j.spring_damping * joint.rate;
       BulletRow& row = add({term});
@@ -363,6 +383,7 @@ void describe_rows(const BulletScene& scene, int phase, BulletRows& into) {
   Describer describer(scene, into);
   for (const int t : s.moving) describer.add_tree(t, phase);
   for (int i = 0; i < s.frictions.size; ++i) describer.add_ground_friction(i);
+  for (int g = 0; g < s.resistances.size; ++g) describer.add_drag(scene.collisions().colliders[g]);
   for (int i = 0; i < s.tendons.size; ++i) describer.add_tendon(i);
   for (int i = 0; i < s.actuators.size; ++i) describer.add_actuator(i);
   for (int i = 0; i < s.loops.size; ++i) describer.add_loop(i);

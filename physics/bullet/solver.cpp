@@ -8,6 +8,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "physics/description/tolerances.h"
 #include "physics/world/world.h"
 
 namespace wriggle {
@@ -72,11 +73,11 @@ void BulletSolver::add_contact(btPersistentManifold& manifold, btManifoldPoint& 
   const double dt = info.m_timeStep;
 
   point.m_combinedFriction = std::min(on_a.friction, on_b.friction);
-  if (-dot(velocity, normal) * dt > point.getDistance()) {
+  const double slowest = native::slowest_bounce(dt * dot(scene_.tables().gravity(), normal),
+                                                point.m_appliedImpulse > 0);
+  if (-dot(velocity, normal) > std::max(slowest, point.getDistance() / dt)) {
     point.m_combinedRestitution = std::max(on_a.restitution, on_b.restitution);
-    if (point.m_combinedRestitution > 0 &&
-        -dot(velocity, normal) > info.m_restitutionVelocityThreshold)
-      point.setDistance(-info.m_linearSlop);
+    if (point.m_combinedRestitution > 0) point.setDistance(-info.m_linearSlop);
   }
   point.setDistance(std::max(point.getDistance(), -fastest_recovery * dt / info.m_erp2));
 
@@ -221,7 +222,8 @@ void BulletSolver::convertContacts(btPersistentManifold** manifolds, int count,
                                    const btContactSolverInfo& info) {
   rotors_.clear();
   for (const BulletScene::Tree& tree : scene_.trees()) {
-    if (folds_rotors(tree)) rotors_.emplace_back(tree, info.m_timeStep);
+    if (const auto [rotors, dampers] = folding_of(tree); rotors || dampers)
+      rotors_.emplace_back(tree, info.m_timeStep);
   }
   btMultiBodyConstraintSolver::convertContacts(nullptr, 0, info);  // The models' own constraints.
   for (int i = 0; i < m_multiBodyNonContactConstraints.size(); ++i)

@@ -18,6 +18,11 @@ class BulletSolver final : public btMultiBodyConstraintSolver {
   /// After a solve, hands each row's impulse to its `result`.
   void report_rows();
 
+  /// Once the multibodies have their new velocities.
+  void damp() const {
+    for (const Rotors& rotors : rotors_) rotors.damp();
+  }
+
   BulletRows rows;  ///< For the next solve.
 
  private:

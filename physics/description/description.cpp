@@ -71,7 +71,7 @@ void Description::add_tree(const TreePlan& plan, std::span<const Inertia> inerti
   }
 
   const int first_body = static_cast<int>(bodies.size());
-  TreeIndex tree{plan.root, first_body, 0, static_cast<int>(joints.size()), 0};
+  TreeIndex tree{plan.root, first_body, 0, static_cast<int>(joints.size()), 0, ruled_.damping_last};
   std::vector<Pose> tree_from_body;
   for (std::size_t i = 0; i < plan.links.size(); ++i) {
     const LinkPlan& link = plan.links[i];
@@ -156,7 +156,10 @@ void Description::add_link(const LinkPlan& link, const Inertia& inertia, int bod
                    body_from_link * inertia.link_from_centre.position, link.mass});
   materials.push_back(material_of(link.surface));
   touch.push_back(0);
-  if (!fluids.empty()) drag.resize(geoms.size());
+  if (!fluids.empty()) {
+    drag.resize(geoms.size());
+    resistances.resize(geoms.size());
+  }
 }
 
 int Description::add_anchors(std::span<const LinkPoint> points) {
@@ -189,6 +192,7 @@ void Description::add_friction(int link, bool viscous, bool needs_touch) {
 void Description::add_fluid() {
   fluids.emplace_back();
   drag.resize(geoms.size());
+  resistances.resize(geoms.size());
   point_system();
 }
 

@@ -20,6 +20,12 @@ struct End {
   int node;
 };
 
+/// What conjugate gradients remember of three impulses.
+template <class T>
+struct Search {
+  Vector<T> last, direction;
+};
+
 /// How three rows belong together. All but the first are in cones.h.
 enum class Cone { coulomb, pyramid, elliptic, block };
 
@@ -48,6 +54,7 @@ struct Constraint {
   int link_a, link_b;  ///< Those that feel it as a touch, or -1.
   ContactImpulse<T>* contact;
   T* force;
+  Search<T> search;
 
   /// J v at one end.
   [[nodiscard]] WRIGGLE_INLINE Vector<T> speeds(const End<T>& end, const Spatial<T>& v) const {
@@ -112,10 +119,11 @@ struct Constraint {
     return more;
   }
 
-  /// Whether it is a contact that bears nothing and is not about to close, given J Δv so far along
-  /// its normal. Most that were found ahead of time are, and `relax` would leave them as they are.
+  /// Whether no live lane has it, or it is a contact that bears nothing and is not about to close,
+  /// given J Δv so far along its normal. Most that were found ahead of time are, and `relax` would
+  /// leave them as they are.
   [[nodiscard]] WRIGGLE_INLINE bool idle(T change, Mask<T> live) const {
-    if (rows == 1 || cone != Cone::coulomb) return false;
+    if (rows == 1 || cone != Cone::coulomb) return !any(live && present);
     const Mask<T> bears = impulse.x + abs(impulse.y) + abs(impulse.z) > T(0);
     return !any(live && (bears || (present && wanted.x > change)));
   }
