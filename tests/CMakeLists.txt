@@ -18,6 +18,7 @@ if(WRIGGLE_VIEWER)
 endif()
 
 wriggle_test(urdf SOURCES formats/urdf_test.cpp LINK wriggle_urdf wriggle_mesh)
+wriggle_test(mjcf SOURCES formats/mjcf_test.cpp LINK wriggle_mjcf)
 wriggle_test(kinematics SOURCES kinematics/kinematics_test.cpp LINK wriggle_kinematics)
 wriggle_test(collision SOURCES collision/checker_test.cpp LINK wriggle_collision Wriggle::model wriggle_simd)
 wriggle_test(sampling SOURCES planners/sampling/sampling_test.cpp LINK wriggle_sampling wriggle_text)
@@ -61,7 +62,9 @@ add_subdirectory(cli)
 if(TARGET wriggle_python)
   add_subdirectory(python)
 endif()
-wriggle_test(robot SOURCES models/robot_plan_test.cpp models/robot_test.cpp LINK wriggle_runner)
+wriggle_test(robot
+  SOURCES models/mjcf_robot_test.cpp models/robot_plan_test.cpp models/robot_test.cpp
+  LINK wriggle_runner)
 target_compile_definitions(robot_tests PRIVATE WRIGGLE_ROBOT_SCENES="${PROJECT_SOURCE_DIR}/scenes/robot")
 wriggle_test(rover SOURCES models/rover_test.cpp physics/terrain_test.cpp LINK wriggle_runner)
 wriggle_test(humanoid

@@ -142,7 +142,7 @@ WRIGGLE_KERNEL Spatial<T> drift_at(const System<T>& s, const Workspace<T>& w, in
     return motion;
   };
   Spatial<T> velocity{s.motions[root].velocity.angular, zero<T>()};
-  if (s.tree_index[t].floats()) velocity.angular += w.trees[t].spin_change;
+  if (s.tree_index[t].floats()) velocity.angular += w.trees[t].change.angular;
   for (int b = body; b != root; b = s.body_index[b].parent) velocity += joint_motion(b);
 
   // Each joint adds  v_parent × v_joint.

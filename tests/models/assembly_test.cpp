@@ -88,14 +88,16 @@ models:
 
 TEST(Assembly, MistakesAreNamedWithTheirLines) {
   const auto with = [](const std::string& more) { return refusal(crawler + more); };
-  const std::string two =
-      "models: {c: {type: assembly,\n links: {a: {mass: 1},\n b: {mass: 1}},\n joints: {j: "
-      "{parent: a, child: b},\n k: {parent: b, child: a}}}}";
   EXPECT_THAT(with("      j: {parent: bdy_0, child: body_0}"),
               Says("scene.yaml:15:11:", "no link 'bdy_0'. Did you mean 'body_0'?"));
-  EXPECT_THAT(with("      j: {parent: body_0, child: leg_0_left}"),
-              Says("scene.yaml:15:27:", "loop"));
-  EXPECT_THAT(refusal(two), Says("scene.yaml:5:2:", "closes a loop through a and b"));
+  EXPECT_THAT(with("      j: {parent: body_0, child: leg_0_left, angle: 1}"),
+              Says("scene.yaml:15:7:", "closes a loop, which the joints' 'angle's leave open"));
+  EXPECT_THAT(with("      j: {parent: body_0, child: body_0}"),
+              Says("scene.yaml:15:27:", "itself"));
+  EXPECT_THAT(with("    couplings: {c: {joints: {spine_0: 1, spine_2: 1}}}"),
+              Says("scene.yaml:15:42:", "no joint 'spine_2'"));
+  EXPECT_THAT(with("    tendons: {t: {path: [{link: body_0}, {link: leg}]}}"),
+              Says("scene.yaml:15:43:", "several copies"));
   EXPECT_THAT(with("      j: {parent: leg, child: body_0}"),
               Says("scene.yaml:15:11:", "several copies"));
   EXPECT_THAT(refusal(crawler, {"models.c.links.leg.mass=0"}),
@@ -107,6 +109,89 @@ TEST(Assembly, MistakesAreNamedWithTheirLines) {
   EXPECT_THAT(
       with("    controllers:\n      a: {type: cpg}\n      b: {type: cpg, actuators: target.hip*}"),
       Says("scene.yaml:17:22:", "'target.hip_0_left' is already driven by models.c.controllers.a"));
+}
+
+/// A crank of 0.1 m drives a slider through a rod of 0.3 m. The last joint leads back to the frame.
+const std::string engine = R"(
+duration: 1
+world: {gravity: [0, 0, 0]}
+models:
+  e:
+    type: assembly
+    links:
+      frame: {type: sphere, radius: 0.01}
+      crank: {type: capsule, radius: 0.01, from: [0, 0, 0], to: [0.1, 0, 0], mass: 0.2}
+      rod: {type: capsule, radius: 0.01, from: [0.1, 0, 0], to: [0.4, 0, 0], mass: 0.2}
+      piston: {size: [0.05, 0.05, 0.05], position: [0.4, 0, 0], mass: 1}
+    joints:
+      shaft: {parent: frame, child: crank, drive: velocity, max_torque: 500, max_speed: 30, damping: 50}
+      pin: {parent: crank, child: rod, drive: none}
+      wrist: {parent: rod, child: piston, drive: none}
+      bore: {type: slider, parent: piston, child: frame, position: [0.4, 0, 0], axis: [-1, 0, 0], drive: none}
+    controller: {type: constant, value: 15}
+)";
+
+TEST(Assembly, ASliderCrankStaysClosedAtSpeed) {
+  for (const std::string kind : {"native", "bullet"}) {
+    auto s = started(
+        engine, {"world.engine=" + kind, kind == "bullet" ? "world.refine=2" : "world.refine=1"});
+    double worst = 0;
+    while (!s->finished()) {
+      s->step();
+      const double turn = s->read("e.angle.shaft");
+      const double x = 0.1 * std::cos(turn) + std::sqrt(0.09 - std::pow(0.1 * std::sin(turn), 2));
+      worst = std::max({worst, norm(place(*s, "e.piston") - Vec3{x, 0, 0}),
+                        std::abs(s->read("e.angle.bore") + 0.4 - x)});
+    }
+    EXPECT_GT(s->read("e.angle.shaft"), 14);
+    EXPECT_LT(worst, 5e-4) << kind;
+  }
+}
+
+TEST(Assembly, ADifferentialSharesItsTorque) {
+  auto s = finished(R"(
+duration: 1
+models:
+  d:
+    type: assembly
+    links:
+      frame: {type: sphere}
+      wheel: {type: sphere, radius: 0.5, mass: 10, repeat: {count: 3, offset: [2, 0, 0]}}
+    joints:
+      left: {parent: frame, child: wheel_0, drive: none}
+      right: {parent: frame, child: wheel_1, drive: none, armature: 1}
+      shaft: {parent: frame, child: wheel_2, drive: torque}
+    couplings: {gears: {joints: {left: 0.5, right: 0.5, shaft: -1}}}
+    controller: {type: constant, value: 1.1})");
+  // Each wheel gets half of the torque f that the shaft passes on:  1.1 − f = (f / 2 + f / 4) / 2.
+  EXPECT_NEAR(s->read("d.rate.left"), 0.4, 1e-3);
+  EXPECT_NEAR(s->read("d.rate.right"), 0.2, 1e-3);
+  EXPECT_NEAR(s->read("d.rate.shaft"), 0.3, 1e-3);
+}
+
+TEST(Assembly, ATendonHoldsReelsOrPullsButNeverPushes) {
+  const auto hoist = [](Settings settings) {
+    for (std::string& setting : settings) setting.insert(0, "models.h.");
+    return finished(R"(
+duration: 2
+models:
+  h:
+    type: assembly
+    links: {hook: {type: sphere, radius: 0.01}, load: {type: sphere, position: [0, 0, -1], mass: 2}}
+    tendons: {rope: {path: [{link: hook}, {link: load}]}})",
+                    settings);
+  };
+  const auto reeled = hoist({"controller={type: constant, value: 0.3}"});
+  EXPECT_NEAR(reeled->read("h.length.rope"), 0.7, 1e-4);
+  EXPECT_THAT(reeled->read("h.tension.rope"), Close(2 * g, 1e-3));
+  EXPECT_NEAR(
+      hoist({"tendons.rope.stiffness=500", "tendons.rope.damping=40", "tendons.rope.pretension=5"})
+          ->read("h.z"),
+      -1 - (2 * g - 5) / 500, 1e-4);
+  EXPECT_NEAR(hoist({"tendons.rope.length=30"})->read("h.z"), -1 - 2 * g, 0.05);
+  EXPECT_NEAR(
+      hoist({"tendons.rope.drive=force", "controller={type: constant, value: 19}"})->read("h.z"),
+      -1 - 2 * (g - 9.5), 5e-3);
 }
 
 const std::string probe = R"(

@@ -65,6 +65,71 @@ TEST_F(RobotModel, EachDriveTakesItsOwnKindOfTarget) {
   EXPECT_NEAR(driven("torque")->read("r.rate.j"), 0.5 * 1.5 / 0.75, 1e-3);
 }
 
+TEST_F(RobotModel, GivenGainsMakeAPlainPdServo) {
+  const auto load = [&](const std::string& keys) {
+    return run(with_urdf(pendulum("type='continuous'><limit effort='500' velocity='2'/>"),
+                         keys + ", controller: {type: constant, value: 1}",
+                         "world: {gravity: [0, 0, 0], rate: 10000}"),
+               1e-4)
+        ->read("r.load.j");
+  };
+  EXPECT_NEAR(load("stiffness: 60, damping: 3"), 60, 0.1);
+  EXPECT_NEAR(load("motors: {'*': {stiffness: 10}, j: {stiffness: 20}}"), 20, 0.1);
+  // The set point sets out at the rated speed, and the damping pulls toward that.
+  EXPECT_NEAR(load("stiffness: 60, damping: 3, feedforward: true"), 3 * 2, 0.1);
+}
+
+TEST_F(RobotModel, MotorsTakeARotorFrictionAndATopSpeed) {
+  const auto rate = [&](const std::string& joint, const std::string& keys) {
+    return run(with_urdf(pendulum("type='continuous'><limit effort='3'/>" + joint),
+                         "motors: {j: {drive: torque, " + keys +
+                             "}}, controller: {type: constant, value: 3}",
+                         "world: {gravity: [0, 0, 0]}"),
+               1)
+        ->read("r.rate.j");
+  };
+  EXPECT_NEAR(rate("<dynamics friction='1'/>", "armature: 0.25"), 2, 1e-6);
+  EXPECT_NEAR(rate("<dynamics friction='1'/>", "dry_friction: 3.1"), 0, 1e-9);
+  EXPECT_NEAR(rate("", "no_load_speed: 4"), 4 * (1 - std::exp(-1)), 0.01);
+}
+
+TEST_F(RobotModel, LinksTakeOtherMassesAndAnUnratedJointHoldsThem) {
+  const auto load = [&](const std::string& links) {
+    return run(with_urdf(pendulum("type='continuous'>"), "links: " + links), 0.5)->read("r.load.j");
+  };
+  EXPECT_NEAR(load("{}"), -9.81, 1e-3);
+  EXPECT_NEAR(load("{bob: {mass: 4, centre_shift: [0.25, 0, 0]}}"), -3 * 9.81, 1e-3);
+  EXPECT_NEAR(load("{'b*': {mass_scale: 2}, end: {added_mass: 5}}"), -7 * 9.81, 1e-3);
+  EXPECT_THAT(failure([&] { load("{bbo: {mass: 1}}"); }), HasSubstr("no link matches 'bbo'"));
+}
+
+TEST_F(RobotModel, AShapeWithoutAnInertialWeighsNothingBesideLinksThatHaveOne) {
+  std::string urdf = pendulum("type='continuous'>");
+  urdf.replace(
+      urdf.find("<link name=\"end\"/>"), 18,
+      "<link name='end'><collision><geometry><sphere radius='1'/></geometry></collision></link>");
+  EXPECT_EQ(run(with_urdf(urdf, ""), 0)->cast().totals(0).mass, 2);
+}
+
+TEST_F(RobotModel, AFloatingJointHasMotorsOnlyIfItIsRatedOrAskedFor) {
+  const auto height = [&](const std::string& limit, const std::string& keys) {
+    return run(with_urdf(pendulum("type='floating'>" + limit), keys), 0.5)->read("r.z");
+  };
+  EXPECT_NEAR(height("", ""), -9.81 / 8, 0.02);
+  EXPECT_NEAR(height("<limit effort='100'/>", ""), 0, 1e-3);
+  EXPECT_NEAR(height("", "motors: {'j_*': {drive: position}}"), 0, 2e-3);
+}
+
+TEST_F(RobotModel, AHoldBeginsWhereTheRobotHasComeToRest) {
+  const auto held = run(
+      with_urdf("<robot><link name='a'><collision><geometry><box size='1 1 "
+                "1'/></geometry></collision></link></robot>",
+                "fixed: false, rest_on: ground, holds: [{object: load}]",
+                "  ground: {type: plane}\n  load: {type: sphere, mass: 1, position: [0, 0, 2]}"),
+      0.5);
+  EXPECT_NEAR(held->read("load.z"), 2, 1e-3);
+}
+
 TEST_F(RobotModel, ASphericalJointStartsWhereItIsPutAndStaysThere) {
   const Value document = with_urdf(pendulum("type='spherical'>"), "joints: {j_x: 0.3, j_z: 0.4}");
   const Vec3 end = rotation({0.6, 0, 0.8}, 0.5) * Vec3{1, 0, 0};
@@ -95,6 +160,7 @@ TEST_F(RobotModel, AMimicFollowsItsLeader) {
           1);
   EXPECT_NEAR(opened->world().find("r.finger")->pose().position.y, 0.04, 1e-4);
   EXPECT_NEAR(opened->world().find("r.thumb")->pose().position.y, -0.04, 1e-4);
+  EXPECT_NEAR(std::abs(opened->read("r.angle.grip_mirror")), 0.04, 1e-4);
 }
 
 TEST_F(RobotModel, LinksStopAtEachOtherUnlessTheSrdfAllowsThemToTouch) {

@@ -45,6 +45,49 @@ TEST_P(Described, DryFrictionHoldsAndThenTakesItsShare) {
   EXPECT_NEAR(axis.rate, 1, 1e-4);
 }
 
+TEST_P(Described, ARotorThatOutweighsItsLinkSlowsItAtALimitToo) {
+  Axis& axis = add_fixed_tree(*world, {wheel(1e-5)})[1]->axes()[0];
+  axis.armature = 1;
+  axis.limits = {-1, 0.1};
+  axis.drive.force = 2;
+  run_for(0.2);
+  EXPECT_NEAR(axis.rate, 0.4, 1e-3);
+  run_for(0.5);
+  EXPECT_NEAR(axis.angle, 0.1, 1e-4);
+}
+
+// I ω' = τ (1 − ω / ω₀), however light the wheel is.
+TEST_P(Described, ATorqueThatFallsWithSpeedNearsItsTopSpeed) {
+  const auto links = add_fixed_tree(*world, {wheel(0.5), wheel(1e-5)});
+  for (Link* link : {links[1], links[2]})
+    link->axes()[0].drive = {.force = -9, .max_force = 2, .no_load_speed = 4};
+  run_for(1);
+  EXPECT_NEAR(links[1]->axes()[0].rate, -4 * (1 - std::exp(-1)), 2e-3);
+  EXPECT_NEAR(links[2]->axes()[0].rate, -4, 1e-3);
+}
+
+TEST_P(Described, AnActuatorOnASumDrivesEachJointByItsFactor) {
+  const auto links = add_fixed_tree(*world, {wheel(1), wheel(2)});
+  const ActuatorHandle handle =
+      world->add_actuator({.length = {.joints = {{links[1], 1}, {links[2], -3}}},
+                           .gain = {2, 0, 0},
+                           .force = {-1, 1.5}});
+  handle.input = 1;
+  run_for(1);
+  EXPECT_NEAR(handle.force(), 1.5, 1e-5);
+  EXPECT_NEAR(links[1]->axes()[0].rate, 1.5, 1e-3);
+  EXPECT_NEAR(links[2]->axes()[0].rate, -2.25, 1e-3);
+}
+
+TEST_P(Described, ABodyThatSlidesFarKeepsItsInertia) {
+  const auto links = add_fixed_tree(
+      *world,
+      {{.name = "cart", .parent = 0, .joint = {JointPlan::Kind::slider, {}, {1, 0, 0}, 2000}},
+       bob({0, 0, -0.1}, 1, 1, {.axis = {1, 0, 0}, .angle = 0.02})});
+  run_for(pi * std::sqrt(0.1 / gravity));
+  EXPECT_NEAR(links[2]->axes()[0].angle, -0.02, 1e-4);
+}
+
 TEST_P(Described, ACouplingPassesLoadBothWays) {
   const auto links = add_fixed_tree(*world, {wheel(1), wheel(0.25)});
   world->couple({.follower = links[2], .leader = links[1], .gain = -2});

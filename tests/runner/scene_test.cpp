@@ -91,7 +91,7 @@ models:
 expect: {snake.x: {min: 100}})");
   const auto file = folder.write("top.yaml",
                                  "include: [parts/base.yaml]\nmodels: {snake: {stiffness: 9}, "
-                                 "gone: null, swapped: {type: plane}}");
+                                 "gone: null, swapped: {type: plane, size: null}}");
   Simulation simulation(load_document(file), builtins());
   simulation.run_to_end();
   EXPECT_EQ(simulation.read("snake.target.0"), 0.5);
