@@ -25,11 +25,12 @@ target_compile_definitions(sampling_tests PRIVATE WRIGGLE_STORED="${CMAKE_CURREN
 
 wriggle_test(csv SOURCES formats/csv_test.cpp LINK wriggle_runner)
 wriggle_test(physics
-  SOURCES physics/contact_test.cpp physics/description_test.cpp physics/lanes_test.cpp
+  SOURCES physics/contact_test.cpp physics/description_test.cpp physics/hard_cases_test.cpp
+          physics/lanes_test.cpp
           physics/motion_test.cpp physics/tree_test.cpp ../physics/lanes/kernel.cpp
   LINK wriggle_runner Wriggle::model wriggle_simd)
 gtest_discover_tests(physics_tests TEST_PREFIX physics_in_bullet. DISCOVERY_MODE PRE_TEST
-  TEST_FILTER -Lane*:In/*:Tree.* PROPERTIES ENVIRONMENT WRIGGLE_TEST_ENGINE=bullet)
+  TEST_FILTER -Lane*:Invariance.*:In/*:Tree.* PROPERTIES ENVIRONMENT WRIGGLE_TEST_ENGINE=bullet)
 set_property(SOURCE ../physics/lanes/kernel.cpp PROPERTY COMPILE_OPTIONS
   -O1 -DWRIGGLE_ONE_LANE -DWRIGGLE_LANE_KERNEL=one_lane_kernel)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
