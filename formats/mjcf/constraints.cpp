@@ -132,11 +132,11 @@ Loop read_loop(const Reader& reader, const Mobility& mobility, const Attributes&
     a_from_b = inverse(mobility.pose_of(loop.a)) * mobility.pose_of(loop.b);
     std::array<double, 7> v{};
     element.read("relpose", v, 7);
-    if (std::hypot(v[3], norm(Vec3{v[4], v[5], v[6]})) > 1e-14)
-      a_from_b = {{v[0], v[1], v[2]}, normalized(Quat{v[4], v[5], v[6], v[3]})};
-    // A weld's anchor is on the second body, and a connect's on the first.
+    const bool related = std::hypot(v[3], norm(Vec3{v[4], v[5], v[6]})) > 1e-14;
+    if (related) a_from_b = {{v[0], v[1], v[2]}, normalized(Quat{v[4], v[5], v[6], v[3]})};
+    // A connect's anchor is on the first body. A weld's is on the second, and goes to `relpose`.
     const Vec3 anchor = element.vector("anchor");
-    loop.law.a.point = welds ? a_from_b * anchor : anchor;
+    loop.law.a.point = related ? a_from_b.position : welds ? a_from_b * anchor : anchor;
     loop.law.b.point = welds ? anchor : inverse(a_from_b) * anchor;
   }
   // A weld's error is half the angle, times `torquescale`.

@@ -134,6 +134,10 @@ WRIGGLE_KERNEL void integrate(const System<T>& s, const Workspace<T>& w, int t) 
     s.turns[b] = normalized(s.turns[b] * turn_by(spin, dt));
   }
 
+  // Slowing the joints would also take from their rotors, whose energy is not counted.
+  for (int n = tree.first_node + 1; n < tree.end_node && any(whips); ++n) {
+    whips = whips && !(s.joint_settings[n].armature > T(0));
+  }
   if (any(whips) || s.fluids.size > 0) spread_changes(s, w, t);
   for (int b = tree.first_body; b < tree.end_body && s.fluids.size > 0 && tree.floats(); ++b) {
     w.trees[t].impulse.subtract(T(1), w.bodies[b].damping * w.nodes[s.body_index[b].node].change);

@@ -23,8 +23,8 @@ models:
       toe: {parent: hind_shin, child: front_shin, position: [0, 0, 0.008], axis: [0, 1, 0], drive: none}
     sensors:
       foot: {type: position, link: front_shin, position: [-0.065, 0, -0.081]}
-    controller: {type: cpg, frequency: 3, amplitude: 0.6, offset: 0.1}
+    controller: {type: cpg, frequency: 3, amplitude: 0.35, offset: 0.1}
 measures:
   clearance: {of: hopper.z.foot, reduce: max, from: 1}
 expect:
-  clearance: {min: 0.04}
+  clearance: {min: 0.17, max: 0.21}

@@ -1,7 +1,7 @@
 # Six struts that touch nothing but 24 cables. Reeling those in and out in turn rolls it along, and
 # `evolve` finds the order.
 format: 1
-duration: 10
+duration: 15
 models:
   ground: {type: plane}
   ball:
@@ -17,7 +17,7 @@ models:
       z1: {from: [0, 0.2, -0.4], to: [0, 0.2, 0.4], <<: *strut}
     tendons:
       c0: {path: [{link: x0, position: [-0.4, 0, -0.2]}, {link: y0, position: [-0.2, -0.4, 0]}],
-           <<: &cable {stiffness: 300, damping: 4, pretension: 20, max_speed: 0.5}}
+           <<: &cable {stiffness: 300, damping: 20, pretension: 20, max_speed: 0.5}}
       c1: {path: [{link: x0, position: [-0.4, 0, -0.2]}, {link: y0, position: [-0.2, 0.4, 0]}], <<: *cable}
       c2: {path: [{link: x1, position: [-0.4, 0, 0.2]}, {link: y0, position: [-0.2, -0.4, 0]}], <<: *cable}
       c3: {path: [{link: x1, position: [-0.4, 0, 0.2]}, {link: y0, position: [-0.2, 0.4, 0]}], <<: *cable}
@@ -42,19 +42,23 @@ models:
       c22: {path: [{link: z1, position: [0, 0.2, 0.4]}, {link: x1, position: [-0.4, 0, 0.2]}], <<: *cable}
       c23: {path: [{link: z1, position: [0, 0.2, 0.4]}, {link: x1, position: [0.4, 0, 0.2]}], <<: *cable}
     sensors:
-      strut: {type: spin, link: x0}
-      tip: {type: position, link: x0, position: [-0.4, 0, 0]}
+      end: {type: position, link: x0, position: [0.4, 0, 0]}
     controller:
       type: cpg
-      frequency: 0.5
-      amplitude: 0.15
+      frequency: 0.3
+      amplitude: 0.2
       phase: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
-measures:
-  high: {of: ball.z.tip, reduce: max}
+draw:
+  models.ground.friction: {uniform: [0.6, 0.8]}
+measures:   # In a roll, a strut's end is now on the ground and now on top.
+  lowest: {of: ball.z.end, reduce: min, from: 1}
+  highest: {of: ball.z.end, reduce: max, from: 1}
 evolve:
   genes:
-    models.ball.controller.frequency: [0.2, 0.8]
+    models.ball.controller.frequency: [0.15, 0.35]
     models.ball.controller.phase: [-3.14, 3.14]
-  fitness: ball.distance
-  optimizer: {type: cma_es, population: 32, generations: 25}
+  fitness: ball.distance + 4 * (highest - lowest)
+  trials: 2
+  combine: worst
+  optimizer: {type: cma_es, population: 32, generations: 14}
   finalists: 4

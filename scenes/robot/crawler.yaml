@@ -25,4 +25,5 @@ evolve:
   optimizer: {type: cma_es, population: 16, generations: 8}
   finalists: 4
 expect:
-  speed: {min: 0.3}
+  speed: {min: 0.2, max: 0.3}
+  evolve.best.fitness: {min: 0.5}

@@ -29,8 +29,9 @@ double in_lanes(const Settings& settings, const std::string& channel = "snake.di
   LanePattern pattern(*scene, wanted, true);
   EXPECT_EQ(pattern.route, LaneRoute::own);
   std::vector<const Scene*> block{scene.get()};
-  const LaneResult result =
-      run_in_lanes(pattern.simulation, make_lane_body(pattern, block), block, wanted)[0];
+  std::vector<LoadedBlock> blocks;
+  blocks.push_back({make_lane_body(pattern, block), block});
+  const LaneResult result = run_in_lanes(pattern.simulation, std::move(blocks), wanted)[0];
   EXPECT_FALSE(result.diverged);
   return result.values[0];
 }
