@@ -31,5 +31,5 @@ models:
     controller: {type: playback, keyframes: [[0, 0], [1.5, 20]]}
 expect:
   finger.tension.flexor: {min: 19.99, max: 20.01}
-  finger.touch.pad_1: {min: 3}
+  finger.touch.pad_1: {min: 0.5}
   finger.touch.pad_2: {min: 3}

@@ -1,5 +1,5 @@
 # Six struts that touch nothing but 24 cables. Reeling those in and out in turn rolls it along, and
-# `evolve` finds the order.
+# `evolve` finds the order. These phases are a champion's.
 format: 1
 duration: 15
 models:
@@ -45,9 +45,10 @@ models:
       end: {type: position, link: x0, position: [0.4, 0, 0]}
     controller:
       type: cpg
-      frequency: 0.3
+      frequency: 0.35
       amplitude: 0.2
-      phase: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
+      phase: [1.72, 1.92, -0.88, 1.55, 1.07, -0.93, 0.07, -2.20, -1.71, -0.94, 0.80, -2.03,
+              2.65, -1.61, -1.38, 2.60, -0.97, 0.66, -0.01, -2.00, 1.61, -1.55, 2.15, 3.11]
 draw:
   models.ground.friction: {uniform: [0.6, 0.8]}
 measures:   # In a roll, a strut's end is now on the ground and now on top.
@@ -62,3 +63,9 @@ evolve:
   combine: worst
   optimizer: {type: cma_es, population: 32, generations: 14}
   finalists: 4
+expect:
+  ball.distance: {min: 2.5}
+  lowest: {max: 0.03}
+  highest: {min: 0.7}
+  evolve.best.metrics.highest: {min: 0.6}
+  evolve.best.fitness: {min: 5}
