@@ -11,6 +11,7 @@
 
 #include "physics/bullet/world.h"
 #include "physics/collision/manifold.h"
+#include "physics/description/tolerances.h"
 #include "physics/world/world.h"
 
 namespace wriggle {
@@ -122,17 +123,24 @@ void add_ground_contacts(btSoftBody& body, const btCollisionObject& object,
   }
 }
 
-/// Whether points that were found ahead of time would stop a part that does not hit the other.
-bool only_passes(const Collider& a, const Collider& b, std::span<const Contact> points, double dt) {
+/// Of the points from `first` on, drops those that would stop a part which only passes the other.
+void drop_ghosts(const Collider& a, const Collider& b, std::vector<Contact>& points,
+                 std::ptrdiff_t first, double dt) {
   const auto stops = [&](const Contact& c) {
-    return dt * dot(b.link.velocity_at(c.point) - a.link.velocity_at(c.point), c.normal) >
-           std::max(c.distance, 1e-5);
+    const Vec3 travel = dt * (Convex(b).velocity_at(c.point) - Convex(a).velocity_at(c.point));
+    return native::heads_into(dot(travel, c.normal), c.distance, norm(travel),
+                              native::graze_depth(std::min(a.radius, b.radius)));
   };
-  if (std::ranges::none_of(points, stops)) return false;
+  if (std::none_of(points.begin() + first, points.end(), stops)) return;
   const std::optional<Approach> met = approach_of(Convex(a), Convex(b), a.margin_to(b), dt);
-  return met && met->passes && std::ranges::none_of(points, [&](const Contact& c) {
-           return dot(c.normal, met->normal) > 0.9999;
-         });
+  if (!met) return;
+  const Vec3 travel = dt * (Convex(b).velocity_at(met->point) - Convex(a).velocity_at(met->point));
+  if (!met->passes && dot(travel, met->normal) > std::max(met->distance, 0.0) + norm(travel) / 100)
+    return;
+  const auto ghost = [&](const Contact& c) {
+    return stops(c) && dot(c.normal, met->normal) < 0.9999;
+  };
+  points.erase(std::remove_if(points.begin() + first, points.end(), ghost), points.end());
 }
 
 }  // namespace
@@ -281,9 +289,8 @@ void BulletContacts::find_between(const Side& a, const Side& b, std::span<const 
                         .normal = from_bullet(point.m_normalWorldOnB),
                         .distance = point.getDistance()});
   }
-  if (ours && !part_b.is_ground() &&
-      only_passes(part_a, part_b, std::span(contacts).subspan(start), info.m_timeStep))
-    contacts.resize(start);
+  if (ours && !part_b.is_ground())
+    drop_ghosts(part_a, part_b, contacts, static_cast<std::ptrdiff_t>(start), info.m_timeStep);
   inherit_impulses(previous, std::span(contacts).subspan(start));
 }
 

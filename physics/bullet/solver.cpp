@@ -54,12 +54,15 @@ void BulletSolver::add_contact(btPersistentManifold& manifold, btManifoldPoint& 
   const Vec3 velocity = a.velocity_at(place) - b.velocity_at(place);
   const double dt = info.m_timeStep;
 
+  const double size =
+      std::min(scene_.owner_of(*object_a)->part->radius, scene_.owner_of(*object_b)->part->radius);
+  point.setDistance(point.getDistance() + native::contact_slop(size) / 2);
   point.m_combinedFriction = std::min(on_a.friction, on_b.friction);
   const double slowest = native::slowest_bounce(dt * dot(scene_.tables().gravity(), normal),
                                                 point.m_appliedImpulse > 0);
   if (-dot(velocity, normal) > std::max(slowest, point.getDistance() / dt)) {
     point.m_combinedRestitution = std::max(on_a.restitution, on_b.restitution);
-    if (point.m_combinedRestitution > 0) point.setDistance(-info.m_linearSlop);
+    if (point.m_combinedRestitution > 0) point.setDistance(0);
   }
   point.setDistance(std::max(point.getDistance(), -fastest_recovery * dt / info.m_erp2));
 

@@ -34,8 +34,9 @@ BulletWorld::BulletWorld(BulletScene& scene)
   btContactSolverInfo& info = getSolverInfo();
   info.m_numIterations = passes_for_each_iteration * options.iterations;
   info.m_leastSquaresResidualThreshold = std::pow(speed_tolerance / options.refine, 2);
-  info.m_linearSlop = 5e-5;
-  info.m_restitutionVelocityThreshold = 0;  // The solver decides for each contact.
+  // The solver decides these two for each contact.
+  info.m_linearSlop = 0;
+  info.m_restitutionVelocityThreshold = 0;
   info.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
   getPairCache()->setOverlapFilterCallback(&contacts_);
   set_gravity(scene.tables().gravity());

@@ -172,6 +172,7 @@ void Collisions::find(double dt, const Vec3& gravity) {
   broadphase_.jolts.clear();
   find_within_reach(dt, gravity);
   for (int round = 0; round < 3 && raise_jolts(dt); ++round) find_within_reach(dt, gravity);
+  drop_hidden_edges(colliders, contacts);
 }
 
 bool Collisions::raise_jolts(double dt) {

@@ -1,5 +1,7 @@
 #include "physics/collision/manifold.h"
 
+#include <BulletCollision/CollisionShapes/btConvexShape.h>
+
 #include <algorithm>
 
 #include "physics/description/tolerances.h"
@@ -73,31 +75,39 @@ std::optional<Approach> approach_of(const Convex& a, const Convex& b, double mar
     }
   };
 
-  Approach met{*now};
-  if (native::heads_into(-dot(now->normal, travel), now->distance, norm(travel), graze)) {
-    const Vec3 sweep = std::max(1.0, native::least_sweep * graze / norm(travel)) * travel;
-    const auto clears = [&](const Gap& gap) {
-      return gap.distance + std::min(0.0, dot(gap.normal, sweep)) > -graze;
-    };
-    if (const std::optional<Gap> swept = nearest(a, b, {}, sweep);
-        swept && swept->distance > -graze) {
-      Gap beside{now->point, swept->normal, 0};
-      try_faces(a, b, beside, [&](const Gap& face, const Gap& best) {
-        return clears(face) &&
-               (!clears(best) || dot(face.normal - best.normal, sweep) > -graze / 100);
-      });
-      keep_on_surface(beside, *now);
-      if (clears(beside)) return Approach{beside, {}, true};
-    }
-    advance(a, b, travel, graze, met);
+  // Returns it with its distance as things stand now.
+  const auto sharpened = [&](Approach met) {
+    Gap rounded = met;
+    rounded.distance -= dot(met.normal, met.shift);
+    try_faces(a, b, met, [&](const Gap& face, const Gap& best) {
+      return face.distance - best.distance + dot(face.normal - best.normal, met.shift) >
+             -graze / 200;
+    });
+    keep_on_surface(met, rounded);
+    return met;
+  };
+  const Approach still = sharpened({*now});
+  if (!native::heads_into(-dot(still.normal, travel), still.distance, norm(travel), graze))
+    return still;
+
+  const double edges = a.solid.getMargin() - a.rounding + b.solid.getMargin() - b.rounding;
+  const Vec3 sweep = std::max(1.0, (native::least_sweep * graze + edges) / norm(travel)) * travel;
+  const auto clears = [&](const Gap& gap) {
+    return gap.distance + std::min(0.0, dot(gap.normal, sweep)) > -graze;
+  };
+  if (const std::optional<Gap> swept = nearest(a, b, {}, sweep);
+      swept && swept->distance > -graze) {
+    Gap beside{still.point, swept->normal, 0};
+    try_faces(a, b, beside, [&](const Gap& face, const Gap& best) {
+      return clears(face) &&
+             (!clears(best) || dot(face.normal - best.normal, sweep) > -graze / 100);
+    });
+    keep_on_surface(beside, still);
+    if (clears(beside)) return Approach{beside, {}, true};
   }
-  Gap rounded = met;
-  rounded.distance -= dot(met.normal, met.shift);
-  try_faces(a, b, met, [&](const Gap& face, const Gap& best) {
-    return face.distance - best.distance + dot(face.normal - best.normal, met.shift) > -graze / 200;
-  });
-  keep_on_surface(met, rounded);
-  return met;
+  Approach met{*now};
+  advance(a, b, travel, graze, met);
+  return met.shift == Vec3{} ? still : sharpened(met);
 }
 
 void clip_features(const Convex& a, const Convex& b, const Vec3& normal, const Vec3& shift,

@@ -4,6 +4,7 @@
 
 #include "physics/collision/ground_contacts.h"
 #include "physics/collision/mesh_contacts.h"
+#include "physics/description/tolerances.h"
 
 namespace wriggle {
 namespace {
@@ -129,6 +130,44 @@ void find_contacts(const Collider& a, const Collider& b, double margin, double d
   const std::size_t first = found.size();
   for (const Gap& gap : points_between(a, b, margin, dt)) found.push_back(contact_at(a, b, gap));
   inherit_impulses(previous, std::span(found).subspan(first));
+}
+
+void drop_hidden_edges(const std::deque<Collider>& colliders, std::vector<Contact>& contacts) {
+  const auto is_fixed_solid = [&](int i) {
+    return !colliders[i].link.info().moves && !colliders[i].is_ground() && !colliders[i].triangles;
+  };
+  if (std::ranges::none_of(
+          contacts, [&](const Contact& c) { return is_fixed_solid(c.a) || is_fixed_solid(c.b); }))
+    return;
+
+  struct Rest {
+    int mover, scenery;
+    Vec3 normal;
+    Vec3 point;  ///< On the scenery.
+    Contact* contact;
+  };
+  std::vector<Rest> rests;
+  for (Contact& c : contacts) {
+    if (!colliders[c.a].link.info().moves) rests.push_back({c.b, c.a, -c.normal, c.point, &c});
+    if (!colliders[c.b].link.info().moves)
+      rests.push_back({c.a, c.b, c.normal, c.point - c.distance * c.normal, &c});
+  }
+  std::ranges::stable_sort(rests, {}, &Rest::mover);
+  for (const Rest& edge : rests) {
+    if (!is_fixed_solid(edge.scenery)) continue;
+    const double graze = native::graze_depth(colliders[edge.mover].radius);
+    const auto hides = [&](const Rest& face) {
+      if (face.scenery == edge.scenery || face.contact->a < 0 ||
+          dot(face.normal, edge.normal) > 0.9999 ||
+          face.contact->distance > edge.contact->distance + graze)
+        return false;
+      const Vec3 top = Convex(colliders[edge.scenery]).support(face.normal);
+      return std::abs(dot(top - face.point, face.normal)) < graze;
+    };
+    if (std::ranges::any_of(std::ranges::equal_range(rests, edge.mover, {}, &Rest::mover), hides))
+      edge.contact->a = -1;
+  }
+  std::erase_if(contacts, [](const Contact& c) { return c.a < 0; });
 }
 
 void inherit_impulses(std::span<const Contact> previous, std::span<Contact> fresh) {

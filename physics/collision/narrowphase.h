@@ -4,6 +4,7 @@
 
 #include <wriggle/geometry.h>
 
+#include <deque>
 #include <optional>
 #include <span>
 #include <vector>
@@ -35,6 +36,10 @@ std::optional<Contact> closest(const Collider& a, const Collider& b, double marg
 /// the impulses of `previous`, the same pair's points of the last step.
 void find_contacts(const Collider& a, const Collider& b, double margin, double dt,
                    std::span<const Contact> previous, std::vector<Contact>& found);
+
+/// Drops the contacts with an edge of the scenery that lies flush under a nearer contact's plane,
+/// as the next tile's does under a ball that lands beside a seam.
+void drop_hidden_edges(const std::deque<Collider>& colliders, std::vector<Contact>& contacts);
 
 /// Each earlier point hands its impulses to the fresh one that is nearest.
 void inherit_impulses(std::span<const Contact> previous, std::span<Contact> fresh);

@@ -1,5 +1,5 @@
-// What counts as touching, in every engine. Each length is in metres, and shrinks with small
-// bodies.
+// What counts as touching, in every engine. Each length is in metres, and scales with bodies of
+// under 2 cm or over 1 m.
 #pragma once
 
 #include "physics/description/real.h"
@@ -9,7 +9,7 @@ namespace wriggle::native {
 /// An overlap that is left alone, for a body that a ball of `radius` holds.
 template <class T>
 WRIGGLE_INLINE T contact_slop(T radius) {
-  return min(T(0.005) * radius, T(1e-4));
+  return clamp(T(1e-4), T(1e-4) * radius, T(0.005) * radius);
 }
 
 /// What passes by and overlaps no deeper than this does not hit.

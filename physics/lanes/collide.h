@@ -269,6 +269,7 @@ class ContactFinder {
 
     const Solid<T> a = solid(pair.a);
     const Solid<T> b = solid(pair.b);
+    const T graze = graze_depth(min(s_.geoms[pair.a].radius, s_.geoms[pair.b].radius));
     ContactPoint<T> nearest;
     if (a.round() && b.round()) {
       nearest = between_round(a, b);
@@ -281,13 +282,19 @@ class ContactFinder {
     } else {
       // The last normal usually still separates them.
       Vector<T>& kept = c_.separations[p].axis;
-      const Vector<T> axis =
-          select(dot(kept, kept) > T(0), frame * kept, direction_of(apart, a.axes.x));
+      Vector<T> axis = frame * kept;
+      if (const Mask<T> fresh = live && !(dot(kept, kept) > T(0)); any(fresh)) {
+        const Mask<T> smaller = s_.geoms[pair.a].radius < s_.geoms[pair.b].radius;
+        axis = select(
+            fresh,
+            select(smaller, distance_to(b, a.centre).normal, -distance_to(a, b.centre).normal),
+            axis);
+      }
       const T cores = dot(support(a, -axis) - support(b, axis), axis);
       gap = select(live, cores - a.rounding() - b.rounding(), gap);
       live = live && gap <= margin;
       if (!any(live)) return gap;
-      nearest = between_convex(a, b, axis, cores, margin, live);
+      nearest = between_convex(a, b, axis, cores, margin, graze, live);
       kept = select(live, frame.back(nearest.normal), kept);
     }
     // Parts that only pass each other need no rows.
@@ -305,7 +312,6 @@ class ContactFinder {
 
     const Vector<T> travel = s_.dt() * (surface_velocity(a, body_a, nearest.point) -
                                         surface_velocity(b, body_b, nearest.point));
-    const T graze = graze_depth(min(s_.geoms[pair.a].radius, s_.geoms[pair.b].radius));
     const Mask<T> heads =
         touches && heads_into(-dot(travel, nearest.normal), nearest.distance, norm(travel), graze);
     if (any(heads) && s_.body_index[body_a].tree != s_.body_index[body_b].tree) {
@@ -317,7 +323,7 @@ class ContactFinder {
         jolt(body_b, b, approach, heads);
       }
     }
-    add_patch(pair, a, b, nearest, margin, touches);
+    add_patch(pair, a, b, nearest, margin, graze, touches);
     return gap;
   }
 
@@ -342,7 +348,7 @@ class ContactFinder {
 
   /// The feet of each on a face of the other, and the nearest points unless the feet do as well.
   WRIGGLE_KERNEL void add_patch(const GeomPair& pair, const Solid<T>& a, const Solid<T>& b,
-                                const ContactPoint<T>& nearest, T margin, Mask<T> live) {
+                                const ContactPoint<T>& nearest, T margin, T graze, Mask<T> live) {
     int slot = 1;
     T deepest = T(huge);
     const auto stand = [&](const Solid<T>& upper, const Solid<T>& lower, bool swapped) {
@@ -372,7 +378,7 @@ class ContactFinder {
     };
     stand(a, b, false);
     stand(b, a, true);
-    add(pair, 0, nearest, live && deepest > nearest.distance + T(5e-5));
+    add(pair, 0, nearest, live && deepest > mad(T(0.25), graze, nearest.distance));
   }
 
   const System<T>& s_;

@@ -80,9 +80,8 @@ WRIGGLE_KERNEL Mask<T> reduce_simplex(Witness<T> (&corners)[3], Witness<T>& near
 template <class T>
 WRIGGLE_KERNEL ContactPoint<T> between_cores(const Solid<T>& a, const Solid<T>& b,
                                              const Vector<T>& shift, const Vector<T>& sweep,
-                                             Vector<T> normal, T margin, Mask<T> live) {
+                                             Vector<T> normal, T margin, T graze, Mask<T> live) {
   constexpr int most_iterations = 16;
-  constexpr double tolerance = 2e-5;  // m
   const auto corner = [&] {
     const Vector<T> on_a = support(a, -normal);
     return Witness<T>{
@@ -98,7 +97,7 @@ WRIGGLE_KERNEL ContactPoint<T> between_cores(const Solid<T>& a, const Solid<T>& 
     const Mask<T> tighter = live && bound > best.distance;
     best = {select(live, nearest.on_a, best.point), select(tighter, normal, best.normal),
             select(tighter, bound, best.distance)};
-    const T enough = max(T(0.1) * (best.distance - margin), T(tolerance));
+    const T enough = max(T(0.1) * (best.distance - margin), T(0.1) * graze);
     live = live && norm(nearest.point) - best.distance > enough;
     if (any(live)) live = reduce_simplex(corners, nearest, w, live);
   }
@@ -109,15 +108,15 @@ WRIGGLE_KERNEL ContactPoint<T> between_cores(const Solid<T>& a, const Solid<T>& 
 /// first moved apart along that axis, which keeps their normal well defined.
 template <class T>
 WRIGGLE_KERNEL ContactPoint<T> between_convex(const Solid<T>& a, const Solid<T>& b,
-                                              const Vector<T>& axis, T gap, T margin,
+                                              const Vector<T>& axis, T gap, T margin, T graze,
                                               Mask<T> live) {
   const T rounding = a.rounding() + b.rounding();
-  const T parting = max(T(1e-3) - gap, T(0));
+  const T parting = max(T(5) * graze - gap, T(0));
   T shift = select(gap > -margin, parting, T(0));
   ContactPoint<T> found{a.centre, axis, T(huge)};
   for (int attempt = 0; attempt < 2 && any(live); ++attempt) {
     const ContactPoint<T> cores =
-        between_cores(a, b, shift * axis, zero<T>(), axis, margin + rounding + shift, live);
+        between_cores(a, b, shift * axis, zero<T>(), axis, margin + rounding + shift, graze, live);
     found = {select(live, nmad(a.rounding(), cores.normal, cores.point), found.point),
              select(live, cores.normal, found.normal),
              select(live, nmad(shift, dot(cores.normal, axis), cores.distance) - rounding,
@@ -148,7 +147,7 @@ WRIGGLE_KERNEL void follow_travel(const Solid<T>& a, const Solid<T>& b, const Ve
 
   const Vector<T> sweep = max(T(least_sweep) * graze / max(norm(travel), T(1e-12)), T(1)) * travel;
   const ContactPoint<T> beside =
-      between_cores(shrunk(a), shrunk(b), zero<T>(), sweep, met.normal, T(huge), live);
+      between_cores(shrunk(a), shrunk(b), zero<T>(), sweep, met.normal, T(huge), graze, live);
   const Mask<T> passes = live && beside.distance > max(rounding - graze, T(0));
   take(passes, mad(a.round() ? a.rounding() : -b.rounding(), met.normal - beside.normal, met.point),
        beside.normal);
@@ -158,7 +157,7 @@ WRIGGLE_KERNEL void follow_travel(const Solid<T>& a, const Solid<T>& b, const Ve
   for (int i = 0; i < 3 && any(live = live && met.distance > T(2) * graze); ++i) {
     const T time = min((met.distance - graze) / max(-dot(met.normal, travel), T(1e-12)), T(1));
     const ContactPoint<T> there =
-        between_cores(a, b, time * travel, zero<T>(), met.normal, T(huge), live);
+        between_cores(a, b, time * travel, zero<T>(), met.normal, T(huge), graze, live);
     live = live && there.distance > T(0) && dot(there.normal, met.normal) < T(0.9999);
     take(live, nmad(a.rounding(), there.normal, there.point), there.normal);
   }

@@ -7,7 +7,9 @@
 namespace wriggle::native {
 
 /// rad or m in a step. A tree with a faster joint is kept from gaining energy by `take_back_gain`.
-inline constexpr double fastest_unwatched_turn = 0.1;
+/// Damping and armature calm a joint, so one that has any is watched later.
+inline constexpr double fastest_free_turn = 0.01;
+inline constexpr double fastest_held_turn = 0.25;
 
 /// The centrifugal, Coriolis and gyroscopic torque and force at a body's centre, in a frame that
 /// moves steadily by `frame`.
@@ -74,7 +76,7 @@ WRIGGLE_KERNEL void take_back_gain(const System<T>& s, int t, const Vector<T>& f
     has = has + twice_energy(s, b, s.motions[b].velocity, frame);
   const Vector<T> drifting = s.roots[t].velocity - frame;
   const T inner = nmad(s.frames[t].mass, dot(drifting, drifting), has);
-  live = live && has - due > T(1e-4) * inner && inner > T(0);
+  live = live && has - due > T(1e-5) * inner && inner > T(0);
   if (!any(live)) return;
   const T scale = select(live, sqrt(max(T(1) - (has - due) / max(inner, T(1e-36)), T(0))), T(1));
   for (int n = tree.first_node + 1; n < tree.end_node; ++n) {
@@ -124,7 +126,9 @@ WRIGGLE_KERNEL void integrate(const System<T>& s, const Workspace<T>& w, int t) 
         joint.work + max(node.law.driven * mad(T(0.5), node.rate_change, joint.rate), T(0));
     joint.rate = joint.rate + node.rate_change;
     joint.angle = mad(dt, joint.rate, joint.angle);
-    whips = whips || abs(joint.rate) * dt > T(fastest_unwatched_turn);
+    const Mask<T> held = node.law.spring_inertia + node.law.drive_inertia > T(0);
+    whips =
+        whips || abs(joint.rate) * dt > select(held, T(fastest_held_turn), T(fastest_free_turn));
   }
   for (int b = tree.first_body + 1; b < tree.end_body; ++b) {
     if (s.body_index[b].joint != JointKind::ball) continue;

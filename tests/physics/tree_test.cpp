@@ -42,6 +42,10 @@ TEST(Tree, AStepChangesItsRatesAsBulletsOwnPassWould) {
     const std::unique_ptr<Engine> engine = make_engine(settings);
     const std::vector<Link*> links =
         engine->add(random_tree(random, floats ? TreePlan::Root::free : TreePlan::Root::fixed));
+    // Joints with any armature are slowed, for gaining energy, only at far higher rates.
+    for (Link* link : links) {
+      for (Axis& axis : link->axes()) axis.armature = 1e-20;
+    }
     auto& body = const_cast<btMultiBody&>(*bullet_body(*links[0]));
     for (int step = 0; step < 60; ++step) {
       for (int i = 0; Link * link : links) {
