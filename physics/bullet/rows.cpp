@@ -107,7 +107,8 @@ class Describer {
     const TableLink& a = world_.link(s_.geom_index[contact.a].link);
     const TableLink& b = world_.link(s_.geom_index[contact.b].link);
     const Vec3 point = contact.point - contact.distance / 2 * contact.normal;
-    Basis axes = native::contact_axes(s_, contact.a, contact.b, contact.normal);
+    const Vec3 tangent = native::first_tangent(s_, contact.a, contact.b, contact.normal);
+    Basis axes{contact.normal, tangent, cross(contact.normal, tangent)};
     if (const Vec3 across = cross(axes.x, a.velocity_at(point) - b.velocity_at(point));
         index.elliptic != 0 && norm(across) > 1e-6) {
       axes = {axes.x, cross(normalized(across), axes.x), normalized(across)};

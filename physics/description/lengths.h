@@ -118,17 +118,17 @@ WRIGGLE_INLINE T twist_arm(const ContactLaw<T>& law, T friction, int k, const Ve
   return (k == 0 ? law.spinning : law.rolling) * max(share, sqrt(T(1) - used));
 }
 
-/// The normal and the two tangents of a soft contact. On a plane, a capsule's pyramid lies along
-/// it.
+/// Of a soft contact. On a plane, a capsule's pyramid lies along it.
 template <class T>
-WRIGGLE_INLINE Rotation<T> contact_axes(const System<T>& s, int a, int b, const Vector<T>& normal) {
-  Vector<T> along = perpendicular_to(normal);
-  if (s.geom_index[a].kind == ShapeKind::capsule && s.geom_index[b].kind == ShapeKind::plane) {
-    const Vector<T> axis = s.motions[s.geom_index[a].body].axes * s.geoms[a].axes.z;
-    const Vector<T> level = nmad(dot(axis, normal), normal, axis);
-    along = select(dot(level, level) > T(1e-8), direction_of(level, along), along);
-  }
-  return {normal, along, cross(normal, along)};
+WRIGGLE_INLINE Vector<T> first_tangent(const System<T>& s, int a, int b, const Vector<T>& normal) {
+  if (s.geom_index[a].kind != ShapeKind::capsule || s.geom_index[b].kind != ShapeKind::plane)
+    return perpendicular_to(normal);
+  const Vector<T> axis = s.motions[s.geom_index[a].body].axes * s.geoms[a].axes.z;
+  const Vector<T> level = nmad(dot(axis, normal), normal, axis);
+  const T size = norm(level);
+  const Mask<T> upright = size < T(1e-4);
+  const Vector<T> along = (T(1) / max(size, T(1e-4))) * level;
+  return any(upright) ? select(upright, perpendicular_to(normal), along) : along;
 }
 
 /// An actuator gives the impulse  h force − inertia · Δv,  as a joint's drive does.

@@ -30,6 +30,7 @@ WRIGGLE_INLINE SpatialMatrix<T> spatial_inertia(T mass, const BodyMotion<T>& bod
 /// (Goodnight, 1979).
 template <class T>
 WRIGGLE_INLINE void invert_root(Root root, SpatialMatrix<T>& matrix) {
+  if (root == Root::fixed) return matrix.each([&](int i, int j) { matrix(i, j) = T(0); });
   const unsigned freedoms = root == Root::free      ? 0b111111U
                             : root == Root::planar  ? 0b011100U
                             : root == Root::sliding ? 0b011000U

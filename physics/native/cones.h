@@ -13,8 +13,9 @@ namespace wriggle::native {
 /// Friction as four edges, n ± μ t, whose forces cannot be negative and each have the softness R.
 template <class T>
 struct Pyramid {
-  /// The inverse curvatures along the two tangents, then the four edges.
+  /// The inverse curvatures along the two tangents, then the four edges; and 1 / μ.
   static WRIGGLE_INLINE void prepare(const Symmetric<T>& k, T mu, T r, T* gains) {
+    gains[6] = T(1) / mu;
     for (int t = 0; t < 2; ++t) {
       const T own = mu * mu * (t == 0 ? k.yy : k.zz);
       const T shared = (mu + mu) * (t == 0 ? k.xy : k.xz);
@@ -27,8 +28,7 @@ struct Pyramid {
   static WRIGGLE_INLINE Vector<T> relax(const Symmetric<T>& k, T mu, T r, const T* gains,
                                         const Vector<T>& impulse, Vector<T> w) {
     // Of all edge forces that make this impulse, the best are the most even.
-    const T per_mu = T(1) / mu;
-    const T skew[2] = {impulse.y * per_mu, impulse.z * per_mu};
+    const T skew[2] = {impulse.y * gains[6], impulse.z * gains[6]};
     const T first = clamp(T(0.5) * impulse.x, abs(skew[0]), impulse.x - abs(skew[1]));
     const T sums[2] = {first, impulse.x - first};
     const Vector<T> normal{k.xx, k.xy, k.xz};

@@ -49,7 +49,7 @@ struct Constraint {
 
   Mask<T> present;  ///< The lanes that have it.
   T slip_softness;  ///< Of an elliptic cone's tangents.
-  T gains[6];       ///< Of a pyramid or a block.
+  T gains[7];       ///< Of a pyramid or a block.
   Rotation<T> axes;
   int link_a, link_b;  ///< Those that feel it as a touch, or -1.
   ContactImpulse<T>* contact;

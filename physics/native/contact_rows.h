@@ -115,7 +115,9 @@ WRIGGLE_KERNEL void add_soft_contact(const System<T>& s, Workspace<T>& w, int a,
   c.link_b = s.geom_index[b].link;
   c.contact = &memory;
   c.lower = T(0);
-  c.axes = contact_axes(s, a, b, at.normal);
+  c.axes.x = at.normal;
+  c.axes.y = first_tangent(s, a, b, at.normal);
+  c.axes.z = cross(at.normal, c.axes.y);
 
   const int body_a = s.geom_index[a].body;
   const int body_b = s.geom_index[b].body;
@@ -140,6 +142,7 @@ WRIGGLE_KERNEL void add_soft_contact(const System<T>& s, Workspace<T>& w, int a,
   const T size = index.elliptic != 0 ? sqrt(mad(y, y, z * z)) : abs(y) + abs(z);
   const T scale = min(mu * c.impulse.x / max(size, T(1 / huge)), T(1));
   c.impulse = {c.impulse.x, scale * y, scale * z};
+  if (index.elliptic == 0 && index.dimension == 3) return;
   c.slip_softness =
       max(c.softness / (index.elliptic != 0 ? law.impedance_ratio : T(2) * mu * mu), T(1e-12));
   if (index.dimension > 3) add_twist_rows(s, w, body_a, body_b, law_number, c, slip);

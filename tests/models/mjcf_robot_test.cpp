@@ -163,7 +163,8 @@ TEST_P(MjcfRobot, TendonsAndEqualitiesHold) {
   const std::string bar =
       "<worldbody><body name='bar'><freejoint/><geom size='0.3' pos='0.1 0 0'/></body></worldbody>";
   EXPECT_NEAR(run(bar + "<equality><weld body1='bar'/></equality>", 1)->read("robot.z"), 0, 2e-3);
-  const auto swung = run(bar + "<equality><connect body1='bar' anchor='0 0 0' solref='0.005 1'/></equality>", 0.3);
+  const auto swung =
+      run(bar + "<equality><connect body1='bar' anchor='0 0 0' solref='0.005 1'/></equality>", 0.3);
   EXPECT_NEAR(std::hypot(swung->read("robot.x"), swung->read("robot.z")), 0.1, 1e-3);
   EXPECT_LT(swung->read("robot.z"), -0.05);
 }
