@@ -239,8 +239,9 @@ std::shared_ptr<const HeightField> Assets::field(const Attributes& geom) {
     }
   }
   const std::size_t count = static_cast<std::size_t>(f.rows) * f.columns;
-  if (f.rows < 2 || f.columns < 2 || count > most_cells || (cells_ += count) > most_cells)
+  if (f.rows < 2 || f.columns < 2 || count > most_cells || cells_ + count > most_cells)
     element.fail("an <hfield> needs 2 by 2 heights or more, and a model may have 4096² at most");
+  cells_ += count;
   if (!element.has("file")) {
     std::vector<double> given(count);
     element.read("elevation", given, count);

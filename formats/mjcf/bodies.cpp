@@ -134,7 +134,8 @@ class TreeReader {
         .dry_friction = reader_.enabled("frictionloss") ? element.amount("frictionloss", 0) : 0,
         .first_position = static_cast<int>(model_.posture.size()),
         .first_rate = freedoms_};
-    if ((freedoms_ += joint.rates()) > most_freedoms)
+    freedoms_ += joint.rates();
+    if (freedoms_ > most_freedoms)
       element.fail("a model may have 1,000 degrees of freedom at most");
     const bool after_free = !body.joints.empty() && model_.joints.back().type == Type::free;
     if (after_free || (joint.type == Type::free && (body.parent != 0 || !body.joints.empty())))

@@ -203,6 +203,7 @@ Attributes Document::attributes(const Node& node, std::string_view kind,
   const auto found = classes_.find(name);
   if (found == classes_.end()) {
     std::vector<std::string> known;
+    known.reserve(classes_.size());
     for (const auto& [other, defaults] : classes_) known.push_back(other);
     node.fail(fmt::format("there is no class '{:.100}'. {}", name, suggestion(name, known)));
   }

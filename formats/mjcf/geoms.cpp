@@ -12,7 +12,7 @@ namespace {
 enum class Form { plane, hfield, sphere, capsule, ellipsoid, cylinder, box, mesh };
 
 /// Sizes a simple shape after a mesh, and moves it onto the mesh's principal axes. The shape has
-/// the mesh's inertia or, with `fitaabb`, holds it.
+/// about the mesh's inertia.
 Vec3 fit_to_mesh(const Reader& reader, Assets& assets, const Attributes& element, Form form,
                  Pose& pose) {
   if (reader.compiler.flag("fitaabb", false)) element.fail("'fitaabb' is not supported");
@@ -59,8 +59,8 @@ Shape simple_shape(const Attributes& element, Form form, const Vec3& size) {
 /// At a unit density, in its own frame.
 Lump unit_lump(Assets& assets, const Attributes& element, Form form, const Shape& shape,
                const Vec3& size) {
-  if (form == Form::mesh) return assets.bulk(element);
   if (element.flag("shellinertia", false)) element.fail("'shellinertia' is not supported");
+  if (form == Form::mesh) return assets.bulk(element);
   if (form != Form::ellipsoid) {
     return {volume_of(shape), inertia_of(std::array{Part{shape}}, volume_of(shape))};
   }

@@ -164,6 +164,7 @@ int Names::find(const Attributes& element, const char* attribute) const {
   const auto found = numbers_.find(name);
   if (found != numbers_.end()) return found->second;
   std::vector<std::string> known;
+  known.reserve(numbers_.size());
   for (const auto& [other, number] : numbers_) known.push_back(other);
   node.fail(fmt::format("there is no {} '{:.100}'. {}", kind_, name, suggestion(name, known)));
 }

@@ -39,7 +39,7 @@ const std::map<std::string_view, Rule>& rules() {
        {"model",
         "compiler option default asset worldbody contact tendon=tendons equality=equalities "
         "actuator !sensor keyframe !size !visual !statistic !custom extension deformable"}},
-      {"extension", {""}},
+      {"extension", {"", "!plugin"}},
       {"deformable", {"", "!skin"}},
       {"compiler",
        {"angle assetdir autolimits balanceinertia boundinertia boundmass coordinate discardvisual "

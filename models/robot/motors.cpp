@@ -77,6 +77,7 @@ Motor& Motors::add(Motor motor) {
 
 void Motors::check() const {
   std::vector<std::string> names;
+  names.reserve(all.size());
   for (const Motor& motor : all) names.push_back(motor.joint.name);
   for (const Settings& settings : patterns_) {
     if (std::ranges::any_of(names, [&](const auto& name) { return matches(settings.name, name); }))

@@ -204,6 +204,7 @@ void Robot::take_hold(std::size_t index) {
         hold.link.empty() ? usual_tip(file_->tree) : checked_link(*file_, key + ".link", hold.link);
   } else {
     std::vector<std::string> names;
+    names.reserve(links_.size());
     for (const Link* link : links_) names.push_back(link->info().name);
     hold.frame = static_cast<int>(std::ranges::find(names, hold.link) - names.begin());
     if (hold.frame == std::ssize(names))
