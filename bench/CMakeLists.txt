@@ -7,7 +7,7 @@ add_dependencies(wriggle_bench wriggle)
 
 set(WRIGGLE_MUJOCO "" CACHE PATH "The prefix of a MuJoCo install, for the benchmarks' peer")
 if(EXISTS ${WRIGGLE_MUJOCO}/include/mujoco/mujoco.h)
-  foreach(peer mujoco_peer mujoco_policy)
+  foreach(peer mujoco_peer mujoco_policy mujoco_state)
     add_executable(${peer} peers/${peer}.cpp)
     target_include_directories(${peer} SYSTEM PRIVATE ${WRIGGLE_MUJOCO}/include)
     target_link_directories(${peer} PRIVATE ${WRIGGLE_MUJOCO}/lib)

@@ -25,6 +25,7 @@ def commands() -> dict[str, list[str]]:
         **{name: ["build/bin/wriggle_bench", name] for name in own},
         "arm": ["build/bench/bench_planning", *arm, "checks", "planning"] if all(arm) else [],
         "humanoid": ["build/bench/bench_humanoid", "reaches", "7"],
+        "contacts": [sys.executable, "-B", "bench/contacts.py"],
         "python": [sys.executable, "-B", "bench/from_python.py"],
     }
 

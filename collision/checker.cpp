@@ -238,8 +238,11 @@ void Checker::ask_triangles(std::span<const double> state, double range) {
   for (const Gap& gap : gaps(state, range)) {
     Pair& pair = tables_.pairs[gap.pair];
     if (gap.encloses) continue;
-    pair.by_triangles = {tables_.pieces[pair.a].solid->triangles != nullptr,
-                         tables_.pieces[pair.b].solid->triangles != nullptr};
+    for (int side = 0; const int piece : {pair.a, pair.b}) {
+      const bool of_link = objects_[owners_[piece].object].frame >= 0;
+      if (of_link && tables_.pieces[piece].solid->triangles) pair.by_triangles[side] = true;
+      ++side;
+    }
   }
 }
 

@@ -275,7 +275,7 @@ std::optional<std::string> TableWorld::diverged() const {
 }
 
 TableWorld::Share TableWorld::share_of(std::string_view model) const {
-  const auto found = shares_.find(model);
+  const auto found = shares_.find(std::string(model));
   return found != shares_.end() ? found->second : Share{};
 }
 
@@ -287,6 +287,7 @@ std::vector<std::string> TableWorld::models() const {
   std::vector<std::string> names;
   names.reserve(shares_.size());
   for (const auto& [name, share] : shares_) names.push_back(name);
+  std::ranges::sort(names);
   return names;
 }
 

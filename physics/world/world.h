@@ -3,7 +3,7 @@
 #pragma once
 
 #include <deque>
-#include <map>
+#include <unordered_map>
 
 #include "physics/collision/collisions.h"
 #include "physics/description/description.h"
@@ -149,7 +149,7 @@ class TableWorld final : public Engine {
 
   native::Description tables_;
   std::string model_;
-  std::map<std::string, Share, std::less<>> shares_;
+  std::unordered_map<std::string, Share> shares_;
   std::deque<std::vector<TableLink>> trees_;
   std::deque<std::vector<Axis>> axes_;  ///< Of each tree: one for each node but the root.
   std::vector<Link*> links_;

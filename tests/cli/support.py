@@ -72,7 +72,8 @@ class Case(unittest.TestCase):
     def call(self, *words, status=0, program=PROGRAM, env=None, **more):
         done = subprocess.run([str(word) for word in (program, *words)], cwd=self.dir, text=True,
                               env=HEADLESS | (env or {}), capture_output=True, **more)
-        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        if status is not None:
+            self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done
 
     def ask(self, *words, **more):

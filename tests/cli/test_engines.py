@@ -58,7 +58,7 @@ class PlainObjects(Case):
         self.assertSays(said, "a.yaml:4", "Bullet objects of its own")
 
     def test_a_body_that_comes_in_mid_run_is_not_ignored(self):
-        self.assertSays(self.refusal("run", self.scene("late"), *PLAIN, status=3), "mid-run")
+        self.assertSays(self.refusal("run", self.scene("late"), *PLAIN), "mid-run")
 
     def test_the_audit_says_that_there_is_no_second_opinion(self):
         tests = self.ask("audit", self.scene("crate"), *PLAIN)["tests"]
