@@ -64,8 +64,8 @@ class Checker {
   /// The pairs of parts that are at most `range` apart, whatever the clearance.
   [[nodiscard]] std::vector<Proximity> near(std::span<const double> state, double range);
 
-  /// From now on, the links' meshes whose hulls are within `range` in that state are held apart by their
-  /// triangles.
+  /// From now on, the links' meshes whose hulls are within `range` in that state are held apart by
+  /// their triangles.
   void ask_triangles(std::span<const double> state, double range);
 
   /// From now on, parts within `clearance` of each other count as touching. A pair that has less

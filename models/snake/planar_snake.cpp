@@ -107,6 +107,10 @@ void PlanarSnake::draw(Drawing& drawing) const {
 std::optional<Objection> PlanarSnake::objection_to_lanes(const SceneView& scene) const {
   if (settings_.locked >= 0)
     return Objection{.parameter = "locked", .reason = "lanes have no locked joints"};
+  if (settings_.servo.damping < settings_.servo.stiffness / 400) {
+    return Objection{.parameter = "damping",
+                     .reason = "the snake's own lanes would ring with less than stiffness / 400"};
+  }
   const Body* unknown = obstacles_of(scene, *links_[0]).unknown;
   if (unknown == nullptr) return {};
   return Objection{.model = unknown->info().model,

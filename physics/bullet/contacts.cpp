@@ -291,7 +291,7 @@ void BulletContacts::find_between(const Side& a, const Side& b, std::span<const 
   }
   if (ours && !part_b.is_ground())
     drop_ghosts(part_a, part_b, contacts, static_cast<std::ptrdiff_t>(start), info.m_timeStep);
-  inherit_impulses(previous, std::span(contacts).subspan(start));
+  inherit_impulses(part_a, part_b, previous, std::span(contacts).subspan(start));
 }
 
 void BulletContacts::add_manifolds(const Side& a, const Side& b,

@@ -92,6 +92,19 @@ void on_field(const Collider& a, const Collider& b, double margin, std::vector<G
   }
 }
 
+/// Rigid faces may bear all their load on one corner, about which a grasped body would then turn.
+/// So where some points slip and others hold, the first guess moves toward an even load.
+void share_load(std::span<Contact> patch, double friction) {
+  const auto slips = [&](const Contact& c) {
+    return norm(c.impulse.friction) > 0.999 * friction * c.impulse.normal;
+  };
+  const auto holds = [&](const Contact& c) { return c.impulse.normal > 0 && !slips(c); };
+  if (std::ranges::none_of(patch, slips) || std::ranges::none_of(patch, holds)) return;
+  double mean = 0;
+  for (const Contact& c : patch) mean += c.impulse.normal / static_cast<double>(patch.size());
+  for (Contact& c : patch) c.impulse.normal += 0.3 * (mean - c.impulse.normal);
+}
+
 /// The list is valid until the next call.
 const std::vector<Gap>& points_between(const Collider& a, const Collider& b, double margin,
                                        double dt) {
@@ -129,7 +142,7 @@ void find_contacts(const Collider& a, const Collider& b, double margin, double d
                    std::span<const Contact> previous, std::vector<Contact>& found) {
   const std::size_t first = found.size();
   for (const Gap& gap : points_between(a, b, margin, dt)) found.push_back(contact_at(a, b, gap));
-  inherit_impulses(previous, std::span(found).subspan(first));
+  inherit_impulses(a, b, previous, std::span(found).subspan(first));
 }
 
 void drop_hidden_edges(const std::deque<Collider>& colliders, std::vector<Contact>& contacts) {
@@ -170,7 +183,8 @@ void drop_hidden_edges(const std::deque<Collider>& colliders, std::vector<Contac
   std::erase_if(contacts, [](const Contact& c) { return c.a < 0; });
 }
 
-void inherit_impulses(std::span<const Contact> previous, std::span<Contact> fresh) {
+void inherit_impulses(const Collider& a, const Collider& b, std::span<const Contact> previous,
+                      std::span<Contact> fresh) {
   if (fresh.empty()) return;
   for (const Contact& old : previous) {
     Contact& heir = *std::ranges::min_element(fresh, {}, [&](const Contact& contact) {
@@ -178,6 +192,9 @@ void inherit_impulses(std::span<const Contact> previous, std::span<Contact> fres
     });
     heir.impulse.normal += old.impulse.normal;
     heir.impulse.friction += old.impulse.friction;
+  }
+  if (fresh.size() > 2 && !b.is_ground() && !a.triangles && !b.triangles) {
+    share_load(fresh, std::min(a.link.surface().friction, b.link.surface().friction));
   }
 }
 

@@ -42,6 +42,7 @@ void find_contacts(const Collider& a, const Collider& b, double margin, double d
 void drop_hidden_edges(const std::deque<Collider>& colliders, std::vector<Contact>& contacts);
 
 /// Each earlier point hands its impulses to the fresh one that is nearest.
-void inherit_impulses(std::span<const Contact> previous, std::span<Contact> fresh);
+void inherit_impulses(const Collider& a, const Collider& b, std::span<const Contact> previous,
+                      std::span<Contact> fresh);
 
 }  // namespace wriggle

@@ -1,7 +1,7 @@
 # Tracks climb steps that stop six driven wheels of the same height on a rigid frame.
 format: 1
 duration: 16
-world: {engine: bullet}
+world: {engine: native}   # In Bullet, so many wheels run at only twice real time.
 models:
   ground: {type: terrain, size: [8, 4], cell: 0.03, steps: {count: 2, height: 0.2, depth: 1.4}, friction: 0.6}
   tracks:

@@ -116,6 +116,13 @@ class Soundness(Scenes):
                         "start 0.03 m inside each other", "came from nowhere to b")
         self.assertEqual(self.call("run", SCENES / "shapes/pile.yaml").stderr, "")
 
+    def test_a_snake_without_damping_is_searched_as_single_runs_score_it(self):
+        snake = {"type": "planar_snake", "damping": 0, "controller": {"type": "serpenoid"}}
+        evolve = {"genes": {"models.s.controller.amplitude": [0.1, 0.8]}, "fitness": "s.distance",
+                  "optimizer": {"population": 16, "generations": 1}, "finalists": 1, "audits": 0}
+        best = self.ask("evolve", self.scene({"s": snake}, evolve=evolve), "--out", "out")["best"]
+        self.assertAlmostEqual(best["search_fitness"] / best["fitness"], 1, delta=0.05)
+
     def test_an_idle_body_buys_no_trust(self):
         rock = {"type": "box", "mass": 1e4, "position": [0, 9, 0.1]}
         self.assertIn("energy", self.failures(self.WEDGED | {"rock": rock}))

@@ -109,6 +109,25 @@ TEST_P(HardForBullet, ALightBoxBearsOneAHundredTimesAsHeavy) {
   EXPECT_LT(norm(heavy->centre_of_mass() - Vec3{0.01, 0.02, 0.3}), 2e-3);
 }
 
+TEST_P(Hard, FlatFingersHoldABoxWithoutLettingItTurn) {
+  begin();
+  const Surface surface{.friction = 0.5};
+  const auto finger = [&](double side) {
+    return LinkPlan{.name = "finger",
+                    .tree_from_link = {{0.11 * side, 0, 0}},
+                    .parts = {{block({0.02, 0.1, 0.1})}},
+                    .mass = 0.1,
+                    .surface = surface,
+                    .parent = 0,
+                    .joint = {.kind = JointPlan::Kind::slider, .axis = {-side, 0, 0}}};
+  };
+  const std::vector<Link*> hand = add_fixed_tree(*world, {finger(-1), finger(1)});
+  for (const int i : {1, 2}) hand[i]->axes()[0].drive.force = 15;
+  const Link* box = add_solid(*world, block({0.2, 0.2, 0.2}), {}, 1, surface);
+  run_for(5);
+  EXPECT_GT(box->centre_of_mass().z, GetParam() == Stepper::lanes ? -0.03 : -0.002);
+}
+
 TEST_P(Hard, ASlowElasticBallBounces) {
   begin({});
   fixed({0.2, 2, 2}, {0.21, 0, 0}, {.restitution = 1});

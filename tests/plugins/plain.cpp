@@ -62,11 +62,13 @@ class Plain : public wriggle::Model {
 
   void add_wheels() {
     rays_ = std::make_unique<btDefaultVehicleRaycaster>(world_);
-    const btRaycastVehicle::btVehicleTuning tuning;
+    btRaycastVehicle::btVehicleTuning tuning;
+    tuning.m_suspensionStiffness = 100;
+    tuning.m_suspensionCompression = tuning.m_suspensionDamping = 5;
     car_ = std::make_unique<btRaycastVehicle>(tuning, body_.get(), rays_.get());
     car_->setCoordinateSystem(1, 2, 0);
     for (int i = 0; i < 4; ++i) {
-      car_->addWheel({i < 2 ? 0.3 : -0.3, i % 2 == 0 ? 0.3 : -0.3, 0}, {0, 0, -1}, {0, -1, 0}, 0.7,
+      car_->addWheel({i < 2 ? 0.6 : -0.6, i % 2 == 0 ? 0.6 : -0.6, 0}, {0, 0, -1}, {0, -1, 0}, 0.7,
                      0.3, tuning, i < 2);
       car_->applyEngineForce(2.5, i);
     }
