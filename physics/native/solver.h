@@ -18,7 +18,8 @@ inline constexpr double sought_reduction = 0.03;
 /// After so many passes they are accelerated. If the change is then still over `stalled_share` of
 /// the first, as under a heavy load on a light body, there may be `patience` times as many.
 inline constexpr int plain_passes = 8;
-inline constexpr double stalled_share = 0.4;
+inline constexpr double stalled_share = 0.7;
+inline constexpr double least_stall = 2e-3;  // m/s
 inline constexpr int patience = 8;
 
 /// m. Weighs a joint's rate against a contact's speed.
@@ -223,7 +224,7 @@ WRIGGLE_KERNEL void solve_island(const System<T>& s, const Workspace<T>& w, Span
       for (const int t : trees)
         residual = max(sweep(s, w, s.tree_index[t].first_node, live), residual);
       if (pass == 0) enough = mad(first = residual, T(sought_reduction) * finer, enough);
-      if (pass + 1 == plain_passes) stalled = residual > T(stalled_share) * first;
+      if (pass + 1 == plain_passes) stalled = residual > max(T(stalled_share) * first, T(least_stall));
       live = live && residual > enough;
       if (pass + 1 >= s.options.iterations) live = live && stalled;
     }

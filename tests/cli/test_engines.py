@@ -74,6 +74,15 @@ class SecondOpinion(Case):
             self.assertEqual((again["engine"], again["metrics"]["snake.advance"]), (engine, score))
         self.assertEqual(len(list(csv.DictReader(self.read("out/finalists.csv").splitlines()))), 2)
 
+    def test_a_plan_from_lanes_is_followed_in_both(self):
+        found = self.ask("plan", self.write("a.yaml", """
+models: {ground: {type: plane}, rover: {type: rover, rest_on: ground, drive: wheels}}
+plan: {model: rover, goal: {point: [1, 0, 0.2], tolerance: 0.25}, planner: {type: minima_filling}}
+"""), "--out", "out")
+        self.assertEqual(found["lanes"], 1)
+        self.assertTrue(found["engines"]["native"]["solved"])
+        self.assertTrue(found["engines"]["bullet"]["solved"])
+
     def test_the_audit_names_a_shared_kernel(self):
         tests = self.ask("audit", SCENES / "hydrostat/push.yaml")["tests"]
         self.assertSays(tests[-1]["finding"], "both engines move arm by the same kernel")

@@ -54,6 +54,17 @@ class Environments(Case):
             self.assertEqual(len(np.unique([first, again])), 40)
             np.testing.assert_array_equal(copies.reset(5), first)
 
+    def test_any_body_of_links_has_lanes_and_is_cut_off_in_them(self):
+        scene = {"duration": 5, "measures": {"height": {"of": "s.z", "cutoff": {"min": 0.5}}},
+                 "models": {"s": {"type": "snake", "links": 3, "position": [0, 0, 1]}}}
+        for lanes in False, True:
+            copies = wriggle.Environments(scene, 3, observe="z", rate=20, lanes=lanes)
+            self.assertEqual(copies.in_lanes, lanes)
+            copies.reset(1)
+            actions = np.zeros((3, len(copies.actuators)))
+            ended = [copies.step(actions)[2].all() for _ in range(7)]
+            self.assertEqual(ended, [False] * 6 + [True])  # It falls 0.5 m in 0.32 s.
+
     def test_bad_input_is_refused(self):
         copies = wriggle.Environments(WAVE, 2)
         for actions in np.zeros(7), np.zeros((7, 2)), np.full((2, 7), np.nan):
