@@ -24,6 +24,7 @@ int main(int count, char** words) {
       Benchmark{"hydrostat", bench::hydrostats},
       Benchmark{"muscle", bench::muscles},
       Benchmark{"lanes", bench::lanes},
+      Benchmark{"mjcf", bench::mjcf},
       Benchmark{"ars", bench::ars},
       Benchmark{"harder_tasks", bench::harder_tasks},
       Benchmark{"rocks", bench::rocks},

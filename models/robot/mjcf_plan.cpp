@@ -189,6 +189,10 @@ void MjcfPlan::furnish(int body, int link) {
 ContactRules MjcfPlan::contact_rules(std::span<const double> frictions, bool self_collision) const {
   const std::size_t count = solids_.size();
   ContactRules rules{.pairs = std::vector<int>(count * count, -1)};
+  rules.damping_last =
+      !model_.runge_kutta && std::ranges::any_of(model_.joints, [](const mjcf::Joint& joint) {
+        return joint.spring.damping > 0;
+      });
   const auto add_law = [&](ContactRules::Law law, const Solid& a, const Solid& b) {
     law.friction = given_or(std::fmin(frictions[a.link], frictions[b.link]), law.friction);
     rules.laws.push_back(law);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "physics/bullet/rotors.h"
 #include "physics/description/lengths.h"
 #include "physics/description/set_points.h"
 #include "physics/world/world.h"
@@ -35,9 +36,10 @@ class Describer {
         add({turn});
       }
     }
+    const Folding folding = folding_of(tree);
     for (const TableLink& link : tree.links) {
       for (int k = 0; k < std::ssize(link.joint); ++k)
-        add_joint({.link = &link, .axis = k, .scale = 1}, phase);
+        add_joint({.link = &link, .axis = k, .scale = 1}, phase, folding);
     }
   }
 
@@ -72,6 +74,7 @@ class Describer {
     const TableLink* a = anchor_link(loop.first_anchor);
     const TableLink* b = anchor_link(loop.first_anchor + 1);
     const Vec3 point = native::anchor_place(s_, loop.first_anchor);
+    const Vec3 other = loop.soft < 0 ? point : native::anchor_place(s_, loop.first_anchor + 1);
     const Basis& axes = a->motion().axes;
     for (int k = 0; k < (loop.welds != 0 ? 6 : 3); ++k) {
       const bool turn = k >= 3;
@@ -79,13 +82,13 @@ class Describer {
       const Vec3& way = k % 3 == 0 ? axes.x : k % 3 == 1 ? axes.y : axes.z;
       const Vec3 force = turn ? Vec3{} : way;
       const Vec3 torque = turn ? way : Vec3{};
-      BulletRow& row = with_force(add({{a, point, force, torque}, {b, point, -force, -torque}}),
+      BulletRow& row = with_force(add({{a, point, force, torque}, {b, other, -force, -torque}}),
                                   s_.forces[loop.row + k]);
       row.target = loop_error_reduction * dot(error, way) / dt_;
       if (loop.soft < 0) continue;
       const native::SoftLaw<double>& law = s_.soft_laws[loop.soft];
       const auto [stiffness, give] = native::impedance_at(law, norm(error));
-      const double speed = dot(force, a->velocity_at(point) - b->velocity_at(point)) +
+      const double speed = dot(force, a->velocity_at(point) - b->velocity_at(other)) +
                            dot(torque, a->spin() - b->spin());
       row.target = speed + dt_ * (stiffness * dot(error, way) - law.damping * speed);
       row.compliance = give * (turn ? s_.loops[i].inverse_inertia : law.inverse_mass);
@@ -104,7 +107,8 @@ class Describer {
     const TableLink& a = world_.link(s_.geom_index[contact.a].link);
     const TableLink& b = world_.link(s_.geom_index[contact.b].link);
     const Vec3 point = contact.point - contact.distance / 2 * contact.normal;
-    Basis axes = native::contact_axes(s_, contact.a, contact.b, contact.normal);
+    const Vec3 tangent = native::first_tangent(s_, contact.a, contact.b, contact.normal);
+    Basis axes{contact.normal, tangent, cross(contact.normal, tangent)};
     if (const Vec3 across = cross(axes.x, a.velocity_at(point) - b.velocity_at(point));
         index.elliptic != 0 && norm(across) > 1e-6) {
       axes = {axes.x, cross(normalized(across), axes.x), normalized(across)};
@@ -149,10 +153,14 @@ class Describer {
                   : k < 2  ? (first + sign * held.y) / 2
                            : (normal - first + sign * held.z) / 2;
     }
+    const Vec3 slip = axes.back(a.velocity_at(point) - b.velocity_at(point));
+    const Vec3 turning = axes.back(a.spin() - b.spin());
     for (int k = 0; k < index.dimension - 3; ++k) {
       const double arm = std::max(k == 0 ? law.spinning : law.rolling, 1e-5);
       BulletRow& row = add_along({}, k == 0 ? axes.x : k == 1 ? axes.y : axes.z);
-      row.impulse = {-arm * normal, arm * normal};
+      const double most =
+          normal * native::twist_arm(law, mu, k, {normal, mu * held.y, mu * held.z}, slip, turning);
+      row.impulse = {-most, most};
       row.compliance = slip_softness * mu * mu / (arm * arm);
     }
   }
@@ -296,7 +304,7 @@ class Describer {
     }
   }
 
-  void add_joint(const Term& term, int phase) {
+  void add_joint(const Term& term, int phase, const Folding& folding) {
     const int n = term.link->node(term.axis);
     const native::JointSettings<double>& j = s_.joint_settings[n];
     native::JointState<double>& joint = s_.joints[n];
@@ -318,8 +326,9 @@ class Describer {
       make_spring(with_force(add({term}), joint.load, {-j.max_force, j.max_force}), force,
                   joint.rate, inertia);
     }
-    if (const double held = j.armature + inertia_of(j.spring_stiffness, j.spring_damping);
-        held > 0) {
+    const double held =
+        j.armature + inertia_of(j.spring_stiffness, folding.dampers ? 0 : j.spring_damping);
+    if (held + j.spring_damping > 0 && !(folding.rotors && j.armature > 0)) {
       const double pull =
           j.spring_stiffness * (j.spring_rest - joint.angle) - j.spring_damping * joint.rate;
       BulletRow& row = add({term});

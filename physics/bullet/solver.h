@@ -6,6 +6,7 @@
 
 #include <vector>
 
+#include "physics/bullet/rotors.h"
 #include "physics/bullet/rows.h"
 
 namespace wriggle {
@@ -16,6 +17,11 @@ class BulletSolver final : public btMultiBodyConstraintSolver {
 
   /// After a solve, hands each row's impulse to its `result`.
   void report_rows();
+
+  /// Once the multibodies have their new velocities.
+  void damp() const {
+    for (const Rotors& rotors : rotors_) rotors.damp();
+  }
 
   BulletRows rows;  ///< For the next solve.
 
@@ -37,9 +43,11 @@ class BulletSolver final : public btMultiBodyConstraintSolver {
                    const btContactSolverInfo& info);
   [[nodiscard]] int add_row(BulletRow& row, double dt);
   void bound_soft_friction();
+  void fold_rotors(btMultiBodySolverConstraint& row);
   void start_from(btMultiBodySolverConstraint& row, double impulse);
 
   const BulletScene& scene_;
+  std::vector<Rotors> rotors_;
   std::vector<Ratchet> ratchets_;
   std::vector<int> solver_rows_;  ///< For each of `rows`; -1 if nothing yields to it.
   double first_residual_ = 0;

@@ -170,6 +170,7 @@ void BulletWorld::solveConstraints(btContactSolverInfo& info) {
       first(m_multiBodyConstraints), m_multiBodyConstraints.size(), info, nullptr, &dispatcher);
   solver.report_rows();
   for (int i = 0; i < m_multiBodies.size(); ++i) m_multiBodies[i]->processDeltaVeeMultiDof2();
+  solver.damp();
   contacts_.keep_impulses(solver.rows);
   add_solved_impulses();
 }

@@ -71,7 +71,7 @@ void Description::add_tree(const TreePlan& plan, std::span<const Inertia> inerti
   }
 
   const int first_body = static_cast<int>(bodies.size());
-  TreeIndex tree{plan.root, first_body, 0, static_cast<int>(joints.size()), 0};
+  TreeIndex tree{plan.root, first_body, 0, static_cast<int>(joints.size()), 0, ruled_.damping_last};
   std::vector<Pose> tree_from_body;
   for (std::size_t i = 0; i < plan.links.size(); ++i) {
     const LinkPlan& link = plan.links[i];

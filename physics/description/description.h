@@ -64,6 +64,7 @@ class Description : public Structure<Table>, public Reals<double, Table> {
     std::vector<ContactRules::Part> parts;
     int first_geom = 0;
     int first_pair = 0;
+    bool damping_last = false;
   } ruled_;
 
   System<double> system_{};

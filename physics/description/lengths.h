@@ -104,17 +104,31 @@ WRIGGLE_INLINE T edge_softness(const ContactLawIndex& index, const ContactLaw<T>
          law.impedance_ratio;
 }
 
-/// The normal and the two tangents of a soft contact. On a plane, a capsule's pyramid lies along
-/// it.
+/// The most torque for a unit of normal force, about a contact's axis number `k`. It shares one
+/// cone with sliding, so it has what the last `impulse` left of that, or its part of the motion.
+/// All are in the contact's axes.
 template <class T>
-WRIGGLE_INLINE Rotation<T> contact_axes(const System<T>& s, int a, int b, const Vector<T>& normal) {
-  Vector<T> along = perpendicular_to(normal);
-  if (s.geom_index[a].kind == ShapeKind::capsule && s.geom_index[b].kind == ShapeKind::plane) {
-    const Vector<T> axis = s.motions[s.geom_index[a].body].axes * s.geoms[a].axes.z;
-    const Vector<T> level = nmad(dot(axis, normal), normal, axis);
-    along = select(dot(level, level) > T(1e-8), direction_of(level, along), along);
-  }
-  return {normal, along, cross(normal, along)};
+WRIGGLE_INLINE T twist_arm(const ContactLaw<T>& law, T friction, int k, const Vector<T>& impulse,
+                           const Vector<T>& slip, const Vector<T>& spin) {
+  const Vector<T> rubbing{law.spinning * spin.x, law.rolling * spin.y, law.rolling * spin.z};
+  const T sliding = friction * friction * mad(slip.y, slip.y, slip.z * slip.z);
+  const T share = abs(component(rubbing, k)) / sqrt(dot(rubbing, rubbing) + sliding + T(1e-30));
+  const T grip = max(friction * impulse.x, T(1e-15));
+  const T used = min(mad(impulse.y, impulse.y, impulse.z * impulse.z) / (grip * grip), T(1));
+  return (k == 0 ? law.spinning : law.rolling) * max(share, sqrt(T(1) - used));
+}
+
+/// Of a soft contact. On a plane, a capsule's pyramid lies along it.
+template <class T>
+WRIGGLE_INLINE Vector<T> first_tangent(const System<T>& s, int a, int b, const Vector<T>& normal) {
+  if (s.geom_index[a].kind != ShapeKind::capsule || s.geom_index[b].kind != ShapeKind::plane)
+    return perpendicular_to(normal);
+  const Vector<T> axis = s.motions[s.geom_index[a].body].axes * s.geoms[a].axes.z;
+  const Vector<T> level = nmad(dot(axis, normal), normal, axis);
+  const T size = norm(level);
+  const Mask<T> upright = size < T(1e-4);
+  const Vector<T> along = (T(1) / max(size, T(1e-4))) * level;
+  return any(upright) ? select(upright, perpendicular_to(normal), along) : along;
 }
 
 /// An actuator gives the impulse  h force − inertia · Δv,  as a joint's drive does.

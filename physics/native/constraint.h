@@ -49,7 +49,7 @@ struct Constraint {
 
   Mask<T> present;  ///< The lanes that have it.
   T slip_softness;  ///< Of an elliptic cone's tangents.
-  T gains[6];       ///< Of a pyramid or a block.
+  T gains[7];       ///< Of a pyramid or a block.
   Rotation<T> axes;
   int link_a, link_b;  ///< Those that feel it as a touch, or -1.
   ContactImpulse<T>* contact;
@@ -119,10 +119,11 @@ struct Constraint {
     return more;
   }
 
-  /// Whether it is a contact that bears nothing and is not about to close, given J Δv so far along
-  /// its normal. Most that were found ahead of time are, and `relax` would leave them as they are.
+  /// Whether no live lane has it, or it is a contact that bears nothing and is not about to close,
+  /// given J Δv so far along its normal. Most that were found ahead of time are, and `relax` would
+  /// leave them as they are.
   [[nodiscard]] WRIGGLE_INLINE bool idle(T change, Mask<T> live) const {
-    if (rows == 1 || cone != Cone::coulomb) return false;
+    if (rows == 1 || cone != Cone::coulomb) return !any(live && present);
     const Mask<T> bears = impulse.x + abs(impulse.y) + abs(impulse.z) > T(0);
     return !any(live && (bears || (present && wanted.x > change)));
   }

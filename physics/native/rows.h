@@ -151,14 +151,13 @@ WRIGGLE_KERNEL void add_actuator(const System<T>& s, Workspace<T>& w, int i) {
   c.impulse.x = clamp(c.impulse.x, c.lower, c.upper);
 }
 
-/// Three rows along the first body's axes, and for a weld three about them. Both ends act at one
-/// point, so the first three make no torque.
+/// Three rows along the first body's axes, and for a weld three about them. Both ends of a rigid
+/// loop act at one point, so they make no torque.
 template <class T>
 WRIGGLE_KERNEL void add_loop(const System<T>& s, Workspace<T>& w, int i) {
   const LoopIndex& loop = s.loop_index[i];
   const int bodies[2] = {s.anchor_body[loop.first_anchor], s.anchor_body[loop.first_anchor + 1]};
   const Rotation<T>& axes = s.motions[bodies[0]].axes;
-  const Vector<T> point = anchor_place(s, loop.first_anchor);
   const T dt = s.dt();
   for (int turn = 0; turn <= loop.welds; ++turn) {
     Constraint<T>& c = new_constraint(w, 3, s.globals[0].running > T(0));
@@ -169,7 +168,8 @@ WRIGGLE_KERNEL void add_loop(const System<T>& s, Workspace<T>& w, int i) {
       const T sign = T(side == 0 ? 1 : -1);
       const Rotation<T> ways{sign * axes.x, sign * axes.y, sign * axes.z};
       if (turn == 0) {
-        attach(s, w, bodies[side], point, ways);
+        attach(s, w, bodies[side], anchor_place(s, loop.first_anchor + (loop.soft < 0 ? 0 : side)),
+               ways);
         continue;
       }
       c.wanted = c.wanted - ways.back(s.motions[bodies[side]].velocity.angular);
@@ -264,6 +264,7 @@ WRIGGLE_KERNEL void add_described_rows(const System<T>& s, Workspace<T>& w) {
   for (int i = 0; i < s.friction_index.size; ++i) add_ground_friction(s, w, i);
   for (int i = 0; i < s.tendon_index.size; ++i) add_tendon(s, w, i);
   for (int i = 0; i < s.actuator_index.size; ++i) add_actuator(s, w, i);
+  w.first_loop = w.constraint_count;
   for (int i = 0; i < s.loop_index.size; ++i) add_loop(s, w, i);
   for (int i = 0; i < s.limit_index.size; ++i) add_limit(s, w, i);
 }

@@ -163,6 +163,7 @@ WRIGGLE_KERNEL T sweep(const System<T>& s, const Workspace<T>& w, int root, Mask
 template <class T>
 WRIGGLE_KERNEL void relax_spanning(const System<T>& s, const Workspace<T>& w, Constraint<T>& c,
                                    Mask<T> live, T& residual) {
+  if (!any(live && c.present)) return;
   const Span<const End<T>> ends{w.ends + c.first_end, c.ends};
   Vector<T> change = zero<T>();
   for (const End<T>& end : ends) change += change_along(s, w, c.rows, end);
@@ -239,9 +240,9 @@ WRIGGLE_KERNEL void solve_island(const System<T>& s, const Workspace<T>& w, Span
   }
 }
 
-/// Leaves the impulses in the constraints, and the changes of velocity in the nodes and trees.
+/// Lists the constraints by the nodes that they act on.
 template <class T>
-WRIGGLE_KERNEL void solve(const System<T>& s, Workspace<T>& w) {
+WRIGGLE_KERNEL void sort_constraints(const System<T>& s, Workspace<T>& w) {
   for (int i = 0; i < w.constraint_count; ++i) {
     Constraint<T>& c = w.constraints[i];
     if (c.ends == 1) {
@@ -255,6 +256,11 @@ WRIGGLE_KERNEL void solve(const System<T>& s, Workspace<T>& w) {
       }
     }
   }
+}
+
+/// Leaves the impulses in the constraints, and the changes of velocity in the nodes and trees.
+template <class T>
+WRIGGLE_KERNEL void solve(const System<T>& s, const Workspace<T>& w) {
   int together = 0;
   for (const int& t : s.moving) {
     if (s.tree_index[t].root == Root::guided) continue;

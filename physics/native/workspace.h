@@ -79,6 +79,7 @@ struct Workspace {
   int* island;    ///< Trees.
   int* spanning;  ///< The constraints with several ends.
   int constraint_count, end_count, spanning_count;
+  int first_loop;  ///< Among the constraints.
 
   static constexpr std::size_t alignment = 64;
 
