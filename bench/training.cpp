@@ -327,7 +327,10 @@ void rocks() {
     return walk_over_rocks("The dog", dog, source_folder() / "bench/peers/dog.xml");
   const ScratchFolder scratch;
   write_file(scratch.path / "go1.xml", go1_peer(mjcf));
-  walk_over_rocks("Unitree's Go1", as_go1(dog, urdf), scratch.path / "go1.xml");
+  // Its file has the right legs first.
+  const Value go1 =
+      patched(as_go1(dog, urdf), "variables.splay", -dog["variables"]["splay"].number());
+  walk_over_rocks("Unitree's Go1", go1, scratch.path / "go1.xml");
 }
 
 }  // namespace wriggle::bench

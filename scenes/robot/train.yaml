@@ -3,7 +3,7 @@
 format: 1
 duration: 6
 world: {rate: 200}
-variables: {pace: 2.5, swing: 0.18, flex: 0.3, lead: 1.7, hip: 0.8, knee: -1.45}
+variables: {pace: 3.5, swing: 0.16, flex: 0.3, lead: 1.6, splay: 0.25, hip: 0.9, knee: -1.7}
 models:
   ground:
     type: terrain
@@ -32,20 +32,19 @@ models:
         frequency: =pace
         rise: 0.15
         amplitude: [0, =swing, =flex]
-        offset: [0, =hip, =knee]
+        offset: [=splay, =hip, =knee, =-splay, =hip, =knee]
         phase: [0, 0, =lead, 0, =pi, =lead+pi, 0, =pi, =lead+pi, 0, 0, =lead]
       net:
         type: mlp
         add: true
         rate: 50
-        sensors: ["*.imu", "*.gyro", angle.*, rate.*]
+        sensors: ["*.imu", "*.gyro", angle.*]
         clock: =pace
         scale: 0.3
 channels:
   dog.*.imu: {noise: 0.01}
   dog.*.gyro: {noise: 0.1}
   dog.angle.*: {noise: 0.005}
-  dog.rate.*: {noise: 0.3}
   dog.target.*: {delay: 0.01}
 events:
   - {at: 3, push: {body: dog.trunk, force: [0, 0, 0], for: 0.1}}
@@ -62,9 +61,20 @@ measures:
   tilt: {of: [dog.roll.imu, dog.pitch.imu], reduce: rms, cutoff: {min: -0.8, max: 0.8}}
   veer: {of: dog.yaw.imu, reduce: rms}
 evolve:
-  genes: {models.dog.controllers.net.weights: auto}
-  fitness: time * (1 - 2 * abs(speed - 0.7) - 2 * tilt - veer) + time
-  trials: 2
-  optimizer: {type: openai_es, population: 64, generations: 100, decay: 0.3}
-  finalists: 4
+  genes:
+    models.dog.controllers.net.weights: [-1, 1]
+    variables.pace: [1, 6]
+    variables.swing: [0, 1]
+    variables.flex: [0, 1.5]
+    variables.lead: [0, 6]
+    variables.splay: [-1, 1]
+    variables.hip: [0, 2]
+    variables.knee: [-2.7, -0.7]
+  fitness: time * exp(-3 * abs(speed - 0.7) - 2 * tilt - veer / 2)
+  optimizer: {type: openai_es, population: 64, generations: 240, spread: 0.01, step: 0.003, decay: 0.3}
+  finalists: 3
+  audits: 1
   held_out: 100
+expect:
+  evolve.best.held_out.falls: {max: 5}
+  evolve.best.metrics.speed: {min: 0.55}
