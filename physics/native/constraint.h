@@ -20,6 +20,12 @@ struct End {
   int node;
 };
 
+/// What conjugate gradients remember of three impulses.
+template <class T>
+struct Search {
+  Vector<T> last, direction;
+};
+
 /// How three rows belong together. All but the first are in cones.h.
 enum class Cone { coulomb, pyramid, elliptic, block };
 
@@ -48,6 +54,7 @@ struct Constraint {
   int link_a, link_b;  ///< Those that feel it as a touch, or -1.
   ContactImpulse<T>* contact;
   T* force;
+  Search<T> search;
 
   /// J v at one end.
   [[nodiscard]] WRIGGLE_INLINE Vector<T> speeds(const End<T>& end, const Spatial<T>& v) const {

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "formats/csv.h"
+#include "runner/audit/claims.h"
 #include "runner/cluster/team.h"
 #include "runner/document/path.h"
 #include "runner/document/yaml.h"
@@ -142,6 +143,15 @@ std::pair<const Finalist*, Value> audited(const Evolution& evolution,
   return {finalists.data(), first};
 }
 
+/// What single precision leaves of a score that should be zero.
+double negligible_fitness(const Evolution& evolution, const Finalist& champion) {
+  const Scene& scene = evolution.scene();
+  Simulation simulation(evolution.scorer().genes().applied(scene.written, champion.candidate.genes),
+                        *scene.catalogue);
+  simulation.run_to_end();
+  return claims_of(simulation)[0].negligible(std::vector<double>(scene.models.size(), 1), 1e-4);
+}
+
 /// Writes the champion as a scene that expects what it did, so that `check` can guard it.
 Value write_champion(const Evolution& evolution, const Finalist& champion,
                      const ResultFolder& folder) {
@@ -217,7 +227,8 @@ Value evolve(const Value& document, const Destination& destination, const Host& 
   const Finalist& champion = *chosen;
   const auto [low, high] =
       std::minmax({champion.candidate.fitness, champion.plain, champion.refined});
-  if (high - low > tolerated_spread * std::abs(champion.plain)) {
+  if (high - low > tolerated_spread * std::abs(champion.plain) &&
+      high - low > negligible_fitness(evolution, champion)) {
     host.progress.note(
         fmt::format("Warning: the champion scores {:.4g} in the search, {:.4g} in a single run and "
                     "{:.4g} with a step {} times as fine, so it may be an artefact. Raise "
