@@ -79,6 +79,7 @@ void rover();
 void traverses();
 void ars();
 void harder_tasks();
+void mlp();
 void rocks();
 
 }  // namespace wriggle::bench

@@ -26,6 +26,7 @@ int main(int count, char** words) {
       Benchmark{"lanes", bench::lanes},
       Benchmark{"ars", bench::ars},
       Benchmark{"harder_tasks", bench::harder_tasks},
+      Benchmark{"mlp", bench::mlp},
       Benchmark{"rocks", bench::rocks},
       Benchmark{"engines", bench::engines,
                 "| scene | result | native | Bullet | kept | native, s/s | Bullet, s/s "

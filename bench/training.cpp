@@ -305,22 +305,26 @@ void harder_tasks() {
   }
 }
 
+// With a scale of 0 the motion, and so the cost of the physics, stays the same.
+void mlp() {
+  const std::vector<std::string> level{"models.ground=null", "models.ground.type=plane",
+                                       "channels=null", "draw=null", "evolve.genes=null"};
+  const auto with = [&](std::vector<std::string> more) {
+    more.insert(more.begin(), level.begin(), level.end());
+    return scene("robot/train.yaml", more);
+  };
+  const Value bare = with({"models.dog.controllers.net=null",
+                           "evolve.genes={models.dog.controllers.trot.coupling: [9, 11]}"});
+  const Value large =
+      with({"models.dog.controllers.net.hidden=[61]", "models.dog.controllers.net.scale=0",
+            "evolve.genes={models.dog.controllers.net.weights: auto}"});
+  report(fmt::format("Cost of an `mlp` of {} weights at 50 Hz to the dog on a plane, in lanes",
+                     Scorer(large, host().catalogue).genes().start().size()),
+         fmt::format("{:+.0f}%", 100 * (cost_ratio(bare, large, 32) - 1)));
+}
+
 void rocks() {
   const Value dog = scene("robot/train.yaml");
-  const Value steady =
-      with_setting(with_setting(dog, "measures.tilt.cutoff=null"), "evolve.trials=1");
-  // A scale of 0 leaves the motion, and so the cost of the physics, the same.
-  const Value large = with_setting(with_setting(steady, "models.dog.controllers.net.hidden=[44]"),
-                                   "models.dog.controllers.net.scale=0");
-  const Value none = with_setting(
-      with_setting(with_setting(steady, "models.dog.controllers.net=null"), "evolve.genes=null"),
-      "evolve.genes={models.dog.controllers.trot.coupling: [9, 11]}");
-  report(
-      fmt::format(
-          "Cost to the dog's rollout of an `mlp` of {} weights at 50 Hz, with its sensors' noise",
-          Scorer(large, host().catalogue).genes().start().size()),
-      fmt::format("{:+.0f}%", 100 * (cost_ratio(none, large, 32) - 1)));
-
   const char* urdf = std::getenv("WRIGGLE_GO1_URDF");
   const char* mjcf = std::getenv("WRIGGLE_GO1_MJCF");
   if (urdf == nullptr || mjcf == nullptr)

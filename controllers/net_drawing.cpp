@@ -51,7 +51,7 @@ void draw_net(const Net<double>& net, const Vec3& body, double width, Drawing& d
 }
 
 void draw_net(const Perceptron<double>& net, const Vec3& body, double width, Drawing& drawing) {
-  constexpr std::size_t most_lines = 300;  // For each layer.
+  constexpr std::size_t most_lines = 60;  // For each layer.
   const std::vector<std::size_t>& widths = net.layout.widths;
   const auto place = [&](std::size_t layer, std::size_t i) {
     const double across = (static_cast<double>(i) + 0.5) / static_cast<double>(widths[layer]);

@@ -46,6 +46,11 @@ class Stored(Case):
         result = self.ask("sweep", "scene-1.yaml", "--seeds", 2, "--out", "sweep-1", "--resume")
         self.assertIn(result["rows"][1]["result"]["state_hash"], before)
 
+    def test_exported_c_is_replaced_by_a_later_export(self):
+        self.call("export", "search-1.yaml", "--out", "policy-1.c",
+                  "--set", "models.snake.controller.lag=0.123")
+        self.assertIn("0.123f", self.read("policy-1.c"))
+
     @unittest.skipIf(os.environ.get("WRIGGLE_VIEWER") == "OFF", "built without the viewer")
     def test_a_recording_and_a_sketch_are_drawn(self):
         self.assertEqual(self.ask("export", "recording-1", "--out", "a.glb")["time"], 2)
