@@ -140,7 +140,7 @@ void Simulation::step_models() {
     if (!push.acts_in(steps_)) continue;
     Link& link = *world_->links()[push.link];
     link.apply_force(push.force, link.centre_of_mass());
-    if (observer_ != nullptr) world_->attribute_forces(true);
+    if (observer_ != nullptr) world_->attribute_forces({}, true);
   }
   each_model([&](const ModelEntry& model) {
     stepping_ = &model;
