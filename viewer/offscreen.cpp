@@ -2,10 +2,13 @@
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <dlfcn.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <array>
+#include <cstdio>
+#include <cstdlib>
 #include <map>
 #include <mutex>
 
@@ -21,6 +24,21 @@ namespace {
                   what, eglGetError()));
 }
 
+/// GLX notices a fork in its first call after it, and then drops the current context, even EGL's.
+/// Epoxy would make that call later, to look a function up.
+void let_glx_notice_a_fork() {
+  void* glx = dlopen("libGLX.so.0", RTLD_LAZY | RTLD_NOLOAD);
+  if (glx == nullptr) return;
+  if (void* call = dlsym(glx, "glXGetCurrentContext")) reinterpret_cast<void* (*)()>(call)();
+  dlclose(glx);
+}
+
+/// For a forked child, before the inherited handler in which Mesa joins its parent's threads.
+void leave_at_once(int status, void* /*unused*/) {
+  std::fflush(nullptr);
+  _exit(status);
+}
+
 /// A forked child inherits its parent's display without the driver's threads, and would wait for
 /// those for ever. Mesa has one display for no attributes, and another for an empty list of them.
 EGLDisplay display_of_this_process() {
@@ -28,9 +46,12 @@ EGLDisplay display_of_this_process() {
   static std::map<EGLDisplay, pid_t> owners;
   static constexpr EGLAttrib empty = EGL_NONE;
   const std::scoped_lock lock(mutex);
+  let_glx_notice_a_fork();
   for (const EGLAttrib* attributes : std::array<const EGLAttrib*, 2>{nullptr, &empty}) {
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, attributes);
-    if (owners.try_emplace(display, getpid()).first->second == getpid()) return display;
+    const auto [owner, fresh] = owners.try_emplace(display, getpid());
+    if (fresh && attributes != nullptr) on_exit(leave_at_once, nullptr);
+    if (owner->second == getpid()) return display;
   }
   throw Error(
       "cannot draw in this process, which was forked from one that had drawn; start it by `spawn`");

@@ -2,6 +2,7 @@
 
 import copy
 import importlib.util
+import multiprocessing
 import pickle
 import unittest
 import warnings
@@ -113,6 +114,17 @@ class Environments(Case):
         start = copies.reset()
         self.assertAlmostEqual(start.min(), -1.6)
         np.testing.assert_allclose(copies.step(np.full((1, 12), -0.4))[0], start - 0.1, atol=1e-6)
+
+    @unittest.skipUnless(draws(), "built without the viewer")
+    def test_a_forked_child_draws_what_its_parent_does(self):
+        copies = [wriggle.Environments(WAVE)]
+        wanted = copies[0].frame(32, 32)
+        child = multiprocessing.get_context("fork").Process(
+            target=lambda: np.testing.assert_array_equal(copies.pop().frame(32, 32), wanted))
+        child.start()
+        self.addCleanup(child.kill)
+        child.join(120)
+        self.assertEqual(child.exitcode, 0)
 
     def test_a_rate_that_is_rounded_says_so(self):
         with self.assertWarnsRegex(UserWarning, "acts 48 times"):
