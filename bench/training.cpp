@@ -222,7 +222,13 @@ FiveSeeds five_seeds(const std::function<std::vector<double>(int seed, double pa
   return all;
 }
 
+bool wanted(const Task& task) {
+  const char* only = std::getenv("WRIGGLE_TASKS");
+  return only == nullptr || std::string_view(only).find(task.name) != std::string_view::npos;
+}
+
 void race(const Task& task, double goal, const fs::path& folder) {
+  if (!wanted(task)) return;
   const Posed posed = pose(task, folder);
   const FiveSeeds ours = five_seeds([&](int seed, double patience) {
     const Trained trained = train(posed, seed, goal, patience);
@@ -248,13 +254,13 @@ std::optional<fs::path> gymnasium_models() {
   return {};
 }
 
-/// Over the first 6 s, in single runs on 20 draws that no search has seen.
-double mean_speed(const Value& document) {
+/// In single runs, on 20 draws that no search has seen.
+double mean_of(const char* metric, const Value& document) {
   double sum = 0;
   for (int trial = -1020; trial < -1000; ++trial) {
     Simulation run(document, host().catalogue, {.trial = trial});
     run.run_to_end();
-    sum += run.read("dog.advance") / run.scene().duration / 20;
+    sum += run.read(metric) / 20;
   }
   return sum;
 }
@@ -268,14 +274,14 @@ void walk_over_rocks(const std::string& name, const Value& document, const fs::p
          fmt::format("{:.0f} CPU s; it falls in {} of {} unseen draws", spent.cpu,
                      unseen["falls"].number(), unseen["draws"].number()));
   const Value best = load_document(folder.path);
-  report("Its speed on them from rest; in Bullet",
-         fmt::format("{:.2f} m/s; {:.2f} m/s", mean_speed(best),
-                     mean_speed(patched(best, "world.engine", "bullet"))));
+  report("Its speed on them; in Bullet",
+         fmt::format("{:.2f} m/s; {:.2f} m/s", mean_of("speed", best),
+                     mean_of("speed", patched(best, "world.engine", "bullet"))));
   const Value level = with_setting(best, "models.ground.rocks=null");
   const auto there =
       replayed(level, peer_model, "5 300 1 0 0 0.01 240 2 roll.imu -0.8 0.8 pitch.imu -0.8 0.8");
-  report("On level ground; in MuJoCo, from its C",
-         fmt::format("{:.2f} m/s; {}", mean_speed(level),
+  report("Over 6 s from rest on level ground; in MuJoCo, from its C",
+         fmt::format("{:.2f} m/s; {}", mean_of("dog.advance", level) / 6,
                      there ? fmt::format("{:.2f} m/s", *there / 300) : "no peer"));
 }
 
@@ -293,6 +299,7 @@ void harder_tasks() {
   const std::optional<fs::path> folder = gymnasium_models();
   if (!folder) return;
   for (const Task* task : {&walker, &ant, &humanoid}) {
+    if (!wanted(*task)) continue;
     const Posed posed = pose(*task, *folder);
     const Trained trained = train(posed, 1, unlimited, longest_training);
     Scorer judge(posed.whole, host().catalogue);

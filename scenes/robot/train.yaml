@@ -70,7 +70,8 @@ evolve:
     variables.splay: [-1, 1]
     variables.hip: [0, 2]
     variables.knee: [-2.7, -0.7]
-  fitness: time * exp(-3 * abs(speed - 0.7) - 2 * tilt - veer / 2)
+  # It aims a little above 0.7 m/s, since the other terms hold it back.
+  fitness: time * exp(-3 * abs(speed - 0.75) - 2 * tilt - veer / 2)
   optimizer: {type: openai_es, population: 64, generations: 240, spread: 0.01, step: 0.003, decay: 0.3}
   finalists: 3
   audits: 1
