@@ -4,6 +4,7 @@
 
 #include "physics/collision/ground_contacts.h"
 #include "physics/collision/mesh_contacts.h"
+#include "physics/description/tolerances.h"
 
 namespace wriggle {
 namespace {
@@ -91,6 +92,19 @@ void on_field(const Collider& a, const Collider& b, double margin, std::vector<G
   }
 }
 
+/// Rigid faces may bear all their load on one corner, about which a grasped body would then turn.
+/// So where some points slip and others hold, the first guess moves toward an even load.
+void share_load(std::span<Contact> patch, double friction) {
+  const auto slips = [&](const Contact& c) {
+    return norm(c.impulse.friction) > 0.999 * friction * c.impulse.normal;
+  };
+  const auto holds = [&](const Contact& c) { return c.impulse.normal > 0 && !slips(c); };
+  if (std::ranges::none_of(patch, slips) || std::ranges::none_of(patch, holds)) return;
+  double mean = 0;
+  for (const Contact& c : patch) mean += c.impulse.normal / static_cast<double>(patch.size());
+  for (Contact& c : patch) c.impulse.normal += 0.3 * (mean - c.impulse.normal);
+}
+
 /// The list is valid until the next call.
 const std::vector<Gap>& points_between(const Collider& a, const Collider& b, double margin,
                                        double dt) {
@@ -128,10 +142,49 @@ void find_contacts(const Collider& a, const Collider& b, double margin, double d
                    std::span<const Contact> previous, std::vector<Contact>& found) {
   const std::size_t first = found.size();
   for (const Gap& gap : points_between(a, b, margin, dt)) found.push_back(contact_at(a, b, gap));
-  inherit_impulses(previous, std::span(found).subspan(first));
+  inherit_impulses(a, b, previous, std::span(found).subspan(first));
 }
 
-void inherit_impulses(std::span<const Contact> previous, std::span<Contact> fresh) {
+void drop_hidden_edges(const std::deque<Collider>& colliders, std::vector<Contact>& contacts) {
+  const auto is_fixed_solid = [&](int i) {
+    return !colliders[i].link.info().moves && !colliders[i].is_ground() && !colliders[i].triangles;
+  };
+  if (std::ranges::none_of(
+          contacts, [&](const Contact& c) { return is_fixed_solid(c.a) || is_fixed_solid(c.b); }))
+    return;
+
+  struct Rest {
+    int mover, scenery;
+    Vec3 normal;
+    Vec3 point;  ///< On the scenery.
+    Contact* contact;
+  };
+  std::vector<Rest> rests;
+  for (Contact& c : contacts) {
+    if (!colliders[c.a].link.info().moves) rests.push_back({c.b, c.a, -c.normal, c.point, &c});
+    if (!colliders[c.b].link.info().moves)
+      rests.push_back({c.a, c.b, c.normal, c.point - c.distance * c.normal, &c});
+  }
+  std::ranges::stable_sort(rests, {}, &Rest::mover);
+  for (const Rest& edge : rests) {
+    if (!is_fixed_solid(edge.scenery)) continue;
+    const double graze = native::graze_depth(colliders[edge.mover].radius);
+    const auto hides = [&](const Rest& face) {
+      if (face.scenery == edge.scenery || face.contact->a < 0 ||
+          dot(face.normal, edge.normal) > 0.9999 ||
+          face.contact->distance > edge.contact->distance + graze)
+        return false;
+      const Vec3 top = Convex(colliders[edge.scenery]).support(face.normal);
+      return std::abs(dot(top - face.point, face.normal)) < graze;
+    };
+    if (std::ranges::any_of(std::ranges::equal_range(rests, edge.mover, {}, &Rest::mover), hides))
+      edge.contact->a = -1;
+  }
+  std::erase_if(contacts, [](const Contact& c) { return c.a < 0; });
+}
+
+void inherit_impulses(const Collider& a, const Collider& b, std::span<const Contact> previous,
+                      std::span<Contact> fresh) {
   if (fresh.empty()) return;
   for (const Contact& old : previous) {
     Contact& heir = *std::ranges::min_element(fresh, {}, [&](const Contact& contact) {
@@ -139,6 +192,9 @@ void inherit_impulses(std::span<const Contact> previous, std::span<Contact> fres
     });
     heir.impulse.normal += old.impulse.normal;
     heir.impulse.friction += old.impulse.friction;
+  }
+  if (fresh.size() > 2 && !b.is_ground() && !a.triangles && !b.triangles) {
+    share_load(fresh, std::min(a.link.surface().friction, b.link.surface().friction));
   }
 }
 
