@@ -225,7 +225,8 @@ WRIGGLE_KERNEL void solve_island(const System<T>& s, const Workspace<T>& w, Span
       for (const int t : trees)
         residual = max(sweep(s, w, s.tree_index[t].first_node, live), residual);
       if (pass == 0) enough = mad(first = residual, T(sought_reduction) * finer, enough);
-      if (pass + 1 == plain_passes) stalled = residual > max(T(stalled_share) * first, T(least_stall));
+      if (pass + 1 == plain_passes)
+        stalled = residual > max(T(stalled_share) * first, T(least_stall));
       live = live && residual > enough;
       if (pass + 1 >= s.options.iterations) live = live && stalled;
     }
