@@ -19,12 +19,13 @@ RATIO = re.compile(r"^\| (?P<what>[^|]+) \| \*\*(?P<ratio>[\d.]+)×\*\*", re.MUL
 def commands() -> dict[str, list[str]]:
     """Each benchmark's command, which is empty if its data is not here."""
     own = ("lanes", "engines", "snake", "contact_snake", "assembly", "rover", "hydrostat",
-           "muscle", "mjcf", "cluster", "traverses", "ars", "harder_tasks", "rocks")
+           "muscle", "mjcf", "cluster", "traverses", "ars", "harder_tasks", "mlp", "rocks")
     arm = [os.environ.get(name, "") for name in ("WRIGGLE_ARM_PROBLEMS", "WRIGGLE_ARM_URDF")]
     return {
         **{name: ["build/bin/wriggle_bench", name] for name in own},
         "arm": ["build/bench/bench_planning", *arm, "checks", "planning"] if all(arm) else [],
         "humanoid": ["build/bench/bench_humanoid", "reaches", "7"],
+        "contacts": [sys.executable, "-B", "bench/contacts.py"],
         "python": [sys.executable, "-B", "bench/from_python.py"],
     }
 

@@ -222,7 +222,13 @@ FiveSeeds five_seeds(const std::function<std::vector<double>(int seed, double pa
   return all;
 }
 
+bool wanted(const Task& task) {
+  const char* only = std::getenv("WRIGGLE_TASKS");
+  return only == nullptr || std::string_view(only).find(task.name) != std::string_view::npos;
+}
+
 void race(const Task& task, double goal, const fs::path& folder) {
+  if (!wanted(task)) return;
   const Posed posed = pose(task, folder);
   const FiveSeeds ours = five_seeds([&](int seed, double patience) {
     const Trained trained = train(posed, seed, goal, patience);
@@ -248,13 +254,13 @@ std::optional<fs::path> gymnasium_models() {
   return {};
 }
 
-/// Over the first 6 s, in single runs on 20 draws that no search has seen.
-double mean_speed(const Value& document) {
+/// In single runs, on 20 draws that no search has seen.
+double mean_of(const char* metric, const Value& document) {
   double sum = 0;
   for (int trial = -1020; trial < -1000; ++trial) {
     Simulation run(document, host().catalogue, {.trial = trial});
     run.run_to_end();
-    sum += run.read("dog.advance") / run.scene().duration / 20;
+    sum += run.read(metric) / 20;
   }
   return sum;
 }
@@ -268,14 +274,14 @@ void walk_over_rocks(const std::string& name, const Value& document, const fs::p
          fmt::format("{:.0f} CPU s; it falls in {} of {} unseen draws", spent.cpu,
                      unseen["falls"].number(), unseen["draws"].number()));
   const Value best = load_document(folder.path);
-  report("Its speed on them from rest; in Bullet",
-         fmt::format("{:.2f} m/s; {:.2f} m/s", mean_speed(best),
-                     mean_speed(patched(best, "world.engine", "bullet"))));
+  report("Its speed on them; in Bullet",
+         fmt::format("{:.2f} m/s; {:.2f} m/s", mean_of("speed", best),
+                     mean_of("speed", patched(best, "world.engine", "bullet"))));
   const Value level = with_setting(best, "models.ground.rocks=null");
   const auto there =
       replayed(level, peer_model, "5 300 1 0 0 0.01 240 2 roll.imu -0.8 0.8 pitch.imu -0.8 0.8");
-  report("On level ground; in MuJoCo, from its C",
-         fmt::format("{:.2f} m/s; {}", mean_speed(level),
+  report("Over 6 s from rest on level ground; in MuJoCo, from its C",
+         fmt::format("{:.2f} m/s; {}", mean_of("dog.advance", level) / 6,
                      there ? fmt::format("{:.2f} m/s", *there / 300) : "no peer"));
 }
 
@@ -293,6 +299,7 @@ void harder_tasks() {
   const std::optional<fs::path> folder = gymnasium_models();
   if (!folder) return;
   for (const Task* task : {&walker, &ant, &humanoid}) {
+    if (!wanted(*task)) continue;
     const Posed posed = pose(*task, *folder);
     const Trained trained = train(posed, 1, unlimited, longest_training);
     Scorer judge(posed.whole, host().catalogue);
@@ -305,29 +312,36 @@ void harder_tasks() {
   }
 }
 
+// With a scale of 0 the motion, and so the cost of the physics, stays the same.
+void mlp() {
+  const std::vector<std::string> level{"models.ground=null", "models.ground.type=plane",
+                                       "channels=null", "draw=null", "evolve.genes=null"};
+  const auto with = [&](std::vector<std::string> more) {
+    more.insert(more.begin(), level.begin(), level.end());
+    return scene("robot/train.yaml", more);
+  };
+  const Value bare = with({"models.dog.controllers.net=null",
+                           "evolve.genes={models.dog.controllers.trot.coupling: [9, 11]}"});
+  const Value large =
+      with({"models.dog.controllers.net.hidden=[61]", "models.dog.controllers.net.scale=0",
+            "evolve.genes={models.dog.controllers.net.weights: auto}"});
+  report(fmt::format("Cost of an `mlp` of {} weights at 50 Hz to the dog on a plane, in lanes",
+                     Scorer(large, host().catalogue).genes().start().size()),
+         fmt::format("{:+.0f}%", 100 * (cost_ratio(bare, large, 32) - 1)));
+}
+
 void rocks() {
   const Value dog = scene("robot/train.yaml");
-  const Value steady =
-      with_setting(with_setting(dog, "measures.tilt.cutoff=null"), "evolve.trials=1");
-  // A scale of 0 leaves the motion, and so the cost of the physics, the same.
-  const Value large = with_setting(with_setting(steady, "models.dog.controllers.net.hidden=[44]"),
-                                   "models.dog.controllers.net.scale=0");
-  const Value none = with_setting(
-      with_setting(with_setting(steady, "models.dog.controllers.net=null"), "evolve.genes=null"),
-      "evolve.genes={models.dog.controllers.trot.coupling: [9, 11]}");
-  report(
-      fmt::format(
-          "Cost to the dog's rollout of an `mlp` of {} weights at 50 Hz, with its sensors' noise",
-          Scorer(large, host().catalogue).genes().start().size()),
-      fmt::format("{:+.0f}%", 100 * (cost_ratio(none, large, 32) - 1)));
-
   const char* urdf = std::getenv("WRIGGLE_GO1_URDF");
   const char* mjcf = std::getenv("WRIGGLE_GO1_MJCF");
   if (urdf == nullptr || mjcf == nullptr)
     return walk_over_rocks("The dog", dog, source_folder() / "bench/peers/dog.xml");
   const ScratchFolder scratch;
   write_file(scratch.path / "go1.xml", go1_peer(mjcf));
-  walk_over_rocks("Unitree's Go1", as_go1(dog, urdf), scratch.path / "go1.xml");
+  // Its file has the right legs first.
+  const Value go1 =
+      patched(as_go1(dog, urdf), "variables.splay", -dog["variables"]["splay"].number());
+  walk_over_rocks("Unitree's Go1", go1, scratch.path / "go1.xml");
 }
 
 }  // namespace wriggle::bench

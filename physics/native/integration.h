@@ -7,7 +7,7 @@
 namespace wriggle::native {
 
 /// rad or m in a step. A tree with a faster joint is kept from gaining energy by `take_back_gain`.
-/// Damping and armature calm a joint, so one that has any is watched later.
+/// A drive or a spring calms a joint, so one that has either is watched later.
 inline constexpr double fastest_free_turn = 0.01;
 inline constexpr double fastest_held_turn = 0.25;
 

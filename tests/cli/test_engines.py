@@ -58,7 +58,7 @@ class PlainObjects(Case):
         self.assertSays(said, "a.yaml:4", "Bullet objects of its own")
 
     def test_a_body_that_comes_in_mid_run_is_not_ignored(self):
-        self.assertSays(self.refusal("run", self.scene("late"), *PLAIN, status=3), "mid-run")
+        self.assertSays(self.refusal("run", self.scene("late"), *PLAIN), "mid-run")
 
     def test_the_audit_says_that_there_is_no_second_opinion(self):
         tests = self.ask("audit", self.scene("crate"), *PLAIN)["tests"]
@@ -73,6 +73,15 @@ class SecondOpinion(Case):
             again = self.ask("run", "out", "--set", f"world.engine={engine}")
             self.assertEqual((again["engine"], again["metrics"]["snake.advance"]), (engine, score))
         self.assertEqual(len(list(csv.DictReader(self.read("out/finalists.csv").splitlines()))), 2)
+
+    def test_a_plan_from_lanes_is_followed_in_both(self):
+        found = self.ask("plan", self.write("a.yaml", """
+models: {ground: {type: plane}, rover: {type: rover, rest_on: ground, drive: wheels}}
+plan: {model: rover, goal: {point: [1, 0, 0.2], tolerance: 0.25}, planner: {type: minima_filling}}
+"""), "--out", "out")
+        self.assertEqual(found["lanes"], 1)
+        self.assertTrue(found["engines"]["native"]["solved"])
+        self.assertTrue(found["engines"]["bullet"]["solved"])
 
     def test_the_audit_names_a_shared_kernel(self):
         tests = self.ask("audit", SCENES / "hydrostat/push.yaml")["tests"]

@@ -2,6 +2,7 @@
 
 import copy
 import importlib.util
+import multiprocessing
 import pickle
 import unittest
 import warnings
@@ -53,6 +54,17 @@ class Environments(Case):
             again = [copies.step(np.zeros((20, 7)))[0] for _ in range(2)][1]
             self.assertEqual(len(np.unique([first, again])), 40)
             np.testing.assert_array_equal(copies.reset(5), first)
+
+    def test_any_body_of_links_has_lanes_and_is_cut_off_in_them(self):
+        scene = {"duration": 5, "measures": {"height": {"of": "s.z", "cutoff": {"min": 0.5}}},
+                 "models": {"s": {"type": "snake", "links": 3, "position": [0, 0, 1]}}}
+        for lanes in False, True:
+            copies = wriggle.Environments(scene, 3, observe="z", rate=20, lanes=lanes)
+            self.assertEqual(copies.in_lanes, lanes)
+            copies.reset(1)
+            actions = np.zeros((3, len(copies.actuators)))
+            ended = [copies.step(actions)[2].all() for _ in range(7)]
+            self.assertEqual(ended, [False] * 6 + [True])  # It falls 0.5 m in 0.32 s.
 
     def test_bad_input_is_refused(self):
         copies = wriggle.Environments(WAVE, 2)
@@ -113,6 +125,17 @@ class Environments(Case):
         start = copies.reset()
         self.assertAlmostEqual(start.min(), -1.6)
         np.testing.assert_allclose(copies.step(np.full((1, 12), -0.4))[0], start - 0.1, atol=1e-6)
+
+    @unittest.skipUnless(draws(), "built without the viewer")
+    def test_a_forked_child_draws_what_its_parent_does(self):
+        copies = [wriggle.Environments(WAVE)]
+        wanted = copies[0].frame(32, 32)
+        child = multiprocessing.get_context("fork").Process(
+            target=lambda: np.testing.assert_array_equal(copies.pop().frame(32, 32), wanted))
+        child.start()
+        self.addCleanup(child.kill)
+        child.join(120)
+        self.assertEqual(child.exitcode, 0)
 
     def test_a_rate_that_is_rounded_says_so(self):
         with self.assertWarnsRegex(UserWarning, "acts 48 times"):
