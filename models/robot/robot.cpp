@@ -243,7 +243,7 @@ void Robot::add_channels(Site& site) {
 
 void Robot::act(double period) {
   for (const Motor& motor : motors_.all) {
-    if (motor.drive != Drive::position) continue;
+    if (motor.drive != Drive::position || !file_) continue;
     const Axis& axis = motor.joint.axis();
     const double stride = axis.drive.max_speed * period;
     const double next =
