@@ -115,7 +115,7 @@ INSTANTIATE_TEST_SUITE_P(
 
 TEST(Searches, RefillLanesWithoutChangingAnyScore) {
   const Settings early{
-      "measures={spent: {of: worm.work, cutoff: {max: 0.05}},"
+      "measures={late: {formula: time + 50 * worm.distance, cutoff: {max: 1.5}},"
       " jerk: {of: worm.acceleration_z.imu, derivative: true, reduce: rms}}",
       "channels={worm.*: {noise: 0.01, delay: 0.02}}", "evolve.fitness=jerk + worm.work + time"};
   const std::string net =
