@@ -52,7 +52,8 @@ void Description::set_contact_rules(const ContactRules& rules) {
   if (rules.pairs.size() != rules.parts.size() * rules.parts.size()) {
     throw std::invalid_argument("contact rules need a law for each pair of parts");
   }
-  ruled_ = {rules.parts, static_cast<int>(geoms.size()), static_cast<int>(pair_laws.size())};
+  ruled_ = {rules.parts, static_cast<int>(geoms.size()), static_cast<int>(pair_laws.size()),
+            rules.damping_last};
   for (ContactRules::Part& part : ruled_.parts) part.law = number(part.law);
   for (const int law : rules.pairs) pair_laws.push_back(number(law));
   for (const ContactRules::Law& law : rules.laws) {

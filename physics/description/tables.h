@@ -34,6 +34,7 @@ struct TreeIndex {
   Root root;
   int first_body, end_body;
   int first_node, end_node;
+  int damps_last;  ///< See `ContactRules`.
 
   [[nodiscard]] WRIGGLE_INLINE bool floats() const {
     return root != Root::fixed && root != Root::guided;

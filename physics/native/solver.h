@@ -18,7 +18,8 @@ inline constexpr double sought_reduction = 0.03;
 /// After so many passes they are accelerated. If the change is then still over `stalled_share` of
 /// the first, as under a heavy load on a light body, there may be `patience` times as many.
 inline constexpr int plain_passes = 8;
-inline constexpr double stalled_share = 0.4;
+inline constexpr double stalled_share = 0.7;
+inline constexpr double least_stall = 2e-3;  // m/s
 inline constexpr int patience = 8;
 
 /// m. Weighs a joint's rate against a contact's speed.
@@ -162,6 +163,7 @@ WRIGGLE_KERNEL T sweep(const System<T>& s, const Workspace<T>& w, int root, Mask
 template <class T>
 WRIGGLE_KERNEL void relax_spanning(const System<T>& s, const Workspace<T>& w, Constraint<T>& c,
                                    Mask<T> live, T& residual) {
+  if (!any(live && c.present)) return;
   const Span<const End<T>> ends{w.ends + c.first_end, c.ends};
   Vector<T> change = zero<T>();
   for (const End<T>& end : ends) change += change_along(s, w, c.rows, end);
@@ -223,7 +225,8 @@ WRIGGLE_KERNEL void solve_island(const System<T>& s, const Workspace<T>& w, Span
       for (const int t : trees)
         residual = max(sweep(s, w, s.tree_index[t].first_node, live), residual);
       if (pass == 0) enough = mad(first = residual, T(sought_reduction) * finer, enough);
-      if (pass + 1 == plain_passes) stalled = residual > T(stalled_share) * first;
+      if (pass + 1 == plain_passes)
+        stalled = residual > max(T(stalled_share) * first, T(least_stall));
       live = live && residual > enough;
       if (pass + 1 >= s.options.iterations) live = live && stalled;
     }
@@ -238,9 +241,9 @@ WRIGGLE_KERNEL void solve_island(const System<T>& s, const Workspace<T>& w, Span
   }
 }
 
-/// Leaves the impulses in the constraints, and the changes of velocity in the nodes and trees.
+/// Lists the constraints by the nodes that they act on.
 template <class T>
-WRIGGLE_KERNEL void solve(const System<T>& s, Workspace<T>& w) {
+WRIGGLE_KERNEL void sort_constraints(const System<T>& s, Workspace<T>& w) {
   for (int i = 0; i < w.constraint_count; ++i) {
     Constraint<T>& c = w.constraints[i];
     if (c.ends == 1) {
@@ -254,6 +257,11 @@ WRIGGLE_KERNEL void solve(const System<T>& s, Workspace<T>& w) {
       }
     }
   }
+}
+
+/// Leaves the impulses in the constraints, and the changes of velocity in the nodes and trees.
+template <class T>
+WRIGGLE_KERNEL void solve(const System<T>& s, const Workspace<T>& w) {
   int together = 0;
   for (const int& t : s.moving) {
     if (s.tree_index[t].root == Root::guided) continue;

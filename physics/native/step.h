@@ -96,6 +96,10 @@ WRIGGLE_KERNEL void start_joints(const System<T>& s, const Workspace<T>& w, int 
     const int soft = s.node_index[n].soft_limits;
     node.law.start(law, soft < 0 ? nullptr : &s.soft_laws[soft], s.joint_settings[n], s.joints[n],
                    dt, per_dt, T(phase) * dt);
+    if (tree.damps_last != 0) {
+      node.law.spring_inertia = mad(T(0.25) * dt * dt, s.joint_settings[n].spring_stiffness,
+                                    s.joint_settings[n].armature);
+    }
     node.rate_change = T(0);
     node.given_change =
         law == DriveLaw::exact ? s.joint_settings[n].speed - s.joints[n].rate : T(0);
@@ -123,6 +127,82 @@ WRIGGLE_KERNEL void store_impulses(const System<T>& s, const Workspace<T>& w) {
   }
 }
 
+/// J̇ v of a body and its `point`, at the rates that the solver has found: their acceleration while
+/// those stay the same.
+template <class T>
+WRIGGLE_KERNEL Spatial<T> drift_at(const System<T>& s, const Workspace<T>& w, int body,
+                                   const Vector<T>& point) {
+  const int t = s.body_index[body].tree;
+  const int root = s.tree_index[t].first_body;
+  const auto joint_motion = [&](int b) {
+    auto motion = Spatial<T>::none();
+    const BodyIndex& index = s.body_index[b];
+    for (int n = index.node - (index.joint == JointKind::ball ? 2 : 0); n <= index.node; ++n)
+      motion.add(s.joints[n].rate + w.nodes[n].rate_change, s.joint_axes[n]);
+    return motion;
+  };
+  Spatial<T> velocity{s.motions[root].velocity.angular, zero<T>()};
+  if (s.tree_index[t].floats()) velocity.angular += w.trees[t].change.angular;
+  for (int b = body; b != root; b = s.body_index[b].parent) velocity += joint_motion(b);
+
+  // Each joint adds  v_parent × v_joint.
+  auto drift = Spatial<T>::none();
+  Spatial<T> above = velocity;
+  for (int b = body; b != root; b = s.body_index[b].parent) {
+    const Spatial<T> own = joint_motion(b);
+    above.subtract(T(1), own);
+    drift += {cross(above.angular, own.angular),
+              cross_add(above.angular, own.linear, cross(above.linear, own.angular))};
+  }
+  const Vector<T> arm = point - s.origin_of(body);
+  return {drift.angular,
+          cross_add(velocity.angular, velocity.velocity_at(arm), drift.velocity_at(arm))};
+}
+
+/// A step takes each end of a loop along an arc, and so by  h²/2 · J̇ v  off its row's straight
+/// line. This asks rigid loops to make up for that, as SHAKE does. Returns whether there are any.
+template <class T>
+WRIGGLE_KERNEL bool follow_arcs(const System<T>& s, const Workspace<T>& w) {
+  bool found = false;
+  Constraint<T>* rows = w.constraints + w.first_loop;
+  for (const LoopIndex& loop : s.loop_index) {
+    for (int side = 0; side < 2 && loop.soft < 0; ++side) {
+      const int a = loop.first_anchor;
+      const Spatial<T> off = (T(side == 0 ? -0.5 : 0.5) * s.dt()) *
+                             drift_at(s, w, s.anchor_body[a + side], anchor_place(s, a));
+      const Rotation<T>& axes = s.motions[s.anchor_body[a]].axes;
+      rows[0].wanted += axes.back(off.linear);
+      if (loop.welds != 0) rows[1].wanted += axes.back(off.angular);
+      found = true;
+    }
+    rows += 1 + loop.welds;
+  }
+  return found;
+}
+
+/// Takes the impulses found as given, and finds the motion anew with damping in the inertias.
+template <class T>
+WRIGGLE_KERNEL void damp(const System<T>& s, const Workspace<T>& w, int t) {
+  const TreeIndex& tree = s.tree_index[t];
+  for (int n = tree.first_node; n < tree.end_node; ++n) {
+    NodeWork<T>& node = w.nodes[n];
+    node.visited = 0;
+    node.received = node.load;
+    if (n == tree.first_node) continue;
+    node.law.spring_inertia =
+        mad(s.dt(), s.joint_settings[n].spring_damping, node.law.spring_inertia);
+  }
+  for (const Constraint<T>& c : Span<Constraint<T>>{w.constraints, w.constraint_count}) {
+    for (const End<T>& end : Span<End<T>>{w.ends + c.first_end, c.ends}) {
+      if (s.node_index[end.node].tree == t)
+        c.add_to(w.nodes[end.node].received, end.jacobian, c.impulse);
+    }
+  }
+  factor(s, w, tree);
+  gather_impulses(s, w, tree);
+  spread(s, w, t, s.globals[0].running > T(0));
+}
+
 template <class T>
 WRIGGLE_KERNEL void finish_step(const System<T>& s, Workspace<T>& w, int phase) {
   for (const int t : s.moving) {
@@ -130,7 +210,12 @@ WRIGGLE_KERNEL void finish_step(const System<T>& s, Workspace<T>& w, int phase) 
     start_joints(s, w, t, phase);
   }
   if (s.fluids.size > 0) load_damping(s, w);
+  sort_constraints(s, w);
   solve(s, w);
+  if (follow_arcs(s, w)) solve(s, w);
+  for (const int t : s.moving) {
+    if (s.tree_index[t].damps_last != 0) damp(s, w, t);
+  }
   store_impulses(s, w);
   for (const int t : s.moving) integrate(s, w, t);
 }

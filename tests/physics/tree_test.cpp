@@ -42,7 +42,7 @@ TEST(Tree, AStepChangesItsRatesAsBulletsOwnPassWould) {
     const std::unique_ptr<Engine> engine = make_engine(settings);
     const std::vector<Link*> links =
         engine->add(random_tree(random, floats ? TreePlan::Root::free : TreePlan::Root::fixed));
-    // Joints with any armature are slowed, for gaining energy, only at far higher rates.
+    // Joints with any armature are never slowed for gaining energy.
     for (Link* link : links) {
       for (Axis& axis : link->axes()) axis.armature = 1e-20;
     }

@@ -133,6 +133,10 @@ struct ContactRules {
   std::vector<Law> laws{};
   std::vector<Part> parts{};  ///< In the order in which they are added.
   std::vector<int> pairs{};   ///< For each part, for each part: a law, or −1 if they never touch.
+
+  /// As in MuJoCo's Euler step, all constraints on these trees are solved with the joints' damping
+  /// as a known force, and only the motion that results is then damped implicitly.
+  bool damping_last = false;
 };
 
 }  // namespace wriggle
