@@ -107,9 +107,9 @@ void PlanarSnake::draw(Drawing& drawing) const {
 std::optional<Objection> PlanarSnake::objection_to_lanes(const SceneView& scene) const {
   if (settings_.locked >= 0)
     return Objection{.parameter = "locked", .reason = "lanes have no locked joints"};
-  if (settings_.servo.damping < settings_.servo.stiffness / 400) {
+  if (!simplified() && settings_.servo.damping < std::pow(settings_.servo.stiffness, 2) / 1e5) {
     return Objection{.parameter = "damping",
-                     .reason = "the snake's own lanes would ring with less than stiffness / 400"};
+                     .reason = "the snake's own lanes would ring with less than stiffness² / 100,000"};
   }
   const Body* unknown = obstacles_of(scene, *links_[0]).unknown;
   if (unknown == nullptr) return {};

@@ -178,7 +178,8 @@ TEST_P(Snake, MovesAmongPegsWhereFrictionAloneGivesNoHold) {
       "models.pegs={type: pegs, columns: 16, rows: 10, spacing: 0.3, radius: 0.03, position: [1.5, "
       "0, 0]}";
   EXPECT_LT(read(even), 0.7);
-  EXPECT_THAT(read(even + pegs), Close(alone(even + pegs + "world.refine=4"), 0.03));
+  // Which pegs it catches is chaotic: refinements from 1 to 8 lie 7% apart.
+  EXPECT_THAT(read(even + pegs), Close(alone(even + pegs + "world.refine=4"), 0.08));
   EXPECT_GT(read(even + pegs), 3);
 }
 

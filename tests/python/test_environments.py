@@ -62,7 +62,7 @@ class Environments(Case):
             copies = wriggle.Environments(scene, 3, observe="z", rate=20, lanes=lanes)
             self.assertEqual(copies.in_lanes, lanes)
             copies.reset(1)
-            actions = np.zeros((3, len(copies.actuators)))
+            actions = np.zeros((3, 2))
             ended = [copies.step(actions)[2].all() for _ in range(7)]
             self.assertEqual(ended, [False] * 6 + [True])  # It falls 0.5 m in 0.32 s.
 

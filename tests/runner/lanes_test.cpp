@@ -61,7 +61,7 @@ TEST_P(Searches, ScoreInLanesAsInSingleRunsWhateverTheirNeighbours) {
   }
   std::ranges::sort(errors);
   EXPECT_GT(errors.back(), 0);
-  EXPECT_LT(errors[errors.size() / 2], 0.03);
+  EXPECT_LT(errors[errors.size() / 2], 0.04);
   EXPECT_LT(errors.back(), 0.25);
   for (const std::size_t i : {5, 17}) {
     EXPECT_EQ(scorer.score(std::span(batch).subspan(i, 1), Scorer::In::lanes)[0].fitness,

@@ -1,5 +1,5 @@
 <?xml version="1.0"?>
-<!-- Four sprawling legs that swing and lift. The legs take their mass from their shapes. -->
+<!-- Four sprawling legs that swing and lift. -->
 <robot name="quadruped">
   <material name="accent"><color rgba="0.93 0.49 0.16 1"/></material>
   <material name="slate"><color rgba="0.25 0.28 0.32 1"/></material>
@@ -30,6 +30,10 @@
     <axis xyz="1 0 0"/><limit lower="-0.5" upper="0.7" effort="4" velocity="6"/>
   </joint>
   <link name="front_left_leg">
+    <inertial>
+      <origin xyz="0 0.064 -0.064" rpy="0.785 0 0"/><mass value="0.1"/>
+      <inertia ixx="0.00035" iyy="0.00035" izz="1.3e-05" ixy="0" ixz="0" iyz="0"/>
+    </inertial>
     <collision><origin xyz="0 0.064 -0.064" rpy="0.785 0 0"/><geometry><capsule radius="0.016" length="0.18"/></geometry></collision>
   </link>
 
@@ -50,6 +54,10 @@
     <axis xyz="-1 0 0"/><limit lower="-0.5" upper="0.7" effort="4" velocity="6"/>
   </joint>
   <link name="front_right_leg">
+    <inertial>
+      <origin xyz="0 -0.064 -0.064" rpy="-0.785 0 0"/><mass value="0.1"/>
+      <inertia ixx="0.00035" iyy="0.00035" izz="1.3e-05" ixy="0" ixz="0" iyz="0"/>
+    </inertial>
     <collision><origin xyz="0 -0.064 -0.064" rpy="-0.785 0 0"/><geometry><capsule radius="0.016" length="0.18"/></geometry></collision>
   </link>
 
@@ -70,6 +78,10 @@
     <axis xyz="1 0 0"/><limit lower="-0.5" upper="0.7" effort="4" velocity="6"/>
   </joint>
   <link name="hind_left_leg">
+    <inertial>
+      <origin xyz="0 0.064 -0.064" rpy="0.785 0 0"/><mass value="0.1"/>
+      <inertia ixx="0.00035" iyy="0.00035" izz="1.3e-05" ixy="0" ixz="0" iyz="0"/>
+    </inertial>
     <collision><origin xyz="0 0.064 -0.064" rpy="0.785 0 0"/><geometry><capsule radius="0.016" length="0.18"/></geometry></collision>
   </link>
 
@@ -90,6 +102,10 @@
     <axis xyz="-1 0 0"/><limit lower="-0.5" upper="0.7" effort="4" velocity="6"/>
   </joint>
   <link name="hind_right_leg">
+    <inertial>
+      <origin xyz="0 -0.064 -0.064" rpy="-0.785 0 0"/><mass value="0.1"/>
+      <inertia ixx="0.00035" iyy="0.00035" izz="1.3e-05" ixy="0" ixz="0" iyz="0"/>
+    </inertial>
     <collision><origin xyz="0 -0.064 -0.064" rpy="-0.785 0 0"/><geometry><capsule radius="0.016" length="0.18"/></geometry></collision>
   </link>
 </robot>
