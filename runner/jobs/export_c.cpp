@@ -7,6 +7,7 @@
 #include "runner/document/path.h"
 #include "runner/files.h"
 #include "runner/output/c_source.h"
+#include "runner/output/stored.h"
 #include "runner/simulation/blame.h"
 #include "runner/simulation/simulation.h"
 
@@ -30,11 +31,6 @@ std::string identifier_from(const fs::path& out) {
   }
   std::ranges::replace_if(name, [](char c) { return c == '-' || c == '.'; }, '_');
   return name;
-}
-
-void check_replaceable(const fs::path& file) {
-  if (!fs::exists(file) || read_file(file, std::size_t{1} << 30U).starts_with(c_banner)) return;
-  throw Error(file.string() + ": this file is there, and was not exported; choose another name");
 }
 
 /// Which channels a policy reads from outside, and which it writes.
@@ -174,8 +170,8 @@ Value export_c(const Value& document, const fs::path& out, const Host& host) {
     policy.units.push_back(unit_of(scene, connection, ports, policy.rate));
   record_test(simulation, fastest, ports, policy);
 
-  check_replaceable(out);
-  check_replaceable(header);
+  check_replaceable(out, c_banner);
+  check_replaceable(header, c_banner);
   AtomicFile source(out);
   source.append(c_source(policy, header.filename().string()));
   write_file(header, c_header(policy));

@@ -129,7 +129,7 @@ class ExportC(Case):
             WAVE + "  other: {type: planar_snake, position: [0, 5, 0], controller: {type: cpg}}"))
         self.assertIn("begin with a letter", refused(WAVE, out="2 legs.c"))
         self.write("policy.h", "mine")
-        self.assertIn("was not exported", refused(WAVE))
+        self.assertIn("holds something else", refused(WAVE))
         self.assertEqual([path.name for path in self.dir.glob("*policy*")], ["policy.h"])
         event = "events=[{at: 1, set: {models.snake.controller.lag: 1}}]"
         self.assertIn("starting value of models.snake.controller.lag",
