@@ -51,6 +51,24 @@ class Cache(unittest.TestCase):
         self.assertEqual(self.lint(header, flags="-DHIDE"), (True, True))
         self.assertEqual(self.lint(header), (False, True))
 
+    def test_a_fault_in_any_source_of_a_batch_fails(self):
+        self.lint(GOOD)
+        root = self.folder / "one"
+        sources = [root / "a.cpp", root / "b.cpp"]
+        entries = [{"directory": str(root / "build"), "file": str(source),
+                    "command": f'/usr/bin/c++ -o {source.stem}.o -c "{source}"'}
+                   for source in sources]
+        (root / "build/compile_commands.json").write_text(json.dumps(entries))
+        for faulty in sources:
+            for source in sources:
+                value = "0" if source == faulty else "nullptr"
+                source.write_text(f"int* {source.stem}() {{ return {value}; }}\n")
+            tidy.digest.cache_clear()
+            with contextlib.redirect_stdout(io.StringIO()) as output:
+                self.assertFalse(tidy.check(root, sources, 1))
+            self.assertIn("and 1 more", output.getvalue())
+            self.assertIn(f"{faulty.name}:1:", output.getvalue())
+
 
 if __name__ == "__main__":
     unittest.main()

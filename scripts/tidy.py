@@ -74,6 +74,22 @@ def open_cache() -> Path:
     return cache
 
 
+def batches_of(units: Iterable[Unit], root: Path) -> list[list[Unit]]:
+    """Most of the time goes to headers, so sources of one folder and one command are read as one.
+
+    Tests and benchmarks may reuse a file's own names, and Highway's kernels include themselves.
+    """
+    batches: dict[tuple[Path, str], list[Unit]] = {}
+    for unit in units:
+        alone = (unit.source.relative_to(root).parts[0] in ("tests", "bench")
+                 or len(unit.commands) > 1
+                 or any(path.name == "foreach_target.h" for path in unit.inputs))
+        flags = unit.commands[0].partition(" -o ")[0]
+        batches.setdefault((unit.source if alone else unit.source.parent, flags), []).append(unit)
+    # The heaviest go first, so that no core is left waiting for one at the end.
+    return sorted(batches.values(), key=lambda batch: -sum(len(unit.inputs) for unit in batch))
+
+
 def check(root: Path, files: Sequence[Path], jobs: int) -> bool:
     """Checks each compiled source that is one of `files` or includes one. True if all pass."""
     build = root / "build"
@@ -90,24 +106,26 @@ def check(root: Path, files: Sequence[Path], jobs: int) -> bool:
     known = [unit for unit in units if unit.inputs and stamps[unit.source].exists()]
     for unit in known:
         stamps[unit.source].touch()
-    # The heaviest go first, so that no core is left waiting for one at the end.
-    pending = sorted((unit for unit in units if unit not in known), key=lambda u: -len(u.inputs))
+    pending = [unit for unit in units if unit not in known]
     print(f"clang-tidy: {len(pending)} to check, {len(known)} passed before", flush=True)
 
-    def passes(unit: Unit) -> bool:
+    def passes(batch: list[Unit]) -> bool:
         start = time.time()
         headers = [f"--header-filter=^{re.escape(str(root))}/",
                    f"--exclude-header-filter=^{re.escape(str(build))}/"]
-        result = subprocess.run([*TIDY, *headers, f"-p={build}", str(unit.source)],
+        others = [f"--extra-arg=-include{unit.source}" for unit in batch[1:]]
+        result = subprocess.run([*TIDY, *headers, *others, f"-p={build}", str(batch[0].source)],
                                 stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         passed = result.returncode == 0
-        # What was edited in the meantime is not what was hashed.
-        if passed and all(digest(path) == digest.__wrapped__(path) for path in unit.inputs):
-            stamps[unit.source].touch()
+        for unit in batch:
+            # What was edited in the meantime is not what was hashed.
+            if passed and all(digest(path) == digest.__wrapped__(path) for path in unit.inputs):
+                stamps[unit.source].touch()
+        more = f" and {len(others)} more" if others else ""
         verdict = "" if passed else f" FAILED\n{result.stdout}"
-        print(f"{time.time() - start:5.1f} s  {unit.source.relative_to(root)}{verdict}\n",
+        print(f"{time.time() - start:5.1f} s  {batch[0].source.relative_to(root)}{more}{verdict}\n",
               end="", flush=True)
         return passed
 
     with ThreadPoolExecutor(jobs) as pool:
-        return all(list(pool.map(passes, pending)))
+        return all(list(pool.map(passes, batches_of(pending, root))))
