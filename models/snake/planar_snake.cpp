@@ -108,8 +108,9 @@ std::optional<Objection> PlanarSnake::objection_to_lanes(const SceneView& scene)
   if (settings_.locked >= 0)
     return Objection{.parameter = "locked", .reason = "lanes have no locked joints"};
   if (!simplified() && settings_.servo.damping < std::pow(settings_.servo.stiffness, 2) / 1e5) {
-    return Objection{.parameter = "damping",
-                     .reason = "the snake's own lanes would ring with less than stiffness² / 100,000"};
+    return Objection{
+        .parameter = "damping",
+        .reason = "the snake's own lanes would ring with less than stiffness² / 100,000"};
   }
   const Body* unknown = obstacles_of(scene, *links_[0]).unknown;
   if (unknown == nullptr) return {};

@@ -68,6 +68,7 @@ void read(const LaneTables& tables, Span<const int> sensors, float* const* into,
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): in a kernel of one lane, `Real` is a float
 extern const LaneKernel WRIGGLE_LANE_KERNEL{sizeof(Real) / sizeof(float), workspace_bytes, place,
                                             advance, read};
 

@@ -233,7 +233,8 @@ WRIGGLE_KERNEL void solve_island(const System<T>& s, const Workspace<T>& w, Span
 
     Mask<T> again = T(0) < T(0);
     for (const int t : trees) again = spread(s, w, t, unsolved) || again;
-    if (!any(unsolved = again)) return;
+    unsolved = again;
+    if (!any(unsolved)) return;
     for (const int t : trees) {
       const TreeIndex& tree = s.tree_index[t];
       for (int n = tree.first_node + 1; n < tree.end_node; ++n) w.nodes[n].law.survey();

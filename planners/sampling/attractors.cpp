@@ -8,7 +8,7 @@
 namespace wriggle::sampling {
 namespace {
 
-constexpr unsigned format_version = 1;
+constexpr unsigned attractors_version = 1;
 
 void fit_between(const ConfigurationSpace& space, std::span<const Configuration> stretch,
                  double tolerance, Path& kept) {
@@ -133,7 +133,7 @@ void TaskDatabase::learn(const ConfigurationSpace& space, const Path& path) {
 }
 
 std::string TaskDatabase::save(const ConfigurationSpace& space) const {
-  std::string text = stored_heading("attractors", format_version, space);
+  std::string text = stored_heading("attractors", attractors_version, space);
   text += "tasks " + std::to_string(tasks.size()) + '\n';
   for (const Path& task : tasks) {
     text += "points " + std::to_string(task.size()) + '\n';
@@ -144,7 +144,7 @@ std::string TaskDatabase::save(const ConfigurationSpace& space) const {
 
 void TaskDatabase::load(const ConfigurationSpace& space, std::string_view text,
                         std::string_view file) {
-  StoredLines lines(text, file, "attractors", format_version, space);
+  StoredLines lines(text, file, "attractors", attractors_version, space);
   for (unsigned left = lines.count("tasks"); left > 0; --left) {
     const unsigned points = lines.count("points");
     if (points < 3) lines.fail("a task has 3 points or more");

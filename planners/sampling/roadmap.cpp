@@ -10,7 +10,7 @@
 namespace wriggle::sampling {
 namespace {
 
-constexpr unsigned format_version = 1;
+constexpr unsigned roadmap_version = 1;
 
 }  // namespace
 
@@ -85,7 +85,7 @@ void Roadmap::move_to(const ConfigurationSpace& space) {
 }
 
 std::string Roadmap::save() const {
-  std::string text = stored_heading("roadmap", format_version, *space_);
+  std::string text = stored_heading("roadmap", roadmap_version, *space_);
   text += fmt::format("nodes {}\n", nodes.size());
   for (int node = 0; node < nodes.size(); ++node) text += stored_line(nodes[node]);
   const auto is_open = [](const Edge& edge) { return edge.status != Edge::Status::blocked; };
@@ -97,7 +97,7 @@ std::string Roadmap::save() const {
 }
 
 void Roadmap::load(std::string_view text, std::string_view file) {
-  StoredLines lines(text, file, "roadmap", format_version, *space_);
+  StoredLines lines(text, file, "roadmap", roadmap_version, *space_);
   for (unsigned left = lines.count("nodes"); left > 0; --left) add_node(lines.configuration());
   for (unsigned left = lines.count("edges"); left > 0; --left) {
     const std::array<int, 2> ends = lines.two_nodes();

@@ -24,7 +24,7 @@ bool same(const Foot& a, const Foot& b) {
          std::abs(std::remainder(a.heading - b.heading, 2 * pi)) < 1e-6;
 }
 
-struct Step {
+struct Footstep {
   Side side;
   Foot to;
 };
@@ -50,14 +50,14 @@ class StanceSearch {
   /// Steps that the primitives could not make.
   std::set<Key> banned;
 
-  [[nodiscard]] Key key_of(const Step& step) const {
+  [[nodiscard]] Key key_of(const Footstep& step) const {
     const auto cell = [&](double place) { return std::lround(place / (0.05 * figure_.scale)); };
     return {static_cast<long>(step.side), cell(step.to.place.x), cell(step.to.place.y),
             std::lround(std::remainder(step.to.heading, 2 * pi) / 0.3)};
   }
   [[nodiscard]] std::size_t checks() const { return referee_.checker.checks(); }
 
-  std::optional<std::vector<Step>> run(const Feet& start, int& budget) {
+  std::optional<std::vector<Footstep>> run(const Feet& start, int& budget) {
     nodes_ = {{start, left}, {start, right}};
     open_ = {};
     expand(0);
@@ -160,8 +160,8 @@ class StanceSearch {
     });
   }
 
-  [[nodiscard]] std::vector<Step> steps_to(std::size_t index) const {
-    std::vector<Step> steps;
+  [[nodiscard]] std::vector<Footstep> steps_to(std::size_t index) const {
+    std::vector<Footstep> steps;
     for (; index > 1; index = nodes_[index].parent) {
       steps.push_back({nodes_[index].moved, nodes_[index].feet[nodes_[index].moved]});
     }
@@ -191,13 +191,13 @@ void draw_sole(const Figure& figure, const Foot& foot, Drawing& drawing) {
 }
 
 /// Returns the step that failed, or else none.
-std::optional<Step> take_steps(Situation& situation, const std::vector<Step>& steps, Random random,
-                               Script& script) {
+std::optional<Footstep> take_steps(Situation& situation, const std::vector<Footstep>& steps,
+                                   Random random, Script& script) {
   const Figure& figure = *situation.figure;
   Feet feet = feet_of(figure, situation.posture);
   Vec3 weight = figure.centre_of_mass(situation.posture);
   weight.z = 0;
-  for (const Step& step : steps) {
+  for (const Footstep& step : steps) {
     const Vec3 next = weight_on(figure, feet, other(step.side));
     if (!shift_weight(situation, feet, std::exchange(weight, next), next, random, script) ||
         !swing_foot(situation, feet, step.side, step.to, random, script)) {
@@ -252,7 +252,7 @@ bool walk_to(Situation& situation, const GroundContact& footing, Feet goal, int 
   StanceSearch search(situation, footing, goal, random.split(0));
   for (; const auto steps = search.run(start, budget); budget -= cost_of_failure) {
     Script tried = script;
-    const std::optional<Step> failed = take_steps(situation, *steps, random.split(1), tried);
+    const std::optional<Footstep> failed = take_steps(situation, *steps, random.split(1), tried);
     if (!failed) {
       script = std::move(tried);
       script.checks += search.checks();

@@ -89,12 +89,11 @@ Outcome rerun(const Simulation& plain, const Variation& variation) {
 Value verdict(const char* name, const Excess& excess, const std::string& finding,
               const char* advice) {
   const bool passed = excess.share() <= 1;
-  const Value test =
-      Value::Map{{"name", name},
-                 {"passed", passed},
-                 {"value", std::isfinite(excess.size) ? Value(excess.size) : Value()},
-                 {"limit", excess.limit},
-                 {"finding", finding}};
+  Value test = Value::Map{{"name", name},
+                          {"passed", passed},
+                          {"value", std::isfinite(excess.size) ? Value(excess.size) : Value()},
+                          {"limit", excess.limit},
+                          {"finding", finding}};
   return passed ? test : test.with("advice", advice);
 }
 
@@ -137,7 +136,7 @@ Value second_opinion(const Simulation& plain, const std::vector<Standard>& stand
     return verdict("engine", {0, tolerated_between_engines},
                    "there is no second opinion, since only Bullet can step its objects", "");
   }
-  const Value test =
+  Value test =
       steadiness("engine", standards, outcomes, Altered::engine,
                  "The result depends on how contacts and joints are solved. Raise world.rate "
                  "and world.iterations until the engines agree, or search with several trials.");

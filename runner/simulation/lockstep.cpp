@@ -80,7 +80,8 @@ std::optional<std::string> objection_to_lockstep(const Scene& scene) {
     } catch (const std::exception&) {
       return {};  // Each rollout will say so.
     }
-    if ((objection = objection_to_lanes(probe.world()))) objection->model = model.name;
+    objection = objection_to_lanes(probe.world());
+    if (objection) objection->model = model.name;
   }
   if (!objection) return {};
   return error_at(scene.document, std::string("models") / objection->model, objection->reason)

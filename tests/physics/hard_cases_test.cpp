@@ -174,6 +174,7 @@ TEST_P(Hard, ABeadSinksInHoneyAsStokesSays) {
 TEST_P(HardForBullet, AChainThatWhipsGainsNoEnergy) {
   begin();
   std::vector<LinkPlan> links;
+  links.reserve(10);
   for (int i = 0; i < 10; ++i) {
     links.push_back({.name = "link",
                      .tree_from_link = {{0.1 * i + 0.05, 0, 0}},
