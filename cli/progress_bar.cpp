@@ -16,7 +16,10 @@ void ProgressBar::update(double fraction_done, std::string_view status) {
   const std::scoped_lock lock(mutex_);
   const auto now = Clock::now();
   if (!first_) first_ = {now, fraction_done};
-  if (now - shown_ < milliseconds(terminal_ ? 100 : 5000) && !(drawn_ && fraction_done >= 1))
+  if (now - shown_ < milliseconds(terminal_                                    ? 100
+                                  : now - first_->first < milliseconds(10'000) ? 1000
+                                                                               : 5000) &&
+      !(drawn_ && fraction_done >= 1))
     return;
   shown_ = now;
 

@@ -15,6 +15,7 @@ void add_cpg(Registry& registry);
 void add_pulse(Registry& registry);
 void add_recurrent_net(Registry& registry);
 void add_mlp(Registry& registry);
+void add_mpc(Registry& registry);
 void add_playback(Registry& registry);
 void add_ga(Registry& registry);
 void add_cma_es(Registry& registry);

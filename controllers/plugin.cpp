@@ -7,6 +7,7 @@ WRIGGLE_PLUGIN(registry) {
   wriggle::add_pulse(registry);
   wriggle::add_recurrent_net(registry);
   wriggle::add_mlp(registry);
+  wriggle::add_mpc(registry);
   wriggle::add_playback(registry);
   wriggle::add_ga(registry);
   wriggle::add_cma_es(registry);

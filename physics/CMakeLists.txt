@@ -12,6 +12,8 @@ add_library(wriggle_physics SHARED
   lanes/contact_plan.cpp lanes/world_lanes.cpp
   bullet/contacts.cpp bullet/multibody.cpp bullet/plain.cpp bullet/rotors.cpp bullet/rows.cpp bullet/scene.cpp
   bullet/solver.cpp bullet/world.cpp
+  soft/bullet_nodes.cpp soft/carrier.cpp soft/contact_search.cpp soft/contacts.cpp
+  soft/node_body.cpp soft/surroundings.cpp soft/system.cpp
   world/building.cpp world/energy_audit.cpp world/state.cpp world/world.cpp
   mouse_joint.cpp)
 target_include_directories(wriggle_physics PRIVATE ${PROJECT_SOURCE_DIR} PUBLIC

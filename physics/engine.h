@@ -34,6 +34,7 @@ struct WorldSettings {
   int iterations = 30;
   Vec3 gravity{0, 0, -9.81};
   EngineKind engine = EngineKind::either;
+  bool for_lanes = false;  ///< As in `stands_for_lanes`.
 
   [[nodiscard]] double dt() const { return 1 / (rate * refine); }
 };
@@ -93,6 +94,8 @@ class Engine : public World {
   /// Moves a model up or down until it just touches `ground`. False if it is not above it.
   virtual bool rest(std::string_view model, std::string_view ground) = 0;
 
+  [[nodiscard]] virtual bool has_soft_body(std::string_view model) const = 0;
+
   /// Takes in what that model has put into Bullet itself. Throws std::invalid_argument if the
   /// engine cannot step it.
   virtual void end_model() = 0;
@@ -104,8 +107,10 @@ class Engine : public World {
   /// Shows those of them that are not links.
   virtual void draw(Drawing& drawing) const = 0;
 
-  /// Wraps a part of the present model's step that the engine will run later.
-  std::function<std::function<void()>(std::function<void()>)> on_behalf = std::identity();
+  /// Runs a part of a model's step that the engine calls itself.
+  using Errand = std::function<void()>;
+  std::function<void(const std::string& model, const Errand&)> on_behalf =
+      [](const std::string& /*model*/, const Errand& errand) { errand(); };
 
   virtual void set_gravity(const Vec3& gravity) = 0;
   virtual void collide() = 0;

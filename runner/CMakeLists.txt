@@ -21,14 +21,15 @@ wriggle_library(wriggle_runner
     output/c_source.cpp output/markup.cpp output/plot.cpp output/recording.cpp output/result_folder.cpp
     output/statistics.cpp output/stored.cpp output/trace.cpp
     planning/forward_model.cpp planning/goal_gauge.cpp
-    planning/itinerary.cpp planning/rehearsal.cpp planning/task.cpp
+    planning/itinerary.cpp planning/meeting.cpp planning/rehearsal.cpp planning/task.cpp
     scene/binding.cpp scene/description.cpp scene/draw.cpp scene/reader.cpp scene/scene.cpp
     scene/scene_keys.cpp scene/schema.cpp
     search/evolution.cpp search/fitness.cpp search/genes.cpp search/lane_body.cpp
     search/lane_rollout.cpp
     search/scorer.cpp search/sensor_statistics.cpp
     simulation/blame.cpp simulation/cast.cpp simulation/channels.cpp simulation/circuit.cpp
-    simulation/control_loop.cpp simulation/lockstep.cpp simulation/measures.cpp
+    simulation/control_loop.cpp simulation/futures.cpp simulation/lockstep.cpp
+    simulation/measures.cpp simulation/prediction.cpp
     simulation/simulation.cpp simulation/snapshot.cpp simulation/tuning.cpp
     watching/file_watch.cpp watching/folder_contents.cpp watching/knobs.cpp watching/live_scene.cpp
     watching/search_process.cpp watching/timeline.cpp

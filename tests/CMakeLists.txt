@@ -39,14 +39,17 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 wriggle_test(models SOURCES models/assembly_test.cpp models/snake_test.cpp LINK wriggle_runner)
 wriggle_test(controllers
-  SOURCES controllers/controllers_test.cpp controllers/optimizers_test.cpp
+  SOURCES controllers/controllers_test.cpp controllers/mpc_test.cpp controllers/optimizers_test.cpp
   LINK wriggle_runner wriggle_simd)
 wriggle_test(runner
   SOURCES runner/lanes_test.cpp runner/plan_test.cpp runner/scene_test.cpp runner/search_test.cpp
           runner/simulation_test.cpp runner/training_test.cpp runner/watching_test.cpp
   LINK wriggle_runner)
 
-wriggle_test(hydrostat SOURCES models/hydrostat_test.cpp LINK wriggle_runner)
+wriggle_test(hydrostat SOURCES models/beam_test.cpp models/hydrostat_test.cpp
+  LINK wriggle_runner wriggle_hydrostat_settings)
+wriggle_test(soft SOURCES models/soft_test.cpp LINK wriggle_runner wriggle_surface_mesh)
+target_compile_definitions(soft_tests PRIVATE WRIGGLE_SCENES="${PROJECT_SOURCE_DIR}/scenes")
 add_subdirectory(planners/forward)
 wriggle_test(muscle SOURCES models/muscle_test.cpp runner/audit_test.cpp LINK wriggle_runner)
 add_library(artefacts MODULE plugins/artefacts.cpp)

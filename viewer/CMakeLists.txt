@@ -19,7 +19,7 @@ wriggle_library(wriggle_viewer
 wriggle_library(wriggle_window
   SOURCES
     window/chart.cpp window/dialog.cpp window/panels.cpp window/plots.cpp window/pointer.cpp
-    window/recent.cpp window/scene_tab.cpp window/search_tab.cpp window/theme.cpp
+    window/recent.cpp window/scene_tab.cpp window/search_tab.cpp window/selection.cpp window/theme.cpp
     window/time_bar.cpp window/view.cpp window/viewport.cpp window/widgets.cpp window/window.cpp
     window/workbench.cpp
   PUBLIC wriggle_viewer

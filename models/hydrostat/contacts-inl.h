@@ -9,7 +9,8 @@
 #endif
 
 #include "models/hydrostat/tissue.h"
-#include "models/soft/distance-inl.h"
+#include "physics/soft/distance-inl.h"
+#include "physics/soft/friction-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace wriggle::HWY_NAMESPACE {
@@ -31,13 +32,6 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
   static constexpr int stride = Tissue::bodies;
   static constexpr bool alone = Tissue::bodies == 1;
 
-  /// A contact's damping over its critical damping, times two.
-  static constexpr double damping_share = 0.5;
-
-  /// A contact's spring grows no stronger beyond this part of a bead's radius, which is more than
-  /// muscles can press. So a body that starts inside an obstacle is eased out, not crushed.
-  static constexpr double deepest_share = 0.12;
-
  public:
   explicit Contacts(Tissue& tissue) : t_(tissue), rows_(tissue.row(0)), pitch_(tissue.pitch) {}
 
@@ -53,23 +47,29 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
 
   /// Adds to the rows of forces. Friction and the carriers take them up for `share` of a sub-step.
   HWY_INLINE void press(int sub_step, double share) {
+    for (CarrierView& carrier : t_.carriers) carrier.follow(t_.clock);
     for (const Touch& touch : t_.touches) press(touch, sub_step, share);
     if constexpr (alone) {
       const double h = share * t_.frame / t_.sub_steps;
       for (const auto& tie : t_.ties) hold(tie, h);
-      for (Carrier& carrier : t_.carriers) carrier.advance(h);
+      for (CarrierView& carrier : t_.carriers) carrier.hand_over();
+      t_.clock += h;
     }
   }
 
-  /// A bead that bore no load in the frame has lost its grip.
+  /// A grip that bore no load in the frame is lost.
   void release() {
-    for (int k = 0; k < t_.beads; ++k) {
-      for (int i = Tissue::lead; i < Tissue::at(t_.cells); i += width) {
-        const V held = hn::IfThenElseZero(value(l.load + k, i) > all(0), all(1));
+    if (!std::exchange(t_.gripping, !t_.touches.empty()) && !t_.gripping) return;
+    for (int i = Tissue::lead; i < Tissue::at(t_.cells); i += width) {
+      V sum = all(0);
+      for (int k = 0; k < 2 * t_.beads; ++k) {
+        const V load = value(l.load + k, i);
         T* grip = row(l.grip + k * dimensions, i);
-        put(grip, pitch_, get(grip, pitch_) * held);
+        put(grip, pitch_, get(grip, pitch_) * hn::IfThenElseZero(load > all(0), all(1)));
         put(row(l.load + k, i), all(0));
+        sum = sum + load;
       }
+      put(row(l.touch, i), sum * all(1 / t_.frame));
     }
   }
 
@@ -132,6 +132,21 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
     return 1 + static_cast<int>(hn::GetLane(hn::MinOfLanes(Tag(), sure)));
   }
 
+  using Solid = Space<Tag>;
+
+  [[nodiscard]] HWY_INLINE typename Solid::Point frame_part(int part) const {
+    return Solid::get((*t_.frames_apart)[part].data() + body_, stride);
+  }
+  [[nodiscard]] HWY_INLINE typename Solid::Point among_obstacles(const Point& own) const {
+    if (alone || !t_.frames_apart) return {own.x, own.y, own.z};
+    return frame_part(0) + frame_part(1) * own.x + frame_part(2) * own.y + frame_part(3) * own.z;
+  }
+  [[nodiscard]] HWY_INLINE Point in_own_frame(const typename Solid::Point& way) const {
+    if (alone || !t_.frames_apart) return {way.x, way.y, dimensions == 3 ? way.z : all(0)};
+    return {Solid::dot(way, frame_part(1)), Solid::dot(way, frame_part(2)),
+            dimensions == 3 ? Solid::dot(way, frame_part(3)) : all(0)};
+  }
+
   void meet(const Obstacle& obstacle) {
     const int count = t_.cells * t_.beads;
     const V travel = all(obstacle.speed * t_.frame);
@@ -142,16 +157,17 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
     if (obstacle.link == t_.mount) index = static_cast<int>(*row(l.partner, Tissue::lead) / 2);
     while (index < count) {
       const Bead& bead = t_.chain[index];
-      const Point centre = get(bead.centre.data(), stride);
       const V reach = get(bead.reach.data()) + travel;
-      const Distance<Tag> to(obstacle, {centre.x, centre.y, centre.z}, reach);
-      const Point normal{to.normal.x, to.normal.y, dimensions == 3 ? to.normal.z : all(0)};
+      const Distance<Tag> to(obstacle, among_obstacles(get(bead.centre.data(), stride)), reach);
+      const Point normal = in_own_frame(to.normal);
       // A flat body glides over what faces it from out of its plane.
       const Mask near = hn::And(to.distance<reach, dot(normal, normal)> all(0.1));
       if (!hn::AllFalse(Tag(), near)) {
         add(index, -1, obstacle.carrier, near, normal, to.distance, friction);
       }
-      index += obstacle.primitive() ? leap(to.distance - widest_ - travel) : 1;
+      index += obstacle.primitive() || obstacle.hull != nullptr
+                   ? leap(to.distance - widest_ - travel)
+                   : 1;
     }
   }
 
@@ -202,7 +218,7 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
   /// `distance` is from the centre of bead `a` to that of `b`, or else to an obstacle.
   void add(int a, int b, int carrier, Mask near, const Point& normal, V distance, V friction) {
     Touch& touch = t_.touches.emplace_back();
-    touch.bead = a % t_.beads;
+    touch.grip = a % t_.beads + (b >= 0 || carrier >= 0 ? t_.beads : 0);
     touch.carrier = carrier;
     V mobility = all(0);
     const V radius = attach(touch.a, a, Point{} - normal, mobility);
@@ -219,9 +235,11 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
     put(touch.normal.data(), stride, normal);
     put(touch.offset.data(), dot(normal, place) - gap);
     put(touch.stiffness.data(), mass * rate * rate);
-    put(touch.damping.data(), mass * rate * all(damping_share));
+    put(touch.damping.data(), mass * rate * all(contact_damping));
     put(touch.friction.data(), friction);
-    put(touch.deepest.data(), all(deepest_share) * radius);
+    put(touch.deepest.data(), all(hydrostat::deepest_share) * radius);
+    const V suction = value(l.suction, touch.a.at) * get(t_.suckers.data() + body_);
+    put(touch.adhesion.data(), b >= 0 ? all(0) : hn::IfThenElseZero(near, suction));
     if constexpr (alone) t_.penetration = std::max(t_.penetration, -hn::GetLane(gap));
   }
 
@@ -230,67 +248,57 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
     const Point place = blend(l.position, touch.a);
     V depth = get(touch.offset.data()) -
               dot(normal, touch.b.at >= 0 ? place - blend(l.position, touch.b) : place);
-    Carrier* carrier = alone && touch.carrier >= 0 ? &t_.carriers[touch.carrier] : nullptr;
+    CarrierView* carrier = alone && touch.carrier >= 0 ? &t_.carriers[touch.carrier] : nullptr;
     if (carrier != nullptr) depth = depth + dot(normal, all(carrier->displacement(first(place))));
     const V count = value(l.sub_steps, touch.a.at);
-    const Mask closed = hn::And(depth > all(0), all(sub_step) < count);
+    const V deepest = get(touch.deepest.data());
+    const Mask running = all(sub_step) < count;
+    const V adhesion = hn::IfThenElseZero(running, get(touch.adhesion.data()));
+    const Mask closed =
+        hn::And(depth > hn::IfThenElseZero(adhesion > all(0), hn::Neg(deepest)), running);
     if (hn::AllFalse(Tag(), closed)) return;
 
     Point velocity = blend(l.velocity, touch.a);
     if (touch.b.at >= 0) velocity = velocity - blend(l.velocity, touch.b);
     if (carrier != nullptr) velocity = velocity - all(carrier->velocity(first(place)));
-    const V stiffness = get(touch.stiffness.data());
-    const V damping = get(touch.damping.data());
-    const V parting = dot(velocity, normal);
-    const V push = hn::IfThenElseZero(
-        closed, hn::Max(all(0), NegMulAdd(damping, parting,
-                                          stiffness * hn::Min(depth, get(touch.deepest.data())))));
-
-    // The grip is a spring that slips at Coulomb's limit, so a body that friction can hold stops.
-    const V limit = push * get(touch.friction.data());
     const V h = all(share * t_.frame) / count;
-    T* kept = row(l.grip + touch.bead * dimensions, touch.a.at);
+    T* kept = row(l.grip + touch.grip * dimensions, touch.a.at);
     const Point before = get(kept, pitch_);
-    velocity.subtract(parting, normal);
-    Point grip = before;
-    grip.subtract(dot(grip, normal), normal);
-    grip.subtract(stiffness * h, velocity);
-    grip = grip * hn::Min(all(1), limit / length(grip));
-    Point force = grip;
-    force.subtract(damping, velocity);
-    force = force * hn::Min(all(1), limit / length(force));
-    force.add(push, normal);
+    const ContactLaw<Tag, dimensions> law(
+        get(touch.stiffness.data()), get(touch.damping.data()), get(touch.friction.data()), deepest,
+        adhesion, normal, hn::IfThenElse(closed, depth, hn::Neg(deepest)), velocity, before, h);
+    const Point& force = law.force;
     if (share > 0) {
-      const Mask loaded = push > all(0);
+      const Mask loaded = law.push > all(0);
       put(kept, pitch_,
-          {hn::IfThenElse(loaded, grip.x, before.x), hn::IfThenElse(loaded, grip.y, before.y),
-           hn::IfThenElse(loaded, grip.z, before.z)});
-      put(row(l.load + touch.bead, touch.a.at),
-          hn::Max(push, value(l.load + touch.bead, touch.a.at)));
+          {hn::IfThenElse(loaded, law.grip.x, before.x),
+           hn::IfThenElse(loaded, law.grip.y, before.y),
+           hn::IfThenElse(loaded, law.grip.z, before.z)});
+      T* load = row(l.load + touch.grip, touch.a.at);
+      put(load, MulAdd(law.push, h, get(load)));
     }
 
     spread(touch.a, force);
     if (touch.b.at >= 0) {
       spread(touch.b, Point{} - force);
     } else if constexpr (alone) {
-      t_.impulse += first(force * h);
-      if (carrier != nullptr) carrier->push(-first(force * h), first(place));
+      if (carrier != nullptr) {
+        carrier->push(-first(force * h), first(place));
+      } else {
+        t_.impulse += first(force * h);
+      }
     }
   }
 
   HWY_INLINE void hold(const typename Tissue::Tie& tie, double h) {
-    Carrier& carrier = t_.carriers[0];
+    CarrierView& carrier = t_.carriers[0];
     const int i = Tissue::lead;
     const Vec3 place = first(node(l.position, tie.node, i));
-    const Vec3 stretch = tie.anchor + carrier.displacement(place) - place;
-    const Vec3 lag = carrier.velocity(place) - first(node(l.velocity, tie.node, i));
-    const double rate = 2 * *row(l.contact_rate, i);
     const double mass = 1 / (*row(l.inverse_mass, i) + l.ring * carrier.mobility(place));
-    const Point force = all(mass * rate * (rate * stretch + damping_share * lag));
+    const Vec3 force = carrier.hold(tie.anchor, place, first(node(l.velocity, tie.node, i)), mass,
+                                    2 * *row(l.contact_rate, i), h);
     T* sum = row(l.force + tie.node * dimensions, i);
-    put(sum, pitch_, get(sum, pitch_) + force);
-    t_.impulse += h * first(force);
-    carrier.push(-h * first(force), place);
+    put(sum, pitch_, get(sum, pitch_) + all(force));
   }
 
   [[nodiscard]] HWY_INLINE Point blend(int rows, const End& end) const {

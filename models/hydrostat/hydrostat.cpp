@@ -6,26 +6,47 @@
 #include "models/hydrostat/lanes.h"
 #include "models/hydrostat/runge_kutta.h"
 #include "models/hydrostat/skin.h"
-#include "physics/bullet/soft_law.h"
+#include "physics/soft/system.h"
 
 namespace wriggle::hydrostat {
 namespace {
 
 void send(std::span<const double> commands, Tissue<double>& t) {
-  for (int i = 0; const double command : commands) {
-    t.row(t.lattice.command + i % t.lattice.muscles)[t.at(i / t.lattice.muscles)] = command;
-    ++i;
+  t.send(commands, [](double command, double* to) { *to = command; });
+}
+
+/// The middle of the ring at the far end of one of a cell's beads.
+Blend centre_of_bead(const Settings& s, int bead) {
+  const int ring = s.lattice().ring;
+  const double outer = (bead % s.beads + 1.0) / s.beads;
+  Blend centre{2 * ring};
+  for (int i = 0; i < centre.count; ++i) {
+    centre.nodes[i] = bead / s.beads * ring + i;
+    centre.weights[i] = (i < ring ? 1 - outer : outer) / ring;
+  }
+  return centre;
+}
+
+template <class T>
+void set_baths(Tissue<T>& t, World& world, const Pose& world_from_model) {
+  const Quat back = inverse(world_from_model.orientation);
+  t.baths.clear();
+  for (World::Fluid fluid : SoftSystem::of(world).fluids()) {
+    fluid.level -= world_from_model.position.z;
+    fluid.flow = back * fluid.flow;
+    t.baths.push_back({fluid, back * Vec3{0, 0, 1}, back * world.gravity()});
   }
 }
 
 /// The state in which a body starts: at rest in its posture, or else straight.
 std::vector<double> starting_state(Settings s, const Placement& placement) {
   const bool moves = !s.anchored();
-  const double wave_speed = std::sqrt(s.stiffness / s.density);
+  const double wave_speed = std::sqrt(s.modulus() / s.density);
   const double slowest = 5 * s.radius(s.segments / 2.0) * wave_speed / (s.length * s.length);
   s.fixed = true;
   s.rides_on.clear();
   s.water = 0;
+  s.tip_force = {};
   s.drag = 2 * slowest;
   s.muscle_speed = slowest / 2;
   Tissue<double> t(s);
@@ -61,7 +82,9 @@ void Hydrostat::build(Site& site) {
   tissue_->fill(0, settings_, {}, 1, 1);
   tissue_->restore(starting_state(settings_, site.placement()));
   survey(*tissue_);
-  if (site.placement().rests) lay_down();
+  if (site.placement().rests && mount_ != nullptr)
+    throw InvalidParameter("rest_on", "give either 'rest_on' or 'rides_on'");
+  touches_.resize(settings_.segments);
   surroundings_.emplace(*world_, world_from_model_);
   add_soft_body();
   add_channels(site);
@@ -86,18 +109,11 @@ void Hydrostat::mount(Site& site) {
   }
 }
 
-void Hydrostat::lay_down() {
-  if (mount_ != nullptr) throw InvalidParameter("rest_on", "give either 'rest_on' or 'rides_on'");
-  double lift = -unlimited;
-  for (int ring = 0; ring <= settings_.segments; ++ring) {
-    const Vec3 centre = world_from_model_ * tissue_->mean(tissue_->lattice.position, ring);
-    if (const std::optional<RayHit> below = world_->ground(centre.x, centre.y)) {
-      lift = std::max(lift, below->point.z +
-                                settings_.radius(ring) / std::max(below->normal.z, 0.5) - centre.z);
-    }
-  }
-  if (lift == -unlimited) throw InvalidParameter("rest_on", "no part of it is above any scenery");
-  world_from_model_.position.z += lift;
+void Hydrostat::lift(double height, std::string_view ground) {
+  world_from_model_.position.z += height;
+  ground_ = ground;
+  surroundings_.emplace(*world_, world_from_model_);
+  store_nodes();
 }
 
 void Hydrostat::add_soft_body() {
@@ -111,23 +127,38 @@ void Hydrostat::add_soft_body() {
       links.emplace_back((ring - 1) * l.ring + spring.from, (ring - 1) * l.ring + spring.to);
     }
   }
-  soft_body_.emplace(*world_, outline(), masses, links);
+  nodes_.emplace(*world_, outline(), masses, links);
+
+  skin = {.friction = settings_.friction,
+          .deepest = deepest_share * settings_.radius(settings_.segments / 2.0),
+          .meets_links = false};
+  for (const double mass : masses) skin.inverse_masses.push_back(mass > 0 ? 1 / mass : 0);
+  for (int bead = 0; bead < settings_.segments * settings_.beads; ++bead) {
+    skin.beads.push_back(
+        {centre_of_bead(settings_, bead), settings_.radius((bead + 1.0) / settings_.beads)});
+  }
+  SoftSystem::of(*world_).add(*this);
 }
 
 void Hydrostat::add_channels(Site& site) {
   const Tissue<double>& t = *tissue_;
   const Lattice& l = t.lattice;
   for (int i = 0; double& command : commands_) {
-    site.actuator({actuator_name(l, i / l.muscles, i % l.muscles),
-                   "",
-                   "1 contracts the muscle fully, and -1 lengthens it.",
-                   {-1, 1}},
-                  command);
+    const std::string name = actuator_name(l, t.cells, i);
+    site.actuator(
+        i < t.cells * l.muscles
+            ? Channel{name, "", "1 contracts the muscle fully, and -1 lengthens it.", {-1, 1}}
+            : Channel{name, "", "At 1, the segment clings to what it touches.", {0, 1}},
+        command);
     ++i;
   }
   for (int cell = 0; cell < t.cells; ++cell) {
     site.sensor({"angle." + std::to_string(cell), "rad", "How far the segment bends to the left."},
                 [&t, cell] { return bend_of(t, cell); });
+  }
+  for (int cell = 0; cell < t.cells && settings_.touch; ++cell) {
+    site.sensor({"touch." + std::to_string(cell), "N", "What presses on the segment."},
+                [this, cell] { return touches_[cell]; });
   }
   for (int axis = 0; axis < 3; ++axis) {
     site.metric({std::string("tip_") + "xyz"[axis], "m", "The centre of the last ring."},
@@ -157,19 +188,52 @@ void Hydrostat::gather_surroundings(double dt) {
   t.mount = mount_;
   t.carriers.clear();
   t.ties.clear();
-  if (!anchors_.empty()) t.carriers.emplace_back(*mount_, world_from_model_);
+  SoftSystem& system = SoftSystem::of(*world_);
+  if (!anchors_.empty()) system.view(*mount_, world_from_model_, t.carriers);
   for (const Vec3& anchor : anchors_) {
     t.ties.push_back(
         {static_cast<int>(t.ties.size()), inverse(world_from_model_) * (mount_->pose() * anchor)});
   }
-  t.carriers = carriers_for(t.obstacles, world_from_model_, std::move(t.carriers));
+  for (Obstacle& obstacle : t.obstacles) {
+    if (obstacle.link->info().moves)
+      obstacle.carrier = system.view(*obstacle.link, world_from_model_, t.carriers);
+  }
+  set_baths(t, *world_, world_from_model_);
+
+  // Other soft bodies meet round beads, as wide as the rings are now.
+  const int ring = t.lattice.ring;
+  for (int i = 0; i < std::ssize(skin.beads) && system.crowded(); ++i) {
+    const auto width = [&](int at) {
+      return norm(t.vector(t.lattice.position, at) - t.vector(t.lattice.position, at, ring / 2));
+    };
+    const int cell = i / t.beads;
+    skin.beads[i].radius =
+        std::lerp(width(cell), width(cell + 1), (i % t.beads + 1.0) / t.beads) / 2;
+    skin.beads[i].adhesion = t.suckers[0] * t.row(t.lattice.suction)[t.at(cell)];
+  }
 }
 
-void Hydrostat::step(double dt) {
-  step_soft_body(*world_, [this, dt] { advance_tissue(dt); });
+Vec3 Hydrostat::place(int node) const {
+  const auto [ring, own] = std::div(node, tissue_->lattice.ring);
+  return world_from_model_ * tissue_->vector(tissue_->lattice.position, ring, own);
 }
 
-void Hydrostat::advance_tissue(double dt) {
+Vec3 Hydrostat::velocity(int node) const {
+  const auto [ring, own] = std::div(node, tissue_->lattice.ring);
+  return world_from_model_.orientation * tissue_->vector(tissue_->lattice.velocity, ring, own);
+}
+
+// A flat body's plane takes what would lift it out of there.
+void Hydrostat::kick(int node, const Vec3& impulse) {
+  Tissue<double>& t = *tissue_;
+  const auto [ring, own] = std::div(node, t.lattice.ring);
+  const Vec3 turned = inverse(world_from_model_.orientation) * impulse;
+  if (t.lattice.dimensions == 2) t.impulse.z -= turned.z;
+  t.set_vector(t.lattice.velocity, ring, own, 0,
+               t.vector(t.lattice.velocity, ring, own) + skin.inverse_masses[node] * turned);
+}
+
+Deformable::Pace Hydrostat::begin(double dt) {
   Tissue<double>& t = *tissue_;
   if (dt != dt_ || world_->gravity() != gravity_) {
     dt_ = dt;
@@ -182,28 +246,45 @@ void Hydrostat::advance_tissue(double dt) {
   send(commands_, t);
   load_nodes(dt);
   gather_surroundings(dt);
-  for (int frame = 0; frame < t.frames; ++frame) {
-    const Vec3 before = t.anchored ? Vec3{} : moment();
-    if (settings_.integrator == Settings::Integrator::rk4) {
-      advance_by_runge_kutta(t, settings_.tolerance * settings_.length / world_->refinement(),
-                             reference_step_);
-    } else {
-      advance(t);
-    }
-    if (!t.anchored) book_frame(before);
+  t.clock = 0;
+  const bool reference = settings_.integrator == Settings::Integrator::rk4;
+  return {t.frames * (reference ? 1 : t.sub_steps),
+          t.row(t.lattice.contact_rate)[t.at(0)] / (reference ? t.sub_steps : 1),
+          !t.carriers.empty()};
+}
+
+void Hydrostat::sub_step(int index) {
+  Tissue<double>& t = *tissue_;
+  const bool reference = settings_.integrator == Settings::Integrator::rk4;
+  const int within = reference ? 0 : index < t.sub_steps ? index : index % t.sub_steps;
+  const bool booking = !t.anchored || !t.baths.empty();
+  if (within == 0 && booking) moment_before_ = moment();
+  if (reference) {
+    advance_by_runge_kutta(t, settings_.tolerance * settings_.length / world_->refinement(),
+                           reference_step_);
+  } else {
+    hydrostat::sub_step(t, within);
   }
+  if (booking && (reference || within + 1 == t.sub_steps)) book_frame();
+}
+
+void Hydrostat::finish(double dt) {
+  Tissue<double>& t = *tissue_;
   if (!(norm(t.mean(t.lattice.velocity, t.cells)) < 1e6)) {
     throw std::runtime_error(
         "it diverged. Raise world.refine, or look for a load that is very large for its stiffness");
   }
-  for (Carrier& carrier : t.carriers) {
-    carrier.finish(dt);
-    ledger_.supplied += carrier.supplied();
-    if (carrier.yields()) t.impulse += carrier.impulse();
+  for (CarrierView& carrier : t.carriers) {
+    carrier.follow(dt);
+    carrier.finish(dt, booked);
+  }
+  for (int cell = 0; cell < t.cells && settings_.touch; ++cell) {
+    touches_[cell] = t.row(t.lattice.touch)[t.at(cell)];
+    for (int k = 0; k < t.beads; ++k) touches_[cell] += skin.beads[cell * t.beads + k].pressed / dt;
   }
   for (const auto& [node, anchor] : t.ties) {
     const Vec3 place = t.vector(t.lattice.position, 0, node);
-    ledger_.gap = std::max(ledger_.gap, norm(anchor + t.carriers[0].displacement(place) - place));
+    booked.gap = std::max(booked.gap, norm(anchor + t.carriers[0].displacement(place) - place));
   }
   store_nodes();
 }
@@ -211,7 +292,7 @@ void Hydrostat::advance_tissue(double dt) {
 void Hydrostat::load_nodes(double dt) {
   Tissue<double>& t = *tissue_;
   for (int i = 0; i < (t.cells + 1) * t.lattice.ring; ++i) {
-    const std::optional<SoftBody::Disturbance> found = soft_body_->take_disturbance(i, dt);
+    const std::optional<BulletNodes::Disturbance> found = nodes_->take_disturbance(i, dt);
     if (!found) continue;
     const auto [ring, node] = std::div(i, t.lattice.ring);
     for (const auto& [rows, change] : {std::pair(t.lattice.position, found->shift),
@@ -232,12 +313,19 @@ Vec3 Hydrostat::moment() const {
 }
 
 // Drag is in proportion to speed, so its impulse is in proportion to the way gone.
-void Hydrostat::book_frame(const Vec3& moment_before) {
+void Hydrostat::book_frame() {
   Tissue<double>& t = *tissue_;
-  t.impulse -= settings_.drag * (moment() - moment_before);
+  t.impulse -= settings_.drag * (moment() - moment_before_);
+  double from_fluids = 0;
   for (int ring = 0; ring <= t.cells; ++ring) {
-    t.impulse += t.frame * masses_[ring] * t.lattice.ring * t.vector(t.lattice.pull, ring);
+    const double scale = t.frame * masses_[ring] * t.lattice.ring;
+    const Vec3 pull = t.vector(t.lattice.pull, ring);
+    t.impulse += scale * pull;
+    if (t.baths.empty()) continue;
+    from_fluids +=
+        scale * dot(pull - t.vector(t.lattice.gravity, ring), t.mean(t.lattice.velocity, ring));
   }
+  booked.supplied += std::max(0.0, from_fluids);
 }
 
 double Hydrostat::volume_error() const {
@@ -246,10 +334,11 @@ double Hydrostat::volume_error() const {
 }
 
 std::optional<Ledger> Hydrostat::ledger() const {
-  Ledger ledger = ledger_;
-  if (!tissue_->anchored) ledger.impulse = world_from_model_.orientation * tissue_->impulse;
+  Ledger ledger = booked;
+  *ledger.impulse += world_from_model_.orientation * tissue_->impulse;
+  if (tissue_->anchored) ledger.impulse.reset();
   ledger.thickness = 2 * settings_.radius(settings_.segments / 2.0);
-  ledger.penetration = tissue_->penetration;
+  ledger.penetration = std::max(ledger.penetration, tissue_->penetration);
   ledger.volume_error = volume_error();
   return ledger;
 }
@@ -261,17 +350,18 @@ void Hydrostat::store_nodes() {
   const auto turned = [&](const Vec3& v) { return v.x * axes[0] + v.y * axes[1] + v.z * axes[2]; };
   for (int ring = 0; ring <= t.cells; ++ring) {
     for (int node = 0; node < t.lattice.ring; ++node) {
-      soft_body_->move(
-          ring * t.lattice.ring + node,
-          world_from_model_.position + turned(t.vector(t.lattice.position, ring, node)),
-          turned(t.vector(t.lattice.velocity, ring, node)));
+      nodes_->move(ring * t.lattice.ring + node,
+                   world_from_model_.position + turned(t.vector(t.lattice.position, ring, node)),
+                   turned(t.vector(t.lattice.velocity, ring, node)));
     }
   }
 }
 
 void Hydrostat::state(State& state) {
   std::vector<double> saved = tissue_->save();
-  state.add("tissue", saved);
+  state.add("tissue", std::span(saved).first(tissue_->released_size()));
+  state.add("grips", std::span(saved).subspan(tissue_->released_size()));
+  if (settings_.touch) state.add("touches", touches_);
   state.add("penetration", tissue_->penetration);
   state.add("reference_step", reference_step_);
   if (!state.loading()) return;
@@ -300,35 +390,57 @@ void Hydrostat::account(Totals& totals) const {
     totals.energy += t.row(l.energy)[t.at(ring - 1)];
     totals.work += t.row(l.work)[t.at(ring)];
   }
+  totals.energy -= dot(settings_.tip_force, t.mean(l.position, t.cells));
 }
 
 void Hydrostat::draw(Drawing& drawing) const {
   drawing.skins.push_back(skin_of(*tissue_, world_from_model_, settings_.paint.colour()));
 }
 
-// Lanes are made from this model's settings alone, and a gene or a draw may move the scenery.
-std::optional<Objection> Hydrostat::objection_to_lanes(const SceneView& scene) const {
+std::optional<Objection> Hydrostat::objection_to_lanes(const SceneView& /*scene*/) const {
   if (settings_.integrator == Settings::Integrator::rk4) {
     return Objection{.parameter = "integrator", .reason = "lanes have only 'semi_implicit'"};
   }
-  if (scene.bodies().empty()) return {};
-  return Objection{.model = scene.bodies()[0]->info().model,
-                   .reason = "the hydrostat could touch this, and its lanes evolve in empty space"};
+  return {};
 }
 
 std::unique_ptr<ModelLanes> Hydrostat::lanes(const Block& block) const {
   Tissue<float> t(settings_);
-  std::array<const Settings*, lane_count> all{};
+  std::array<Settings, lane_count> all;
+  std::array<Placement, lane_count> placements;
+  const Surroundings in_world(*world_, {});
+  t.frames_apart.emplace();
   for (int lane = 0; lane < t.bodies; ++lane) {
-    const Settings& s = static_cast<const Hydrostat*>(block.models[lane])->settings_;
-    const Placement& placement = block.placements[lane];
+    Settings& s = all[lane] = static_cast<const Hydrostat*>(block.models[lane])->settings_;
+    Pose& pose = (placements[lane] = block.placements[lane]).world_from_model;
+    s.fixed = settings_.fixed;
+    s.rides_on.clear();
     s.check();
-    all[lane] = &s;
-    t.fill(lane, s, inverse(placement.world_from_model.orientation) * block.gravity[lane], block.dt,
+    t.fill(lane, s, inverse(pose.orientation) * block.gravity[lane], block.dt,
            world_->refinement());
-    t.restore(starting_state(s, placement), lane, 1);
+    t.restore(starting_state(s, placements[lane]), lane, 1);
+
+    double height = ground_.empty() ? 0 : -unlimited;
+    for (int bead = 0; bead < s.segments * s.beads && !ground_.empty(); ++bead) {
+      const double outer = (bead % s.beads + 1.0) / s.beads;
+      const Vec3 centre = (1 - outer) * t.mean(t.lattice.position, bead / s.beads, lane) +
+                          outer * t.mean(t.lattice.position, bead / s.beads + 1, lane);
+      height = std::max(
+          height, in_world.rest_height(pose * centre, s.radius((bead + 1.0) / s.beads), ground_));
+    }
+    if (height == -unlimited)
+      throw InvalidParameter("rest_on", "no part of it is above '" + ground_ + "'");
+    pose.position.z += height;
+
+    const Pose own = inverse(world_from_model_) * pose;
+    const std::array parts{own.position, own.orientation * Vec3{1, 0, 0},
+                           own.orientation * Vec3{0, 1, 0}, own.orientation * Vec3{0, 0, 1}};
+    for (int i = 0; i < 12; ++i)
+      (*t.frames_apart)[i / 3][i % 3 * t.bodies + lane] = static_cast<float>(parts[i / 3][i % 3]);
   }
-  return make_lanes(std::move(t), block.placements, all);
+  t.mount = mount_;
+  t.obstacles = surroundings_->near({}, unlimited, 0);
+  return make_lanes(std::move(t), placements, all);
 }
 
 Parameters::Rows Hydrostat::synergies() const {
@@ -366,16 +478,29 @@ std::unique_ptr<Fork> Hydrostat::fork(double period) const {
     return nullptr;
   }
   Tissue<float> t(settings_);
-  const int refinement = world_->refinement();
-  for (int lane = 0; lane < t.bodies; ++lane) {
-    t.fill(lane, settings_, own_gravity(), period / refinement, refinement);
-  }
-  t.restore(tissue_->save());
+  copy_to(t, period / world_->refinement());
   t.surveyed = false;
-  t.mount = mount_;
-  t.obstacles = surroundings_->near({}, reach().radius + 4 * settings_.radius(0), 0);
-  const int frames = t.frames * refinement;
+  const int frames = t.frames * world_->refinement();
   return make_fork(std::move(t), world_from_model_, frames);
+}
+
+void Hydrostat::copy_to(Tissue<float>& t, double dt) const {
+  for (int lane = 0; lane < t.bodies; ++lane)
+    t.fill(lane, settings_, own_gravity(), dt, world_->refinement());
+  t.restore(tissue_->save());
+  t.mount = mount_;
+  set_baths(t, *world_, world_from_model_);
+  t.obstacles = surroundings_->near({}, reach().radius + 4 * settings_.radius(0), 0);
+  std::erase_if(t.obstacles, [](const Obstacle& obstacle) { return obstacle.link->info().moves; });
+}
+
+std::unique_ptr<Futures> Hydrostat::futures(double dt) const {
+  if (!anchors_.empty()) return nullptr;
+  Tissue<float> t(settings_);
+  copy_to(t, dt);
+  return make_lanes(std::move(t), std::vector(lane_count, Placement{world_from_model_}),
+                    std::vector(lane_count, settings_),
+                    [this, dt](Tissue<float>& lanes) { copy_to(lanes, dt); });
 }
 
 }  // namespace wriggle::hydrostat

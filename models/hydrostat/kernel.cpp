@@ -23,7 +23,7 @@ struct Kernel {
     const Cells<T, dimensions> cells(tissue);
     tissue.surveyed ? cells.template tense<true>(tissue.frame)
                     : cells.template tense<false>(tissue.frame);
-    cells.weigh(tissue.frame);
+    cells.weigh(tissue.frame, tissue.baths);
     Contacts<T, dimensions>(tissue).find();
   }
 
@@ -37,14 +37,11 @@ struct Kernel {
     if (tissue.surveyed) Cells<T, dimensions>(tissue).survey();
   }
 
-  static void advance(Tissue<T>& tissue) {
-    begin_frame(tissue);
-    const Cells<T, dimensions> cells(tissue);
-    for (int i = 0; i < tissue.sub_steps; ++i) {
-      find_forces(tissue, i, 1);
-      cells.integrate(tissue.frame, i);
-    }
-    end_frame(tissue);
+  static HWY_NOINLINE void sub_step(Tissue<T>& tissue, int index) {
+    if (index == 0) begin_frame(tissue);
+    find_forces(tissue, index, 1);
+    Cells<T, dimensions>(tissue).integrate(tissue.frame, index);
+    if (index + 1 == tissue.sub_steps) end_frame(tissue);
   }
 };
 
@@ -53,11 +50,12 @@ bool flat(const Tissue<T>& tissue) {
   return tissue.lattice.dimensions == 2;
 }
 
-void advance_one(Tissue<double>& t) {
-  flat(t) ? Kernel<double, 2>::advance(t) : Kernel<double, 3>::advance(t);
+void sub_step_one(Tissue<double>& t, int index) {
+  flat(t) ? Kernel<double, 2>::sub_step(t, index) : Kernel<double, 3>::sub_step(t, index);
 }
 void advance_lanes(Tissue<float>& t) {
-  flat(t) ? Kernel<float, 2>::advance(t) : Kernel<float, 3>::advance(t);
+  for (int i = 0; i < t.sub_steps; ++i)
+    flat(t) ? Kernel<float, 2>::sub_step(t, i) : Kernel<float, 3>::sub_step(t, i);
 }
 void begin_one(Tissue<double>& t) {
   flat(t) ? Kernel<double, 2>::begin_frame(t) : Kernel<double, 3>::begin_frame(t);
@@ -87,14 +85,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace wriggle {
 
-HWY_EXPORT(advance_one);
+HWY_EXPORT(sub_step_one);
 HWY_EXPORT(advance_lanes);
 HWY_EXPORT(begin_one);
 HWY_EXPORT(forces_of_one);
 HWY_EXPORT(end_one);
 HWY_EXPORT(survey_one);
 
-void hydrostat::advance(Tissue<double>& tissue) { HWY_DYNAMIC_DISPATCH(advance_one)(tissue); }
+void hydrostat::sub_step(Tissue<double>& tissue, int index) {
+  HWY_DYNAMIC_DISPATCH(sub_step_one)(tissue, index);
+}
+void hydrostat::advance(Tissue<double>& tissue) {
+  for (int i = 0; i < tissue.sub_steps; ++i) sub_step(tissue, i);
+}
 void hydrostat::advance(Tissue<float>& tissue) { HWY_DYNAMIC_DISPATCH(advance_lanes)(tissue); }
 void hydrostat::begin_frame(Tissue<double>& tissue) { HWY_DYNAMIC_DISPATCH(begin_one)(tissue); }
 void hydrostat::find_forces(Tissue<double>& tissue, double h) {

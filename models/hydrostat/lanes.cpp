@@ -9,27 +9,24 @@
 namespace wriggle::hydrostat {
 namespace {
 
-/// `commands` has one for each muscle of each segment.
 void send(std::span<const Lanes> commands, Tissue<float>& t) {
-  for (int cell = 0; cell < t.cells; ++cell) {
-    for (int m = 0; m < t.lattice.muscles; ++m) {
-      std::ranges::copy(commands[cell * t.lattice.muscles + m],
-                        t.row(t.lattice.command + m) + t.at(cell));
-    }
-  }
+  t.send(commands, [](const Lanes& command, float* to) { std::ranges::copy(command, to); });
 }
 
-class Bodies final : public ModelLanes {
+class Bodies final : public Futures {
  public:
   Bodies(Tissue<float> tissue, std::span<const Placement> placements,
-         std::span<const Settings* const> settings)
-      : t_(std::move(tissue)), commands_(t_.cells * t_.lattice.muscles), shares_(t_.cells + 1) {
+         std::span<const Settings> settings, Restart restart)
+      : t_(std::move(tissue)),
+        restart_(std::move(restart)),
+        commands_(t_.cells * t_.lattice.muscles),
+        shares_(t_.cells + 1) {
     for (int lane = 0; lane < t_.bodies; ++lane) {
       poses_[lane] = placements[lane].world_from_model;
       double mass = 0;
-      for (int ring = 0; ring <= t_.cells; ++ring) mass += settings[lane]->node_mass(ring);
+      for (int ring = 0; ring <= t_.cells; ++ring) mass += settings[lane].node_mass(ring);
       for (int ring = 0; ring <= t_.cells; ++ring) {
-        shares_[ring][lane] = static_cast<float>(settings[lane]->node_mass(ring) / mass);
+        shares_[ring][lane] = static_cast<float>(settings[lane].node_mass(ring) / mass);
       }
       starts_[lane] = centre(lane);
       for (int i = 0; Lanes & command : commands_) {
@@ -38,14 +35,14 @@ class Bodies final : public ModelLanes {
         ++i;
       }
     }
+    commands_.resize(commands_.size() + t_.cells);
   }
+
+  void restart() override { restart_(t_); }
 
   Lanes* channel(std::string_view name) override {
     for (int i = 0; Lanes & command : commands_) {
-      if (name == actuator_name(t_.lattice, i / t_.lattice.muscles, i % t_.lattice.muscles)) {
-        return &command;
-      }
-      ++i;
+      if (name == actuator_name(t_.lattice, t_.cells, i++)) return &command;
     }
     Formula formula = formula_for(name);
     if (!formula) return nullptr;
@@ -91,7 +88,10 @@ class Bodies final : public ModelLanes {
     for (int cell = 0; cell < t_.cells; ++cell) {
       if (name == fmt::format("angle.{}", cell))
         return [this, cell](int lane) { return bend_of(t_, cell, lane); };
+      if (name == fmt::format("touch.{}", cell))
+        return [this, cell](int lane) { return t_.row(t_.lattice.touch)[t_.at(cell, lane)]; };
     }
+    if (restart_ && (name == "advance" || name == "distance")) return {};  // Their start is lost.
     if (name == "advance") {
       return [this](int lane) {
         const Vec3 ahead = poses_[lane].orientation * Vec3{1, 0, 0};
@@ -126,6 +126,7 @@ class Bodies final : public ModelLanes {
   }
 
   Tissue<float> t_;
+  Restart restart_;
   std::vector<Lanes> commands_;
   std::vector<Lanes> shares_;  ///< Of the mass, for each ring.
   std::array<Pose, lane_count> poses_;
@@ -133,9 +134,9 @@ class Bodies final : public ModelLanes {
   std::list<Derived> derived_;
 };
 
-class Futures final : public Fork {
+class Branches final : public Fork {
  public:
-  Futures(Tissue<float> tissue, const Pose& world_from_model, int frames)
+  Branches(Tissue<float> tissue, const Pose& world_from_model, int frames)
       : t_(std::move(tissue)), pose_(world_from_model), frames_(frames) {}
 
   [[nodiscard]] Saved save(std::size_t lane) const override {
@@ -165,17 +166,19 @@ class Futures final : public Fork {
 
 }  // namespace
 
-std::string actuator_name(const Lattice& lattice, int cell, int muscle) {
-  return fmt::format("{}.{}", lattice.names[muscle], cell);
+std::string actuator_name(const Lattice& lattice, int cells, int index) {
+  if (index >= cells * lattice.muscles)
+    return fmt::format("sucker.{}", index - cells * lattice.muscles);
+  return fmt::format("{}.{}", lattice.names[index % lattice.muscles], index / lattice.muscles);
 }
 
-std::unique_ptr<ModelLanes> make_lanes(Tissue<float> tissue, std::span<const Placement> placements,
-                                       std::span<const Settings* const> settings) {
-  return std::make_unique<Bodies>(std::move(tissue), placements, settings);
+std::unique_ptr<Futures> make_lanes(Tissue<float> tissue, std::span<const Placement> placements,
+                                    std::span<const Settings> settings, Restart restart) {
+  return std::make_unique<Bodies>(std::move(tissue), placements, settings, std::move(restart));
 }
 
 std::unique_ptr<Fork> make_fork(Tissue<float> tissue, const Pose& world_from_model, int frames) {
-  return std::make_unique<Futures>(std::move(tissue), world_from_model, frames);
+  return std::make_unique<Branches>(std::move(tissue), world_from_model, frames);
 }
 
 }  // namespace wriggle::hydrostat

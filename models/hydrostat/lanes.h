@@ -8,9 +8,11 @@
 
 namespace wriggle::hydrostat {
 
+using Restart = std::function<void(Tissue<float>&)>;
+
 /// Each has been filled and has taken its posture.
-std::unique_ptr<ModelLanes> make_lanes(Tissue<float> tissue, std::span<const Placement> placements,
-                                       std::span<const Settings* const> settings);
+std::unique_ptr<Futures> make_lanes(Tissue<float> tissue, std::span<const Placement> placements,
+                                    std::span<const Settings> settings, Restart restart = {});
 
 /// Each step of the fork is `frames` of the tissue's.
 std::unique_ptr<Fork> make_fork(Tissue<float> tissue, const Pose& world_from_model, int frames);
@@ -44,7 +46,7 @@ double bend_of(const Tissue<T>& t, int cell, int body = 0) {
   return std::atan2(dot(next, normalized(left_of(cell))), dot(next, normalized(axis_of(cell))));
 }
 
-/// The actuator of one muscle of one segment.
-std::string actuator_name(const Lattice& lattice, int cell, int muscle);
+/// In the order of `Settings::commands_for`.
+std::string actuator_name(const Lattice& lattice, int cells, int index);
 
 }  // namespace wriggle::hydrostat

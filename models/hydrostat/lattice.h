@@ -67,35 +67,44 @@ struct Lattice {
   int muscles = static_cast<int>(names.size());
   int spring_count = static_cast<int>(springs.size());
 
+  /// A face's two diagonals are this far apart among the springs.
+  int faces = dimensions == 2 ? 1 : 4;
+  int first_diagonal = spring_count - 2 * faces;
+
   // State.
   int position = 0;
   int velocity = position + ring * dimensions;
   int activation = velocity + ring * dimensions;
   int work = activation + muscles;
   int worst_error = work + 1;
-  int grip = worst_error + 1;  ///< N; the friction on each bead.
+  int grip = worst_error + 1;  ///< N; the friction of scenery on each bead, then of all else.
 
   // Set in each step.
-  int command = grip + most_beads * dimensions;
-  int rest = command + muscles;
+  int touch = grip + 2 * most_beads * dimensions;  ///< N on the cell, in the last frame.
+  int command = touch + 1;
+  int suction = command + muscles;  ///< From 0 to 1.
+  int rest = suction + 1;
   int pull = rest + spring_count;  ///< m/s², from gravity and water.
   int energy = pull + dimensions;
-  int load = energy + 1;  ///< N; the most that has pressed on each bead in this step.
+  int load = energy + 1;  ///< N·s that have pressed on each grip in this frame.
 
   // Set in each sub-step.
-  int force = load + most_beads;
+  int force = load + 2 * most_beads;
   int far_force = force + ring * dimensions;  ///< From the cell nearer the base.
 
   // Constants.
   int natural = far_force + ring * dimensions;
   int stiffness = natural + spring_count;
   int inverse_volume = stiffness + spring_count;
-  int bulk = inverse_volume + 1;     ///< J; the bulk modulus times the volume.
-  int roundness = bulk + 1;          ///< The cell's radius over its length, at rest.
-  int inverse_mass = roundness + 1;  ///< Of each node of the ring.
+  int bulk = inverse_volume + 1;  ///< J; the bulk modulus times the volume.
+  int roundness = bulk + 1;       ///< The cell's radius over its length, at rest.
+  int twist_scale = roundness + 1;
+  int inverse_mass = twist_scale + 1;  ///< Of each node of the ring.
   int gravity = inverse_mass + 1;
   int crossflow = gravity + dimensions;  ///< 1/m; deceleration for the square of the speed.
-  int drag = crossflow + 1;
+  int radius = crossflow + 1;
+  int inverse_density = radius + 1;
+  int drag = inverse_density + 1;
   int relaxation = drag + 1;
   int contraction = relaxation + 1;
   int muscle_speed = contraction + 1;

@@ -16,6 +16,14 @@ double share_of(Fibre fibre, int dimensions) {
   return fibre == Fibre::longitudinal ? 0.25 : fibre == Fibre::oblique ? 0.08 : 1.0 / 6;
 }
 
+/// The same for a round beam. The lengthwise springs lie on its rim, and have just its stiffness in
+/// bending. That is a part of its stiffness in stretch; those across have the rest, in series with
+/// the bulk modulus, since a cell that lengthens has to narrow.
+double beam_share_of(Fibre fibre, int dimensions, double bulk_share) {
+  if (fibre == Fibre::longitudinal) return 1 / 8.0;
+  return dimensions == 2 ? 1 / (4 / 3.0 - 1 / bulk_share) : 4 / (2 - 1 / bulk_share) / 6;
+}
+
 double along(const std::vector<double>& amounts, double fraction) {
   if (amounts.empty()) return 0;
   const double place = fraction * static_cast<double>(amounts.size() - 1);
@@ -38,10 +46,16 @@ void Settings::declare(Parameters& p) {
         {.limits = {0.05, 2}, .usual = {0.2, 1}});
   p.add("density", density, "Of the tissue.",
         {.unit = "kg/m³", .limits = {1, 1e5}, .usual = {500, 2000}});
-  p.add("stiffness", stiffness, "The modulus of the muscles, along and across.",
-        {.unit = "Pa", .limits = {1, 1e11}, .usual = {1e5, 2e6}});
+  const Quantity pascals{.unit = "Pa", .limits = {1, 1e11}, .usual = {1e5, 2e6}};
+  const bool stiffened =
+      p.add("stiffness", stiffness, "The modulus of the muscles, along and across.", pascals);
+  if (p.add("youngs_modulus", youngs_modulus,
+            "In place of `stiffness`: it is then a round beam of diameter `width`.", pascals) &&
+      stiffened) {
+    throw InvalidParameter("youngs_modulus", "give either this or 'stiffness'");
+  }
   p.add("incompressibility", incompressibility,
-        "The bulk modulus over `stiffness`. By default it is 30 in 2D and 12 in 3D.",
+        "The bulk modulus over that modulus. By default it is 30 in 2D and 12 in 3D.",
         {.limits = {1, 1e4}, .usual = {10, 100}});
   p.add("contraction", contraction,
         "A command of 1 shortens a muscle's rest length by this part, and -1 lengthens it.",
@@ -61,6 +75,11 @@ void Settings::declare(Parameters& p) {
   p.add("self_contact", self_contact, "Whether it can touch itself.");
   p.add("fixed", fixed, "Whether the base stays where it starts.");
   p.reference("rides_on", rides_on, "The rigid body that carries the base.");
+  p.add("tip_force", tip_force, "A steady load on its tip, along its own axes.", {.unit = "N"});
+  p.add("touch", touch, "Whether each segment has a sensor of touch.");
+  p.add("suckers", suckers,
+        "The most that each segment's suckers pull with. Above 0, each is an actuator.",
+        {.unit = "N", .limits = {0, 1e9}, .usual = {0, 10}});
   p.group("posture",
           "How it starts, at rest, as its muscles would hold it in empty space. Each key lists "
           "amounts from the base to the tip.",
@@ -85,9 +104,9 @@ void Settings::check() const {
   }
   if (1 / stable_step() > most_sub_steps) {
     throw InvalidParameter(
-        "stiffness",
+        is_beam() ? "youngs_modulus" : "stiffness",
         fmt::format("cells so stiff and small would need {:.2g} sub-steps a second, and the limit "
-                    "is {:.2g}; lower 'stiffness' or 'segments', or raise 'width'",
+                    "is {:.2g}; lower this or 'segments', or raise 'width'",
                     1 / stable_step(), most_sub_steps));
   }
 }
@@ -116,19 +135,30 @@ double Settings::node_mass(int ring) const {
 
 double Settings::natural_length(int cell, const Spring& spring) const {
   const int n = lattice().ring;
+  if (is_beam() && spring.fibre == Fibre::longitudinal) return segment_length();
+  if (is_beam() && spring.fibre == Fibre::oblique) {
+    return segment_length() * radius(cell + 0.5) * (dimensions == 2 ? 2 : std::numbers::sqrt2);
+  }
   return norm(place(cell + spring.to / n, spring.to % n) -
               place(cell + spring.from / n, spring.from % n));
 }
 
 double Settings::stiffness_of(int cell, const Spring& spring) const {
   const double span = natural_length(cell, spring);
-  return share_of(spring.fibre, dimensions) * stiffness * volume(cell) / (span * span);
+  const double scale = modulus() * volume(cell) / (span * span);
+  if (!is_beam()) return share_of(spring.fibre, dimensions) * scale;
+  if (spring.fibre != Fibre::oblique) {
+    return beam_share_of(spring.fibre, dimensions, bulk_modulus() / modulus()) * scale;
+  }
+  // The shear modulus is a third of Young's. Four faces with a quarter of the section each twist as
+  // the round beam does; a lone face has Timoshenko's share of it.
+  return (dimensions == 2 ? 0.9 : 0.25) / 3 * scale / 4;
 }
 
 // It damps the ringing of single cells, and hardly touches the motion of the whole.
 double Settings::relaxation() const {
   const double least = std::min({segment_length(), 2 * radius(0), 2 * radius(segments)});
-  return 0.15 * least / std::sqrt(stiffness / density);
+  return 0.15 * least / std::sqrt(modulus() / density);
 }
 
 // The fastest mode is the swelling of the thinnest cells, along or across, at their shortest or
@@ -146,7 +176,11 @@ double Settings::stable_step() const {
   const Lattice shape = lattice();
   double held = 0;
   for (const Spring& spring : shape.springs) {
-    if (spring.from == shape.ring || spring.to == shape.ring) held += stiffness_of(cell, spring);
+    if (spring.from != shape.ring && spring.to != shape.ring) continue;
+    const double diagonal =
+        std::pow(segment_length() / (1 - contraction), 2) + across * across / (dimensions - 1);
+    held += stiffness_of(cell, spring) *
+            (is_beam() && spring.fibre == Fibre::oblique ? 2 * diagonal : 1);
   }
   const double springs = held * 2 * shape.ring / (density * volume(cell));
   const double squared = springs + swelling * bulk_modulus() / density;
@@ -173,6 +207,7 @@ std::vector<double> Settings::commands_for(const Posture& wanted) const {
     }
   }
   for (double& command : commands) command = std::clamp(command, -1.0, 1.0);
+  if (suckers > 0) commands.resize(commands.size() + segments);
   return commands;
 }
 

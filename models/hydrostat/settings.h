@@ -30,6 +30,7 @@ struct Settings {
   double taper = 1;
   double density = 1000;
   double stiffness = 8e5;
+  double youngs_modulus = automatic;
   double incompressibility = automatic;
   double contraction = 0.3;
   double muscle_speed = 8;
@@ -40,6 +41,9 @@ struct Settings {
   bool self_contact = true;
   bool fixed = true;
   std::string rides_on;
+  Vec3 tip_force;
+  bool touch = false;
+  double suckers = 0;
   Posture posture;
   Integrator integrator = Integrator::semi_implicit;
   double tolerance = 1e-7;
@@ -53,8 +57,11 @@ struct Settings {
   [[nodiscard]] Lattice lattice() const { return {dimensions}; }
   [[nodiscard]] bool anchored() const { return fixed && rides_on.empty(); }
   [[nodiscard]] double segment_length() const { return length / segments; }
+  /// Whether it is a round beam, whose diagonals resist shear alone.
+  [[nodiscard]] bool is_beam() const { return !std::isnan(youngs_modulus); }
+  [[nodiscard]] double modulus() const { return given_or(youngs_modulus, stiffness); }
   [[nodiscard]] double bulk_modulus() const {
-    return stiffness * given_or(incompressibility, dimensions == 2 ? 30 : 12);
+    return modulus() * given_or(incompressibility, dimensions == 2 ? 30 : 12);
   }
 
   /// m, at rest, so many rings from the base.
@@ -67,7 +74,8 @@ struct Settings {
   [[nodiscard]] double volume(int cell) const;
   [[nodiscard]] double node_mass(int ring) const;  ///< kg
 
-  /// N/m
+  /// N/m and m. A beam's pair of diagonals stores half the first times the square of half the
+  /// difference of their squares, and the second is half of that difference at a shear of 1.
   [[nodiscard]] double stiffness_of(int cell, const Spring& spring) const;
   [[nodiscard]] double natural_length(int cell, const Spring& spring) const;
 
@@ -77,7 +85,7 @@ struct Settings {
   /// s; the longest sub-step that is stable however the muscles deform the cells.
   [[nodiscard]] double stable_step() const;
 
-  /// A command for each muscle of each segment.
+  /// A command for each muscle of each segment, then one for each sucker.
   [[nodiscard]] std::vector<double> commands_for(const Posture& wanted) const;
 };
 

@@ -35,6 +35,7 @@ Tissue<T>::Tissue(const Settings& settings)
     : lattice(settings.lattice()),
       cells(settings.segments),
       beads(settings.beads),
+      beam(settings.is_beam()),
       anchored(settings.anchored()),
       self_contact(settings.self_contact),
       pitch(bodies > 1 ? at(cells + 1) : (at(cells) + 16) / 8 * 8),
@@ -74,6 +75,8 @@ void Tissue<T>::fill(int body, const Settings& s, const Vec3& gravity, double dt
       set_vector(l.position, ring, node, body, s.place(ring, node));
     }
     set(l.inverse_mass, ring, ring == 0 && anchored ? 0 : 1 / s.node_mass(ring));
+    set(l.radius, ring, s.radius(ring));
+    set(l.inverse_density, ring, ring == 0 && anchored ? 0 : 1 / s.density);
     // A cylinder's drag coefficient is about 1.
     set(l.crossflow, ring, s.water / (s.density * pi * s.radius(ring)));
   }
@@ -83,6 +86,7 @@ void Tissue<T>::fill(int body, const Settings& s, const Vec3& gravity, double dt
       set(l.stiffness + i, cell, s.stiffness_of(cell, l.springs[i]));
     }
     set(l.roundness, cell, s.radius(cell + 0.75) / s.segment_length());
+    set(l.twist_scale, cell, 1 / (6 * std::pow(8 * s.radius(cell) * s.radius(cell + 1), 2)));
     set(l.inverse_volume, cell, 1 / enclosed(s, cell));
     set(l.bulk, cell, s.bulk_modulus() * s.volume(cell));
     for (int k = 0; k < beads; ++k) set(l.partner + k, cell, partner_of(s, cell * beads + k));
@@ -93,8 +97,10 @@ void Tissue<T>::fill(int body, const Settings& s, const Vec3& gravity, double dt
     set(l.stiffness + i, -1, s.stiffness_of(0, l.springs[i]) / 2);
   }
   for (int ring = anchored ? 1 : 0; ring <= cells; ++ring) {
-    set_vector(l.gravity, ring, 0, body, (1 - s.water / s.density) * gravity);
+    const Vec3 load = ring == cells ? s.tip_force / (l.ring * s.node_mass(ring)) : Vec3{};
+    set_vector(l.gravity, ring, 0, body, (1 - s.water / s.density) * gravity + load);
   }
+  suckers[body] = static_cast<T>(s.suckers / beads);
 }
 
 template <class T>
@@ -106,7 +112,7 @@ Vec3 Tissue<T>::mean(int first, int ring, int body) const {
 
 template <class T>
 std::vector<double> Tissue<T>::save(int body) const {
-  const int rows = lattice.grip + beads * lattice.dimensions;
+  const int rows = lattice.grip + 2 * beads * lattice.dimensions;
   std::vector<double> saved;
   saved.reserve(rows * (cells + 1));
   for (int index = 0; index < rows; ++index) {
@@ -117,6 +123,7 @@ std::vector<double> Tissue<T>::save(int body) const {
 
 template <class T>
 void Tissue<T>::restore(const std::vector<double>& saved, int body, int count) {
+  gripping = true;
   for (int i = 0; const double value : saved) {
     std::fill_n(row(i / (cells + 1)) + at(i % (cells + 1), body), count, static_cast<T>(value));
     ++i;

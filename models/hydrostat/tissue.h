@@ -5,14 +5,18 @@
 
 #include <wriggle/lanes.h>
 
+#include <optional>
 #include <type_traits>
 #include <vector>
 
 #include "models/hydrostat/settings.h"
-#include "models/soft/carrier.h"
-#include "models/soft/surroundings.h"
+#include "physics/soft/carrier.h"
+#include "physics/soft/surroundings.h"
 
 namespace wriggle::hydrostat {
+
+/// `ContactLaw`'s `deepest`, as a part of a bead's radius. That is more than muscles can press.
+inline constexpr double deepest_share = 0.12;
 
 /// For `double` and `float`.
 template <class T>
@@ -42,10 +46,10 @@ struct Tissue {
   /// `normal · (a − b) − offset`.
   struct Touch {
     End a, b;
-    int bead;
+    int grip;  ///< Among the cell's.
     int carrier;
     Packs<3> normal;
-    Packs<1> offset, stiffness, damping, friction, deepest;
+    Packs<1> offset, stiffness, damping, friction, deepest, adhesion;
   };
 
   /// Holds a node of the base to a point of a carrier.
@@ -53,6 +57,15 @@ struct Tissue {
     int node;
     Vec3 anchor;
   };
+
+  /// Fluid where `up · place` is below `level`.
+  struct Bath : World::Fluid {
+    Vec3 up;
+    Vec3 gravity;
+  };
+
+  /// Where a body's frame is in that of the obstacles: its origin and its three axes.
+  using Frames = std::array<Packs<3>, 4>;
 
   /// The settings give the structure alone: `fill` each body next.
   explicit Tissue(const Settings& settings);
@@ -75,13 +88,30 @@ struct Tissue {
   /// The mean of such a vector over a ring.
   [[nodiscard]] Vec3 mean(int first, int ring, int body = 0) const;
 
+  /// Takes what `Settings::commands_for` gives. `put` stores one at a place in a row.
+  template <class Command, class Put>
+  void send(std::span<const Command> commands, const Put& put) {
+    const int muscles = lattice.muscles;
+    for (int cell = 0; cell < cells; ++cell) {
+      for (int m = 0; m < muscles; ++m)
+        put(commands[cell * muscles + m], row(lattice.command + m) + at(cell));
+      if (std::ssize(commands) > cells * muscles)
+        put(commands[cells * muscles + cell], row(lattice.suction) + at(cell));
+    }
+  }
+
+  /// Its rows of state, ring by ring. The first `released_size` numbers are what version 1 had.
   [[nodiscard]] std::vector<double> save(int body = 0) const;
+  [[nodiscard]] int released_size() const {
+    return (lattice.grip + beads * lattice.dimensions) * (cells + 1);
+  }
   /// For `count` bodies from `body` on.
   void restore(const std::vector<double>& saved, int body = 0, int count = bodies);
 
   Lattice lattice;
   int cells;
   int beads;  ///< In each cell.
+  bool beam;
   bool anchored;
   bool self_contact;
   bool surveyed = true;  ///< Whether work, energy and the error in volume are kept.
@@ -94,21 +124,29 @@ struct Tissue {
     T values[64 / sizeof(T)];
   };
   std::vector<Line> numbers;
+  Packs<1> suckers{};                  ///< N for each bead.
+  std::optional<Frames> frames_apart;  ///< Only if the bodies' frames differ.
 
   // Given for each frame.
   std::vector<Obstacle> obstacles;
-  std::vector<Carrier> carriers;
+  std::vector<Bath> baths;
+  std::vector<CarrierView> carriers;
+  double clock = 0;             ///< s into the world's step.
   std::vector<Tie> ties;        ///< To the first carrier.
   const Link* mount = nullptr;  ///< What the base may overlap.
 
   // Found in each frame.
   std::vector<Bead> chain;
   std::vector<Touch> touches;
-  Vec3 impulse;            ///< N·s from outside; for one body only.
+  bool gripping = true;    ///< False if the rows of grip and touch are known to be empty.
+  Vec3 impulse;            ///< N·s from scenery and fluids; for one body only.
   double penetration = 0;  ///< m; for one body only.
 };
 
 // The kernel, with the widest SIMD that the CPU has.
+
+/// The sub-steps of a frame, one at a time. The first begins the frame, and the last ends it.
+void sub_step(Tissue<double>& tissue, int index);
 
 /// One frame, toward the commands in the tissue's rows.
 void advance(Tissue<double>& tissue);

@@ -7,8 +7,8 @@
 
 #include "models/muscle/cloth_kernel.h"
 #include "models/muscle/sack.h"
-#include "models/soft/soft_body.h"
-#include "physics/bullet/soft_law.h"
+#include "physics/soft/bullet_nodes.h"
+#include "physics/soft/system.h"
 
 namespace wriggle::muscle {
 namespace {
@@ -19,25 +19,20 @@ constexpr double most_sub_steps = 2e6;
 /// A contact's angular frequency times the longest stable sub-step.
 constexpr double contact_share = 0.5;
 
-/// s, in which the pressure follows its command. Without it the cloth would ring with each tick.
-constexpr double filling_time = 0.03;
-
 /// The nodes keep half a step behind the links, as leapfrog's velocities do: each step takes the
 /// poles from the middle of the last to the middle of the next. The mean force is then that of the
 /// links' present places, which neither feeds nor damps their motion.
-class Cloth final : public SoftMuscle {
+class Cloth final : public SoftMuscle, private Deformable {
  public:
   Cloth(World& world, const Settings& settings, const Attachment& from, const Attachment& to,
         const Command& command)
       : SoftMuscle(world, settings, from, to, command), f_(settings.rings - 2, settings.around) {
     const Vec3 origin = from.place();
-    const std::vector<Vec3> nodes =
-        spindle({}, to.place() - origin, settings.radius, settings.rings, settings.around);
+    const std::vector<Vec3> nodes = sack({}, to.place() - origin, settings);
     f_.poles = {nodes.front(), nodes.back()};
     f_.node_mass = static_cast<float>(settings.mass / (f_.rings * f_.around));
     f_.damping = static_cast<float>(settings.cloth_damping);
-    // Waves along the fibres are faster than any step, and would beat with it if left to ring.
-    f_.axial_damping = static_cast<float>(1.5 * std::sqrt(settings.along / settings.mass));
+    f_.axial_damping = static_cast<float>(axial_damping_of(settings));
     for (int i = 0; i < f_.rings * f_.around; ++i) {
       const double share = (i / f_.around + 1.0) / (f_.rings + 1);  // NOLINT(*-integer-division)
       f_.set(f_.places, i / f_.around, i % f_.around, nodes[i + 1]);
@@ -48,7 +43,29 @@ class Cloth final : public SoftMuscle {
 
     std::vector<double> masses(nodes.size(), f_.node_mass);
     masses.front() = masses.back() = 0;
-    soft_body_.emplace(world, outline(), masses, fibres(settings.rings, settings.around));
+    nodes_.emplace(world, outline(), masses, fibres(settings.rings, settings.around));
+
+    const std::vector<std::array<int, 3>> triangles =
+        closed_skin(nodes, f_.around, {}).mesh.triangles;
+    for (const auto& [a, b, c] : triangles) volume_ += dot(nodes[a], cross(nodes[b], nodes[c])) / 6;
+    const int count = f_.rings * f_.around;
+    skin = {.inverse_masses = std::vector<double>(count, 1 / f_.node_mass),
+            .friction = settings.friction,
+            .deepest = settings.radius / 5,
+            .meets_links = settings.collide};
+    if (settings.collide) {
+      skin.beads = beads_at_nodes(count, 0);
+      for (const auto& [a, b, c] : triangles) {
+        if (std::min({a, b, c}) > 0 && std::max({a, b, c}) <= count)
+          skin.triangles.push_back({a - 1, b - 1, c - 1});
+      }
+    }
+    SoftSystem::of(world).add(*this);
+  }
+
+  void add_to(Ledger& ledger) const override {
+    add(ledger_, ledger);
+    add(booked, ledger);
   }
 
   void state(State& state, const std::string& name) override {
@@ -66,7 +83,7 @@ class Cloth final : public SoftMuscle {
     state.add(name + "last_pole", f_.poles[1]);
     state.add(name + "first_pole", f_.poles[0]);
     state.add(name + "pressure", pressure_);
-    state.add(name + "volume", f_.volume);
+    state.add(name + "volume", volume_);
     state.add(name + "steadying", steadying_);
     state.add(name + "step", f_.dt);
     if (!state.loading()) return;
@@ -105,18 +122,17 @@ class Cloth final : public SoftMuscle {
     };
     each_node([&](int ring, int node) {
       const Vec3 x = f_.get(f_.places, ring, node);
-      const Fabric::Ring& own = f_.make[ring];
-      add(x - (ring > 0 ? f_.get(f_.places, ring - 1, node) : f_.poles[0]), own.along_rest,
-          own.along_stiffness);
-      add(x - f_.get(f_.places, ring, (node + 1) % f_.around), own.hoop_rest, own.hoop_stiffness);
+      const Vec3 rests = f_.get(f_.rests, ring, node);
+      add(x - (ring > 0 ? f_.get(f_.places, ring - 1, node) : f_.poles[0]), rests.x,
+          f_.along_stiffness);
+      add(x - f_.get(f_.places, ring, (node + 1) % f_.around), rests.z, f_.hoop_stiffness);
       if (ring + 1 < f_.rings) return;
-      add(x - f_.poles[1], f_.make.back().along_rest, f_.make.back().along_stiffness);
+      add(x - f_.poles[1], f_.get(f_.rests, ring + 1, node).x, f_.along_stiffness);
     });
     return twice / 2;
   }
 
-  [[nodiscard]] double volume() const override { return f_.volume; }
-  [[nodiscard]] double pressure() const override { return pressure_; }
+  [[nodiscard]] double volume() const override { return volume_; }
 
   void draw(Drawing& drawing) const override {
     drawing.skins.push_back(closed_skin(outline(), f_.around, colour()));
@@ -144,25 +160,31 @@ class Cloth final : public SoftMuscle {
   /// Sets the fibres' lengths and stiffnesses, and from those the sub-step.
   void weave(const std::vector<Vec3>& nodes) {
     const Settings& s = settings_;
-    const int last = static_cast<int>(nodes.size()) - 1;
     const double pitch = natural_ / (f_.rings + 1);
-    const double along = s.along * (f_.rings + 1) / f_.around;
-    const double hoop = s.hoop * pitch / (2 * s.radius * std::sin(pi / f_.around));
+    const auto [along, hoop] = weave_of(s, natural_);
+    f_.along_stiffness = static_cast<float>(along);
+    f_.hoop_stiffness = static_cast<float>(hoop);
+    f_.half_tangent = std::tan(pi / f_.around);
+    f_.rounding = 0.3 * pitch * f_.around / pi;
+    const auto at = [&](int ring, int node) {
+      if (ring < 0 || ring == f_.rings) return ring < 0 ? nodes.front() : nodes.back();
+      return nodes[1 + ring * f_.around + (node + f_.around) % f_.around];
+    };
     for (int ring = 0; ring <= f_.rings; ++ring) {
-      const int i = std::min(1 + ring * f_.around, last);
-      const double chord = i < last ? norm(nodes[i + 1] - nodes[i]) : 1;
-      f_.make.push_back(
-          {static_cast<float>(norm(nodes[i] - nodes[ring > 0 ? 1 + (ring - 1) * f_.around : 0])),
-           static_cast<float>(along), static_cast<float>(chord), static_cast<float>(hoop)});
+      for (int node = 0; node < f_.around; ++node) {
+        const Vec3 x = at(ring, node);
+        f_.set(f_.rests, ring, node,
+               {norm(x - at(ring - 1, node)), norm(x - at(ring, node - 1)),
+                norm(x - at(ring, node + 1))});
+      }
     }
 
     // Fibres along and round are at right angles, but each stiffens the other's way when it is
     // taut, and so does the pressure.
     const double taut = s.pressure.max * s.reference_pressure * pitch;
-    const double stiffness = std::max(along, hoop) + std::min(along, hoop) / 3 + taut;
+    const double round = hoop + s.pressure.max * s.reference_pressure * f_.rounding;
+    const double stiffness = std::max(along, round) + std::min(along, round) / 3 + taut;
     stable_step_ = (s.collide ? 0.8 : 0.9) * std::sqrt(f_.node_mass / stiffness);
-    f_.contact_stiffness =
-        static_cast<float>(f_.node_mass * std::pow(contact_share / stable_step_, 2));
     if (1 / stable_step_ > most_sub_steps) {
       throw InvalidParameter(
           "muscle.mass",
@@ -172,59 +194,64 @@ class Cloth final : public SoftMuscle {
     }
   }
 
-  void pull(double dt) override {
-    step_soft_body(world_, [this, dt] { advance_fabric(dt); });
+  [[nodiscard]] Vec3 place(int node) const override {
+    return origin() + f_.get(f_.places, node / f_.around, node % f_.around);
+  }
+  [[nodiscard]] Vec3 velocity(int node) const override {
+    return f_.get(f_.velocities, node / f_.around, node % f_.around);
+  }
+  void kick(int node, const Vec3& impulse) override {
+    f_.set(f_.velocities, node / f_.around, node % f_.around,
+           velocity(node) + impulse / f_.node_mass);
   }
 
-  void advance_fabric(double dt) {
+  Pace begin(double dt) override {
     const Vec3 a = from_.place();
     const Vec3 b = to_.place();
-    const Vec3 a_velocity = from_.link->velocity_at(a);
-    const Vec3 b_velocity = to_.link->velocity_at(b);
-    f_.shift = started_ ? origin_ - a : Vec3{};
-    f_.poles = {f_.poles[0] + f_.shift, f_.poles[1] + f_.shift};
-    f_.goals = {dt / 2 * a_velocity, b - a + dt / 2 * b_velocity};
+    const Vec3 shift = std::exchange(started_, true) ? origin_ - a : Vec3{};
+    f_.poles = {f_.poles[0] + shift, f_.poles[1] + shift};
+    f_.goals = {dt / 2 * from_.link->velocity_at(a), b - a + dt / 2 * to_.link->velocity_at(b)};
+    f_.axis = normalized(f_.goals[1] - f_.goals[0]);
     origin_ = a;
-
-    // It starts empty, and fills through a valve.
-    const Range& range = settings_.pressure;
-    const double sought =
-        std::lerp(range.min, range.max, activation_) * settings_.reference_pressure;
-    f_.pressures[0] = pressure_;
-    f_.pressures[1] = pressure_ = sought + (pressure_ - sought) * std::exp(-dt / filling_time);
+    f_.pressures = {fill(dt), pressure_};
     f_.gravity = world_.gravity();
     f_.dt = dt;
     f_.sub_steps = static_cast<int>(std::ceil(dt * world_.refinement() / stable_step_));
-    if (settings_.collide) gather_obstacles(dt);
+    std::fill_n(f_.sums, 6 * f_.pitch, 0.F);
     int index = 0;
     each_node([&](int ring, int node) {
-      const std::optional<SoftBody::Disturbance> found = soft_body_->take_disturbance(++index, dt);
-      if (!found) return;
-      f_.set(f_.places, ring, node, f_.get(f_.places, ring, node) + found->shift);
-      f_.set(f_.velocities, ring, node, f_.get(f_.velocities, ring, node) + found->kick);
+      const std::optional<BulletNodes::Disturbance> found = nodes_->take_disturbance(++index, dt);
+      f_.set(f_.places, ring, node,
+             f_.get(f_.places, ring, node) + shift + (found ? found->shift : Vec3{}));
+      if (found) f_.set(f_.velocities, ring, node, f_.get(f_.velocities, ring, node) + found->kick);
     });
-    const double volume_before = f_.volume;
-    advance(f_);
-    if (!(f_.volume < 1e3 * std::pow(natural_ + settings_.radius, 3))) {
+    return {f_.sub_steps, contact_share / stable_step_};
+  }
+
+  void sub_step(int index) override { muscle::sub_step(f_, index); }
+
+  void finish(double dt) override {
+    std::array<Vec3, 2> impulses;
+    const double volume_before = std::exchange(volume_, 0);
+    for (int node = 0; node < f_.around; ++node) {
+      for (int end = 0; end < 2; ++end)
+        impulses[end] += dt / f_.sub_steps * f_.get(f_.sums, end, node);
+      volume_ += f_.get(f_.sums, 2, node).x / 18;
+    }
+    if (!(volume_ < 1e3 * std::pow(natural_ + settings_.radius, 3))) {
       throw std::runtime_error("a cloth muscle burst. Lower its pressure, or raise world.rate");
     }
-    if (started_)
-      work_ += std::max(0.0, (f_.pressures[0] + pressure_) / 2 * (f_.volume - volume_before));
-    started_ = true;
+    work_ += std::max(0.0, (f_.pressures[0] + pressure_) / 2 * (volume_ - volume_before));
     f_.poles = f_.goals;
 
-    push(from_, f_.impulses[0], dt);
-    push(to_, f_.impulses[1], dt);
-    for (Carrier& carrier : f_.carriers) {
-      carrier.finish(dt);
-      ledger_.supplied += carrier.supplied();
-    }
-    *ledger_.impulse +=
-        f_.node_mass * f_.rings * f_.around * dt * f_.gravity + std::exchange(f_.from_scenery, {});
-    ledger_.penetration = f_.penetration;
+    push(from_, impulses[0], dt);
+    push(to_, impulses[1], dt);
+    *ledger_.impulse += f_.node_mass * f_.rings * f_.around * dt * f_.gravity;
+    const Vec3 a = from_.place();
+    const Vec3 b = to_.place();
     const Vec3 direction = normalized(b - a);
-    tension_ = dot(f_.impulses[0] - f_.impulses[1], direction) / (2 * dt);
-    steady(a, b, dot(a_velocity - b_velocity, direction), dt);
+    tension_ = dot(impulses[0] - impulses[1], direction) / (2 * dt);
+    steady(a, b, dot(from_.velocity() - to_.velocity(), direction), dt);
     store_nodes();
   }
 
@@ -245,32 +272,25 @@ class Cloth final : public SoftMuscle {
                    .result = &steadying_});
   }
 
-  void gather_obstacles(double dt) {
-    const Pose world_from_muscle{origin_};
-    f_.obstacles = Surroundings(world_, world_from_muscle)
-                       .near((f_.poles[0] + f_.poles[1]) / 2, natural_ / 2 + settings_.radius, dt);
-    f_.carriers = carriers_for(f_.obstacles, world_from_muscle);
-  }
-
   void store_nodes() {
     const Vec3 start = origin();
     int index = 0;
-    soft_body_->move(index++, start + f_.poles[0], from_.velocity());
+    nodes_->move(index++, start + f_.poles[0], from_.velocity());
     each_node([&](int ring, int node) {
-      soft_body_->move(index++, start + f_.get(f_.places, ring, node),
-                       f_.get(f_.velocities, ring, node));
+      nodes_->move(index++, start + f_.get(f_.places, ring, node),
+                   f_.get(f_.velocities, ring, node));
     });
-    soft_body_->move(index, start + f_.poles[1], to_.velocity());
+    nodes_->move(index, start + f_.poles[1], to_.velocity());
   }
 
   Fabric f_;
-  std::optional<SoftBody> soft_body_;
+  std::optional<BulletNodes> nodes_;
   double stable_step_ = 0;
 
   // State, besides the fabric's.
   bool started_ = false;
   Vec3 origin_;
-  double pressure_ = 0;
+  double volume_ = 0;
   double steadying_ = 0;
 };
 

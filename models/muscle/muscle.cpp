@@ -1,10 +1,13 @@
 #include "models/muscle/muscle.h"
 
 #include <wriggle/bullet.h>
+#include <wriggle/soft.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "models/muscle/cloth.h"
+#include "models/muscle/reduced_cloth.h"
 #include "models/muscle/rod.h"
 #include "models/muscle/stock_cloth.h"
 
@@ -30,6 +33,12 @@ void Settings::declare(Parameters& p) {
     p.add("around", around, "`cloth`: nodes round each ring.", {.limits = {4, 256}});
     p.add("radius", radius, "`cloth`: R of the profile R · sin x, before it is inflated.",
           {.unit = "m", .limits = {1e-4, 100}, .usual = {0.01, 0.04}});
+    p.add("profile", profile,
+          "`cloth`: in place of sin x, its rings' radii from the first to the last, as parts of R.",
+          {.limits = {0.02, 10}, .usual = {0.3, 1.3}});
+    p.file("file", file,
+           "`cloth`: in place of a profile, a mesh round its own z axis. It is stretched from end "
+           "to end, and to the radius R.");
     p.add("mass", mass, "`cloth`: of the skin and what it holds.",
           {.unit = "kg", .limits = {1e-6, 1e6}, .usual = {0.02, 0.3}});
     p.add("reference_pressure", reference_pressure, "`cloth`: above the surroundings'.",
@@ -44,6 +53,7 @@ void Settings::declare(Parameters& p) {
     p.add("cloth_damping", cloth_damping, "`cloth`: slows its nodes against its ends.",
           {.unit = "1/s", .limits = {0, 1e4}, .usual = {50, 1000}});
     p.add("collide", collide, "`cloth`: whether it presses on limbs and other bodies.");
+    p.add("friction", friction, "`cloth`: where it presses.", {.limits = {0, 10}, .usual = {0, 1}});
     p.add("iterations", iterations, "`stock_cloth`: of Bullet's solver.", {.limits = {1, 10000}});
   });
 }
@@ -54,6 +64,8 @@ std::unique_ptr<Muscle> Muscle::make(World& world, const Settings& settings, con
                                      const Attachment& to, const Command& command) {
   switch (settings.type) {
     case Settings::Type::cloth:
+      if (stands_for_lanes(world) && !settings.collide && settings.file.empty())
+        return make_reduced_cloth(world, settings, from, to, command);
       return make_cloth(world, settings, from, to, command);
     case Settings::Type::stock_cloth:
       return make_stock_cloth(world, settings, from, to, command);
@@ -64,9 +76,7 @@ std::unique_ptr<Muscle> Muscle::make(World& world, const Settings& settings, con
 
 SoftMuscle::SoftMuscle(World& world, const Settings& settings, const Attachment& from,
                        const Attachment& to, const Command& command)
-    : Muscle(settings, from, to, command), world_(world), activation_(command.value()) {
-  ledger_.thickness = 2 * settings.radius;
-}
+    : Muscle(settings, from, to, command), world_(world), activation_(command.value()) {}
 
 void SoftMuscle::act(double period) {
   rate_ = std::clamp((command_.value() - activation_) / period, -settings_.speed, settings_.speed);
@@ -92,12 +102,23 @@ void SoftMuscle::state(State& state, const std::string& name) {
   state.add(name + "work", work_);
 }
 
-void SoftMuscle::add_to(Ledger& ledger) const {
-  ledger.impulse = ledger.impulse.value_or(Vec3{}) + *ledger_.impulse;
-  ledger.supplied += ledger_.supplied;
-  ledger.thickness = ledger_.thickness;
-  ledger.penetration = std::max(ledger.penetration, ledger_.penetration);
-  ledger.gap = std::max(ledger.gap, ledger_.gap);
+double SoftMuscle::sought_pressure() const {
+  return std::lerp(settings_.pressure.min, settings_.pressure.max, activation_) *
+         settings_.reference_pressure;
+}
+
+double SoftMuscle::fill(double dt) {
+  constexpr double filling_time = 0.03;  // s; without it the cloth would ring with each tick.
+  const double sought = sought_pressure();
+  return std::exchange(pressure_, sought + (pressure_ - sought) * std::exp(-dt / filling_time));
+}
+
+void SoftMuscle::add(const Ledger& own, Ledger& to) const {
+  to.impulse = to.impulse.value_or(Vec3{}) + *own.impulse;
+  to.supplied += own.supplied;
+  to.thickness = 2 * settings_.radius;
+  to.penetration = std::max(to.penetration, own.penetration);
+  to.gap = std::max(to.gap, own.gap);
 }
 
 Colour Muscle::colour_at(double activation) {

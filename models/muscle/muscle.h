@@ -4,6 +4,8 @@
 #include <wriggle/world.h>
 
 #include <memory>
+#include <string>
+#include <vector>
 
 namespace wriggle::muscle {
 
@@ -23,6 +25,8 @@ struct Settings {
   int rings = 6;
   int around = 32;
   double radius = 0.024;
+  std::vector<double> profile;
+  std::string file;
   double mass = 0.06;
   double reference_pressure = 8000;
   Range pressure{1, 2.5};
@@ -30,6 +34,7 @@ struct Settings {
   double hoop = 1200;
   double cloth_damping = 600;
   bool collide = false;
+  double friction = 0.5;
   int iterations = 50;
 
   /// The group `muscle`.
@@ -109,19 +114,25 @@ class SoftMuscle : public Muscle {
   void act(double period) final;
   void step(double dt) final;
   void account(Totals& totals) const override { totals.work += work_; }
-  void add_to(Ledger& ledger) const final;
+  void add_to(Ledger& ledger) const override { add(ledger_, ledger); }
   void state(State& state, const std::string& name) override;
   [[nodiscard]] double tension() const final { return tension_; }
+  [[nodiscard]] double pressure() const override { return pressure_; }
 
  protected:
   SoftMuscle(World& world, const Settings& settings, const Attachment& from, const Attachment& to,
              const Command& command);
 
-  virtual void pull(double dt) = 0;
+  virtual void pull(double /*dt*/) {}
+
+  [[nodiscard]] double sought_pressure() const;
+  /// It starts empty, and fills through a valve. Returns the pressure before.
+  double fill(double dt);
 
   /// Gives an end's link an impulse, and books what that takes from outside.
   void push(const Attachment& end, const Vec3& impulse, double dt);
 
+  void add(const Ledger& own, Ledger& to) const;
   [[nodiscard]] Colour colour() const { return colour_at(activation_); }
 
   World& world_;
@@ -129,6 +140,7 @@ class SoftMuscle : public Muscle {
 
   double rate_ = 0;  ///< 1/s, of the activation; set anew by each `act`.
   double activation_;
+  double pressure_ = 0;
   double tension_ = 0;
   double work_ = 0;
 };

@@ -41,11 +41,13 @@ class Rod final : public Muscle {
   }
 
   void draw(Drawing& drawing) const override {
-    const double radius = natural_ * (hard() ? 0.025 : 0.05);
     const double activation =
         stroke_ > 0 ? neutral_ + (natural_ - tendon_.rest_length) / stroke_ : command_.value();
-    drawing.skins.push_back(closed_skin(spindle(from_.place(), to_.place(), radius, 12, 12), 12,
-                                        colour_at(activation)));
+    Settings shape;
+    shape.rings = shape.around = 12;
+    shape.radius = natural_ * (hard() ? 0.025 : 0.05);
+    drawing.skins.push_back(
+        closed_skin(sack(from_.place(), to_.place(), shape), shape.around, colour_at(activation)));
   }
 
  private:

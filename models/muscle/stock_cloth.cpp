@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "models/muscle/sack.h"
-#include "models/soft/soft_body.h"
+#include "physics/soft/bullet_nodes.h"
 
 namespace wriggle::muscle {
 namespace {
@@ -18,12 +18,12 @@ class StockCloth final : public SoftMuscle {
   StockCloth(World& world, const Settings& s, const Attachment& from, const Attachment& to,
              const Command& command)
       : SoftMuscle(world, s, from, to, command) {
-    const std::vector<Vec3> nodes = spindle(from.place(), to.place(), s.radius, s.rings, s.around);
+    const std::vector<Vec3> nodes = sack(from.place(), to.place(), s);
     std::vector<double> masses(nodes.size(), s.mass / 2 / static_cast<double>(nodes.size() - 2));
     masses.front() = masses.back() = s.mass / 4;
-    soft_body_.emplace(world, nodes, masses, fibres(s.rings, s.around));
+    nodes_.emplace(world, nodes, masses, fibres(s.rings, s.around));
 
-    btSoftBody& body = soft_body_->body();
+    btSoftBody& body = nodes_->body();
     btSoftBody::Material* stretchy = body.appendMaterial();
     stretchy->m_kLST = 0.3;
     for (int i = (s.rings - 1) * s.around; i < body.m_links.size(); ++i) {
@@ -42,7 +42,7 @@ class StockCloth final : public SoftMuscle {
 
   void state(State& state, const std::string& name) override {
     SoftMuscle::state(state, name);
-    btSoftBody& body = soft_body_->body();
+    btSoftBody& body = nodes_->body();
     std::vector<double> saved;
     for (int i = 0; i < body.m_nodes.size(); ++i) {
       for (const btVector3& v : {body.m_nodes[i].m_x, body.m_nodes[i].m_v, body.m_nodes[i].m_n}) {
@@ -61,7 +61,7 @@ class StockCloth final : public SoftMuscle {
 
   void account(Totals& totals) const override {
     SoftMuscle::account(totals);
-    const btSoftBody& body = soft_body_->body();
+    const btSoftBody& body = nodes_->body();
     for (int i = 0; i < body.m_nodes.size(); ++i) {
       const double mass = body.getMass(i);
       const Vec3 place = from_bullet(body.m_nodes[i].m_x);
@@ -74,14 +74,11 @@ class StockCloth final : public SoftMuscle {
     }
   }
 
-  [[nodiscard]] double volume() const override { return std::abs(soft_body_->body().getVolume()); }
-  [[nodiscard]] double pressure() const override {
-    return std::lerp(settings_.pressure.min, settings_.pressure.max, activation_) *
-           settings_.reference_pressure;
-  }
+  [[nodiscard]] double volume() const override { return std::abs(nodes_->body().getVolume()); }
+  [[nodiscard]] double pressure() const override { return sought_pressure(); }
 
   void draw(Drawing& drawing) const override {
-    const btSoftBody& body = soft_body_->body();
+    const btSoftBody& body = nodes_->body();
     std::vector<Vec3> nodes(body.m_nodes.size());
     for (int i = 0; Vec3 & node : nodes) node = from_bullet(body.m_nodes[i++].m_x);
     drawing.skins.push_back(closed_skin(std::move(nodes), settings_.around, colour()));
@@ -89,7 +86,7 @@ class StockCloth final : public SoftMuscle {
 
  private:
   void pull(double dt) override {
-    btSoftBody& body = soft_body_->body();
+    btSoftBody& body = nodes_->body();
     const double now = volume();
     if (!std::isfinite(now)) throw std::runtime_error("Bullet's cloth exploded");
     body.m_cfg.kPR = 2 * pressure() * now;  // Bullet's nodes' areas come to half the surface's.
@@ -100,14 +97,14 @@ class StockCloth final : public SoftMuscle {
          {std::pair{&from_, 0}, std::pair{&to_, body.m_nodes.size() - 1}}) {
       const Vec3 impulse =
           body.getMass(node) * (from_bullet(body.m_nodes[node].m_v) - end->velocity());
-      soft_body_->move(node, end->place(), end->velocity());
+      nodes_->move(node, end->place(), end->velocity());
       push(*end, impulse, dt);
       tension_ += (node == 0 ? 1 : -1) * dot(impulse, direction) / (2 * dt);
     }
     work_ += std::max(0.0, tension_ * dot(from_.velocity() - to_.velocity(), direction) * dt);
   }
 
-  std::optional<SoftBody> soft_body_;
+  std::optional<BulletNodes> nodes_;
 };
 
 }  // namespace

@@ -23,6 +23,7 @@ void Solid::declare(Parameters& p) {
     paint_.rgb = {0.89, 0.9, 0.91};
   }
   declare_surface(p, surface_);
+  p.add("solid", surface_.solid, "If not, bodies pass through it, as through a mark for a goal.");
   painted_ = paint_.declare(p);
 }
 

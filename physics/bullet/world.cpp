@@ -2,7 +2,6 @@
 
 #include "physics/bullet/multibody.h"
 #include "physics/bullet/rows.h"
-#include "physics/bullet/soft_law.h"
 #include "physics/description/kinematics.h"
 #include "physics/world/world.h"
 
@@ -249,20 +248,6 @@ void BulletWorld::step_soft_bodies(double dt) {
     body.solveConstraints();
     body.integrateMotion();
   }
-}
-
-void step_soft_body(World& world, std::function<void()> law) {
-  auto& tables = static_cast<TableWorld&>(world);
-  if (tables.kind() != EngineKind::bullet) return law();
-  tables.bullet_for_model().world().soft_solver.laws.push_back(tables.on_behalf(std::move(law)));
-}
-
-std::vector<const Collider*> colliders_of(World& world) {
-  std::vector<const Collider*> all;
-  for (const Collider& collider : static_cast<TableWorld&>(world).collisions().colliders) {
-    all.push_back(&collider);
-  }
-  return all;
 }
 
 }  // namespace wriggle

@@ -22,15 +22,15 @@ inline bool meets_others(const btSoftBody& body) {
   return body.isActive() && body.m_cfg.collisions != 0;
 }
 
-/// Steps stock soft bodies as Bullet does, and others by the laws that their models hand in.
+/// Steps stock soft bodies as Bullet does, and the others by their own laws.
 class SoftSolver final : public btDefaultSoftBodySolver {
  public:
   void predictMotion(btScalar dt) override {
-    for (const std::function<void()>& law : std::exchange(laws, {})) law();
+    if (laws) laws(dt);
     btDefaultSoftBodySolver::predictMotion(dt);
   }
 
-  std::vector<std::function<void()>> laws;  ///< For the next step.
+  std::function<void(double dt)> laws;
 };
 
 /// What a world is made from; a base class, so that it is there before the world.

@@ -236,8 +236,11 @@ class NativeLanes final : public WorldLanes {
     shifts_[lane] = s.moving.size > 0 ? s.roots[s.moving[0]].position : Vec3{};
     native::each_constant_table(pack(lane).tables.system, s, pack(lane).writer(place(lane)));
     pack(lane).forget_contacts(place(lane));
-    world.surfaces_changed = world.state_changed = true;
+    // Other lanes may be following this world, and have yet to hear of its changes.
+    const std::pair unheard(std::exchange(world.surfaces_changed, true),
+                            std::exchange(world.state_changed, true));
     copy_changes(lane, world);
+    std::tie(world.surfaces_changed, world.state_changed) = unheard;
   }
 
   [[nodiscard]] bool follow(std::size_t lane, Engine& engine) override {

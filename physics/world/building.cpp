@@ -7,6 +7,7 @@
 #include "physics/description/kinematics.h"
 #include "physics/description/mass.h"
 #include "physics/description/sensors.h"
+#include "physics/soft/system.h"
 #include "physics/world/world.h"
 
 namespace wriggle {
@@ -262,16 +263,22 @@ std::vector<TableWorld::Transmission> TableWorld::transmissions_from(const doubl
   return found;
 }
 
+bool TableWorld::has_soft_body(std::string_view model) const {
+  return soft_ && soft_->holds(model);
+}
+
 bool TableWorld::rest(std::string_view model, std::string_view ground) {
+  const Share::Rows trees = share_of(model).trees;
+  if (trees.first == trees.end && has_soft_body(model)) return soft_->rest(model, ground);
   const std::optional<double> height = collisions_.rest_height(model, ground);
   if (!height) return false;
-  const Share::Rows trees = share_of(model).trees;
   for (int t = trees.first; t < trees.end; ++t) {
     tables_.roots[t].position.z += *height;
     native::update_kinematics(system(), t);
     if (bullet_) bullet_->follow(t);
   }
   collisions_.replace(model);
+  if (soft_) soft_->lift(model, *height, ground);
   if (bullet_) bullet_->place(true);
   return true;
 }

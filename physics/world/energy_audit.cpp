@@ -37,11 +37,15 @@ EnergyAudit::EnergyAudit(const TableWorld& world)
   }
   for (const native::LoopIndex& loop : s_.loop_index)
     join_bodies(s_.anchor_body[loop.first_anchor], s_.anchor_body[loop.first_anchor + 1]);
-  for (const native::TendonIndex& tendon : s_.tendon_index) {
+  // A tendon's energy is booked to its own model, which may have no body.
+  for (int i = 0; const native::TendonIndex& tendon : s_.tendon_index) {
+    const auto owns = [&](const RigidAudit::Account& a) { return world.owns_tendon(a.model, i); };
+    const int owner = number_of(std::ranges::find_if(result.accounts, owns)->model);
     for (int a = tendon.first_anchor; a < tendon.end_anchor; ++a) {
-      for (int b = a + 1; b < tendon.end_anchor; ++b)
-        join_bodies(s_.anchor_body[a], s_.anchor_body[b]);
+      if (s_.body_index[s_.anchor_body[a]].yields != 0)
+        join(owner, entries_[s_.anchor_body[a]].model);
     }
+    ++i;
   }
   // What Bullet's own constraints pass from model to model is not known.
   for (int model = 1; model < std::ssize(result.accounts) && world.needs_bullet(); ++model)

@@ -5,6 +5,7 @@
 #include "physics/bullet/plain.h"
 #include "physics/bullet/scene.h"
 #include "physics/description/kinematics.h"
+#include "physics/soft/system.h"
 #include "physics/world/world.h"
 
 namespace wriggle {
@@ -47,6 +48,7 @@ void TableWorld::state(State& state) {
     add_table(state, "touches", tables_.touch);
   }
   collisions_.state(state);
+  if (soft_) soft_->state(state);
   if (kind() == EngineKind::bullet) {
     // Bullet's manifolds keep each point's normal too.
     for (Contact& contact : collisions_.contacts) state.add("normal", contact.normal);

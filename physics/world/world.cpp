@@ -8,6 +8,7 @@
 #include "physics/description/kinematics.h"
 #include "physics/description/set_points.h"
 #include "physics/native/single_step.h"
+#include "physics/soft/system.h"
 
 namespace wriggle {
 namespace {
@@ -63,7 +64,8 @@ void TableLink::set_joint(const double* place, const double* rates) const {
 TableWorld::TableWorld(const WorldSettings& settings)
     : tables_(settings.gravity, settings.dt(),
               {.iterations = settings.iterations * settings.refine, .refine = settings.refine}),
-      wanted_(settings.engine) {}
+      wanted_(settings.engine),
+      for_lanes_(settings.for_lanes) {}
 
 TableWorld::~TableWorld() = default;
 
@@ -100,6 +102,14 @@ BulletScene& TableWorld::bullet() {
 BulletScene& TableWorld::bullet_for_model() {
   shown_to_bullet_ = true;
   return bullet();
+}
+
+SoftSystem& TableWorld::soft() {
+  if (!soft_) {
+    soft_ = std::make_unique<SoftSystem>(*this);
+    bullet_for_model().world().soft_solver.laws = [this](double dt) { soft_->step(dt); };
+  }
+  return *soft_;
 }
 
 void TableWorld::draw(Drawing& drawing) const {
@@ -251,6 +261,7 @@ void TableWorld::advance() {
   if (in_bullet) {
     bullet().world().step(phase_);
   } else {
+    if (soft_) soft_->step(s.dt());
     gather_forces();
     step_natively(s, collisions_.contacts, rows_, row_forces_, phase_);
     if (bullet_) bullet_->world().step_soft_bodies(s.dt());

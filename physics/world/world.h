@@ -13,6 +13,7 @@
 namespace wriggle {
 
 class BulletScene;
+class SoftSystem;
 
 class TableWorld final : public Engine {
  public:
@@ -60,6 +61,7 @@ class TableWorld final : public Engine {
   // Engine
   void begin_model(const std::string& name) override;
   bool rest(std::string_view model, std::string_view ground) override;
+  [[nodiscard]] bool has_soft_body(std::string_view model) const override;
   void end_model() override;
   [[nodiscard]] EngineKind kind() const override {
     return wanted_ == EngineKind::bullet || needs_bullet_ ? EngineKind::bullet : EngineKind::native;
@@ -95,6 +97,12 @@ class TableWorld final : public Engine {
   [[nodiscard]] std::span<double> row_forces() { return row_forces_; }
   [[nodiscard]] bool shown_to_bullet() const { return shown_to_bullet_; }
 
+  // For soft bodies.
+  SoftSystem& soft();
+  [[nodiscard]] const std::string& building() const { return model_; }
+  [[nodiscard]] const std::deque<Fluid>& fluids() const { return fluids_; }
+  [[nodiscard]] bool stands_for_lanes() const { return for_lanes_; }
+
   /// Bullet's objects, which a model may hold on to from now on.
   BulletScene& bullet_for_model();
 
@@ -102,6 +110,9 @@ class TableWorld final : public Engine {
   void gather_forces();
 
   [[nodiscard]] std::vector<std::string> models() const;
+  [[nodiscard]] bool owns_tendon(std::string_view model, int tendon) const {
+    return tendon >= share_of(model).tendons.first && tendon < share_of(model).tendons.end;
+  }
   /// J, kinetic and elastic.
   [[nodiscard]] double lively_energy(std::string_view model) const;
 
@@ -163,11 +174,13 @@ class TableWorld final : public Engine {
   std::vector<int> first_links_;  ///< Of each body.
 
   EngineKind wanted_;
+  bool for_lanes_;
   bool needs_bullet_ = false;
   bool shown_to_bullet_ = false;
   bool under_way_ = false;
   Collisions collisions_;
   std::unique_ptr<BulletScene> bullet_;
+  std::unique_ptr<SoftSystem> soft_;
   std::vector<Row> rows_;
   std::vector<double> row_forces_;
   int phase_ = 0;  ///< Refined steps since the scene's step began.

@@ -63,4 +63,19 @@ class Forkable {
   [[nodiscard]] virtual std::unique_ptr<Fork> fork(double period) const = 0;
 };
 
+/// A model's own lanes, which can start again and again from how it is now.
+class Futures : public ModelLanes {
+ public:
+  virtual void restart() = 0;
+};
+
+class Predictable {
+ public:
+  virtual ~Predictable() = default;
+
+  /// For refined steps of `dt`. They must not outlive the model, and meet only scenery. Null if the
+  /// model hangs on something else.
+  [[nodiscard]] virtual std::unique_ptr<Futures> futures(double dt) const = 0;
+};
+
 }  // namespace wriggle

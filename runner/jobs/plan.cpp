@@ -10,6 +10,7 @@
 #include "runner/output/plot.h"
 #include "runner/output/recording.h"
 #include "runner/planning/goal_gauge.h"
+#include "runner/planning/meeting.h"
 #include "runner/planning/rehearsal.h"
 #include "runner/planning/task.h"
 #include "runner/simulation/blame.h"
@@ -30,7 +31,9 @@ std::string identity_of(const Scene& scene) {
 Plan plan_goal(Itinerary& itinerary, const GoalEntry& goal, Progress& progress) {
   const Scene& scene = itinerary.scene();
   try {
-    Plan plan = scene.plan.planner->plan(HostTask(itinerary, goal, progress));
+    Plan plan = goal.goal.body.empty()
+                    ? scene.plan.planner->plan(HostTask(itinerary, goal, progress))
+                    : plan_meeting(itinerary, goal, progress);
     itinerary.add(goal, plan);
     std::ignore = GoalGauge(Simulation(itinerary.document(), *scene.catalogue), goal);
     return plan;

@@ -44,6 +44,12 @@ std::function<Pose()> effector_of(const Simulation& simulation, const GoalEntry&
 
 GoalGauge::GoalGauge(const Simulation& simulation, const GoalEntry& entry) : goal_(&entry.goal) {
   effector_ = effector_of(simulation, entry);
+  target_ = [&simulation, &goal = entry.goal]() -> std::optional<Vec3> {
+    if (goal.body.empty()) return goal.point;
+    if (goal.body.find('.') != std::string::npos)
+      return simulation.world().find(goal.body)->pose().position;
+    return simulation.cast().centre(simulation.scene().index_of(goal.body));
+  };
   const Channels& channels = simulation.channels();
   const std::string prefix = entry.model + ".angle.";
   for (const auto& [name, value] : goal_->joints) {
@@ -73,7 +79,8 @@ GoalGauge::Miss GoalGauge::miss() const {
   }
   if (!joints_.empty()) return worst;
   const Pose pose = effector();
-  if (goal_->point) weigh({norm(pose.position - *goal_->point), goal_->tolerance});
+  if (const std::optional<Vec3> point = target())
+    weigh({norm(pose.position - *point), goal_->tolerance});
   if (goal_->orientation) {
     weigh({norm(rotation_vector(*goal_->orientation * inverse(pose.orientation))),
            goal_->angle_tolerance, "rad"});

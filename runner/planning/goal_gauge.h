@@ -23,12 +23,16 @@ class GoalGauge {
 
   [[nodiscard]] Pose effector() const { return effector_(); }
 
+  /// Where the goal's point or body is now.
+  [[nodiscard]] std::optional<Vec3> target() const { return target_(); }
+
   /// Of the part of the goal that is furthest from its tolerance.
   [[nodiscard]] Miss miss() const;
 
  private:
   const Goal* goal_;
   std::function<Pose()> effector_;
+  std::function<std::optional<Vec3>()> target_;
   std::vector<const ChannelEntry*> joints_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runner/planning/forward_model.h"
+#include "runner/planning/goal_gauge.h"
 #include "runner/planning/rehearsal.h"
 #include "runner/scene/description.h"
 
@@ -39,6 +40,14 @@ std::unique_ptr<ForwardModel> HostTask::simulate(const Plan* plan, int refine) c
 
 Arrival HostTask::follow(const Plan& plan, int refine) const {
   return rehearse(with(plan), refine).arrivals.back();
+}
+
+Vec3 HostTask::goal_point(double time) const {
+  if (entry_.goal.body.empty()) return Task::goal_point(time);
+  const Scene& scene = itinerary_.scene();
+  Simulation simulation(itinerary_.document(), *scene.catalogue);
+  while (simulation.steps() < itinerary_.start_of(entry_) + scene.steps_in(time)) simulation.step();
+  return *GoalGauge(simulation, entry_).target();
 }
 
 void HostTask::report(double fraction_done, std::string_view status) const {

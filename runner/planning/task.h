@@ -20,6 +20,7 @@ class HostTask final : public Task {
   [[nodiscard]] std::unique_ptr<ForwardModel> simulate(const Plan* plan, int refine) const override;
   [[nodiscard]] Arrival follow(const Plan& plan, int refine) const override;
   void report(double fraction_done, std::string_view status) const override;
+  [[nodiscard]] Vec3 goal_point(double time) const override;
 
  private:
   [[nodiscard]] Itinerary with(const Plan& plan) const;

@@ -36,9 +36,12 @@ void check_goals(const Scene& scene) {
     if (entry.model.find('.') != std::string::npos) {
       throw refuse("model", "expected a model; the goal's 'link' can name a part of it");
     }
-    if (goal.joints.empty() == !(goal.point || goal.orientation) &&
+    if (goal.point && !goal.body.empty())
+      throw refuse("goal.body", "give either this or a 'point'");
+    if (goal.joints.empty() == !(goal.point || goal.orientation || !goal.body.empty()) &&
         (!goal.joints.empty() || scene.plan.planner->needs_goal())) {
-      throw refuse("goal", "give either 'joints', or a 'point', an 'orientation' or both");
+      throw refuse("goal",
+                   "give either 'joints', or a 'point' or 'body', an 'orientation' or both");
     }
     if (entry.by < entry.from) throw refuse("goal.by", "this comes before 'from'");
   }
@@ -181,6 +184,7 @@ std::unique_ptr<Scene> read_scene(const Value& document, const Catalogue& catalo
   scene->catalogue = &catalogue;
   scene->trial = options.trial;
   scene->agent = options.agent;
+  scene->world.for_lanes = options.for_lanes;
   if (const double seed = document["seed"].number();
       document["seed"] && seed >= 0 && seed < 0x1p31) {
     scene->seed = static_cast<int>(seed);

@@ -148,6 +148,7 @@ struct ReadOptions {
   int trial = 0;          ///< With the seed, it decides every draw and all noise.
   bool bindings = false;  ///< Whether to list `Findings::bindings`.
   int agent = -1;  ///< The place of a model that is driven from outside, through noise and delay.
+  bool for_lanes = false;  ///< Whether models may build reduced forms of themselves.
 };
 
 /// Bindings point into it, so it does not move.

@@ -159,13 +159,16 @@ void GoalEntry::declare(Parameters& p) {
   p.numbers("joints", goal.joints, "Where joints are to be.", {.unit = "rad or m"});
   p.add("link", goal.link, "The part that is to be at a place; by default the model's own choice.");
   if (p.add("point", point_, "Where it is to be.", {.unit = "m"})) goal.point = point_;
+  p.reference("body", goal.body, "In place of a point: a body to meet, which may move.");
+  if (!goal.body.empty()) goal.hold = 0;
   if (p.add("orientation", orientation_, "How it is to be turned."))
     goal.orientation = orientation_;
   p.add("tolerance", goal.tolerance, "How far off it may be.",
         {.unit = "m", .limits = {1e-9, 1e6}});
   p.add("angle_tolerance", goal.angle_tolerance, "How far off a joint or an orientation may be.",
         {.unit = "rad", .limits = {1e-9, pi}});
-  p.add("hold", goal.hold, "For how long it has to stay there, to count as at rest.",
+  p.add("hold", goal.hold,
+        "For how long it has to stay there, to count as at rest. For a `body`, the default is 0.",
         {.unit = "s", .limits = {0, longest_time}});
   p.add("from", from,
         "The earliest time to set out. By default it is when the goal before has been held.",

@@ -1,5 +1,7 @@
 #include "runner/search/lane_body.h"
 
+#include <wriggle/predictor.h>
+
 #include <algorithm>
 #include <map>
 
@@ -49,6 +51,14 @@ class OwnBody final : public LaneBody {
 bool declarative(const Scene& scene) {
   return std::ranges::all_of(scene.models,
                              [](const ModelEntry& model) { return model.plugin->declarative(); });
+}
+
+bool predicts(const Scene& scene) {
+  return std::ranges::any_of(scene.models, [](const ModelEntry& model) {
+    return std::ranges::any_of(model.controllers, [](const ControllerEntry& controller) {
+      return dynamic_cast<const Predictive*>(controller.plugin.get()) != nullptr;
+    });
+  });
 }
 
 /// A scene's models, built without its controllers and measures.
@@ -192,7 +202,7 @@ LanePattern::LanePattern(const Scene& given, std::span<const std::string> wanted
   }
   const bool watched = std::ranges::any_of(simulation.circuit().connections, &Connection::watches);
   const std::optional<std::string> own =
-      same_scenery ? objection_to_own_lanes(simulation, needed) : "";
+      same_scenery && !predicts(scene) ? objection_to_own_lanes(simulation, needed) : "";
   if (!own) {
     route = LaneRoute::own;
     return;
@@ -205,7 +215,7 @@ LanePattern::LanePattern(const Scene& given, std::span<const std::string> wanted
   if (tabled && !watched && declarative(scene) && !retuned && scene.evolve.from == 0 &&
       !objection_to_lanes(simulation.world())) {
     route = LaneRoute::tables;
-  } else if (objection = objection_to_lockstep(scene); !objection) {
+  } else if (objection = objection_to_lockstep(scene, scene.evolve.from == 0); !objection) {
     route = LaneRoute::lockstep;
   } else if (!own->empty()) {
     objection = own;

@@ -266,6 +266,7 @@ void Scorer::in_lockstep(std::span<Rollout* const> block) const {
   };
   std::vector<Run> waiting;
   for (Rollout* rollout : block) {
+    if (rollout->scene) rollout->scene->world.for_lanes = starts_.empty();
     if (auto simulation = start(*rollout)) waiting.push_back({rollout, std::move(simulation)});
   }
   while (!waiting.empty()) {

@@ -111,7 +111,7 @@ void Cast::build(int model, Channels& channels) {
     const auto bodies = world_.bodies().subspan(first);
     Totals own;
     entry.plugin->account(own);
-    const bool places_itself = bodies.empty() && own.mass > 0;
+    const bool places_itself = bodies.empty() && own.mass > 0 && !world_.has_soft_body(entry.name);
     if (!entry.rest_on.empty() && !places_itself && !world_.rest(entry.name, entry.rest_on)) {
       throw InvalidParameter("rest_on",
                              "no part of '" + entry.name + "' is above '" + entry.rest_on + "'");

@@ -1,6 +1,7 @@
 #include "runner/simulation/circuit.h"
 
 #include <fmt/core.h>
+#include <wriggle/predictor.h>
 
 #include <algorithm>
 
@@ -87,6 +88,8 @@ Circuit::Circuit(const Scene& scene, const SceneView& world, Channels& channels)
           used[channel] = true;
         }
         entry.plugin->start(connection);
+        if (dynamic_cast<const Predictive*>(entry.plugin.get()) != nullptr)
+          connection.watches = true;
         for (ChannelEntry& signal : connection.signals) channels.add(std::move(signal));
         connection.signals.clear();
         used.resize(channels.size());

@@ -29,6 +29,9 @@ class Connection final : public Wiring {
     statistics = {std::string(mean), std::string(deviation)};
   }
 
+  [[nodiscard]] int model() const { return model_; }
+  [[nodiscard]] std::size_t controller() const { return controller_; }
+
   /// This controller in `scene`, which must have the structure of the one that it was made for.
   [[nodiscard]] const ControllerEntry& entry_in(const Scene& scene) const {
     return scene.models[model_].controllers[controller_];

@@ -26,6 +26,10 @@ class ControlLoop {
   /// Does what is due at the start of a scene step.
   void run(long step, double time);
 
+  [[nodiscard]] std::span<const T> written(std::size_t connection) const {
+    return units_[connection].actuators;
+  }
+
   /// The next step in which `run` has anything to do.
   [[nodiscard]] long next_due(long step) const;
 

@@ -69,8 +69,8 @@ void Lockstep::step() {
 }
 
 // Rows show only in a step, so a copy of the scene takes the first half of one.
-std::optional<std::string> objection_to_lockstep(const Scene& scene) {
-  Simulation probe(scene.written, *scene.catalogue, {.trial = scene.trial});
+std::optional<std::string> objection_to_lockstep(const Scene& scene, bool reduced) {
+  Simulation probe(scene.written, *scene.catalogue, {.trial = scene.trial, .for_lanes = reduced});
   std::optional<Objection> objection = objection_to_lanes(probe.world());
   for (const ModelEntry& model : probe.scene().models) {
     if (objection) break;

@@ -46,6 +46,7 @@ class Lockstep {
 };
 
 /// Why the world of a scene cannot be stepped in lanes, beginning with the line that is to blame.
-std::optional<std::string> objection_to_lockstep(const Scene& scene);
+/// `reduced` lets models take the forms that they have for lanes.
+std::optional<std::string> objection_to_lockstep(const Scene& scene, bool reduced = false);
 
 }  // namespace wriggle

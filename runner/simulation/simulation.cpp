@@ -8,6 +8,7 @@
 #include "runner/output/recording.h"
 #include "runner/parallel.h"
 #include "runner/simulation/blame.h"
+#include "runner/simulation/prediction.h"
 
 namespace wriggle {
 namespace {
@@ -31,16 +32,14 @@ Simulation::Simulation(std::unique_ptr<Scene> scene)
       last_step_(scene_->steps_in(scene_->duration)) {
   channels_.add(
       {"time", {"time", "s", "Since the start."}, Role::gauge, -1, [this] { return time(); }});
-  world_->on_behalf = [this](std::function<void()> part) {
-    return [this, &model = *stepping_, part = std::move(part)] {
-      try {
-        part();
-      } catch (...) {
-        blame(*scene_, model.path(), model.type, time());
-      }
-      if (observer_ != nullptr)
-        observer_->stepped(scene_->index_of(model.name), scene_->world.dt());
-    };
+  world_->on_behalf = [this](const std::string& name, const Engine::Errand& errand) {
+    try {
+      errand();
+    } catch (...) {
+      const ModelEntry& model = scene_->models[scene_->index_of(name)];
+      blame(*scene_, model.path(), model.type, time());
+    }
+    if (observer_ != nullptr) observer_->stepped(scene_->index_of(name), scene_->world.dt());
   };
   cast_.emplace(*scene_, *world_, channels_);
   circuit_.emplace(*scene_, *world_, channels_);
@@ -63,6 +62,15 @@ Simulation::Simulation(std::unique_ptr<Scene> scene)
                    -1,
                    [this, i = measures_.size()] { return measures_[i].value(0); }});
     measures_.emplace_back(plan, taps);
+  }
+  for (const Connection& connection : circuit_->connections) {
+    const ControllerEntry& entry = connection.entry_in(*scene_);
+    auto* predictive = dynamic_cast<Predictive*>(entry.plugin.get());
+    predictions_.push_back(
+        predictive == nullptr ? nullptr : std::make_unique<Prediction>(*this, predictions_.size()));
+    if (predictive == nullptr) continue;
+    while_building(*scene_, connection.path, entry.type,
+                   [&] { predictive->connect(*predictions_.back()); });
   }
   events_ = plan_events(*scene_);
   pushes_ = plan_pushes(*scene_, *world_);
@@ -89,7 +97,7 @@ void Simulation::control(std::size_t index, double time, std::span<const double>
   try {
     if (&entry == steered_) {
       std::ranges::copy(commands_, actuators.begin());
-    } else {
+    } else if (predicts_ || !predictions_[index]) {
       entry.plugin->control({time, connection.period(), sensors, actuators, randoms_[index]});
     }
     for (std::size_t i = 0; i < actuators.size(); ++i) {
@@ -113,6 +121,9 @@ void Simulation::begin_step() {
   stop_if_interrupted();
   for (const Event& event : events_) {
     if (event.step == steps_) apply(event.changes);
+  }
+  for (const std::unique_ptr<Prediction>& prediction : predictions_) {
+    if (prediction && predicts_) prediction->prepare();
   }
   loop_->run(steps_, time());
   for (const auto& [channel, value] : meddling.actuators) *channels_[channel].actuator = value;
@@ -143,7 +154,6 @@ void Simulation::step_models() {
     if (observer_ != nullptr) world_->attribute_forces({}, true);
   }
   each_model([&](const ModelEntry& model) {
-    stepping_ = &model;
     model.plugin->step(dt);
     if (observer_ != nullptr) observer_->stepped(&model - scene_->models.data(), dt);
   });
@@ -185,10 +195,12 @@ void Simulation::apply(const std::vector<Change>& changes) {
   for (const Change& change : changes) notify(scene_->bindings[change.binding]);
 }
 
-void Simulation::steer(int model, std::span<const double> commands) {
-  steered_ = &scene_->models[model].controllers.at(0);
+void Simulation::steer(int model, std::span<const double> commands, std::size_t controller) {
+  steered_ = &scene_->models[model].controllers.at(controller);
   commands_ = commands;
 }
+
+void Simulation::stop_predicting() { predicts_ = false; }
 
 double Simulation::sense(std::size_t channel) const {
   const std::optional<double> carried = loop_->sense(channel, steps_);
@@ -264,8 +276,10 @@ void Simulation::state(Archive& archive) {
     model.plugin->state(archive);
   }
   for (std::size_t i = 0; const Connection& connection : circuit_->connections) {
-    archive.in("random").add(connection.path, randoms_[i++]);
+    archive.in("random").add(connection.path, randoms_[i]);
     connection.entry_in(*scene_).plugin->state(archive.in(connection.path));
+    if (predictions_[i]) predictions_[i]->state(archive.in("prediction." + connection.path));
+    ++i;
   }
   loop_->state(archive, steps_);
   for (Measure<double>& measure : measures_)

@@ -17,6 +17,8 @@
 
 namespace wriggle {
 
+class Prediction;
+
 /// Failures throw `Error`: bad input while it is built, `Status::diverged` while it runs. After
 /// that it can be restored, but not stepped.
 class Simulation {
@@ -72,8 +74,15 @@ class Simulation {
   /// Sets live parameters now. The scene must have been read with its bindings.
   void apply(const std::vector<Change>& changes);
 
-  /// From now on a model's lone controller sends `commands`, which must outlive the simulation.
-  void steer(int model, std::span<const double> commands);
+  /// From now on a model's controller sends `commands`, which must outlive the simulation.
+  void steer(int model, std::span<const double> commands, std::size_t controller = 0);
+
+  /// What the controller of a connection wrote last.
+  [[nodiscard]] std::span<const double> written(std::size_t connection) const {
+    return loop_->written(connection);
+  }
+  /// Makes it a future of another. Its own controllers that predict then hold their outputs.
+  void stop_predicting();
 
   /// For the scene's `agent`, between two steps: through any noise and delay.
   [[nodiscard]] double sense(std::size_t channel) const;
@@ -118,9 +127,10 @@ class Simulation {
   std::vector<Measure<double>> measures_;
   std::vector<Event> events_;
   std::vector<Push> pushes_;
+  std::vector<std::unique_ptr<Prediction>> predictions_;  ///< Of each connection; mostly null.
+  bool predicts_ = true;
   const ControllerEntry* steered_ = nullptr;
   std::span<const double> commands_;
-  const ModelEntry* stepping_ = nullptr;
   StepObserver* observer_ = nullptr;
   long last_step_;
   long steps_ = 0;

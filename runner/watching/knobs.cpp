@@ -24,6 +24,19 @@ Range range_of(const Binding& binding, const std::vector<Variable>& variables) {
   return wanted && !binding.path.ends_with(".colour") ? binding.usual() : Range{};
 }
 
+bool is_ground(const Body& body) {
+  return std::ranges::any_of(body.info().parts, [](const Part& part) {
+    return part.shape.kind == Shape::Kind::plane || part.shape.kind == Shape::Kind::height_field;
+  });
+}
+
+/// One that has no height lies on the scenery, or else at `otherwise`.
+Vec3 place_of(const std::vector<double>& numbers, const SceneView& bodies, double otherwise) {
+  if (numbers.size() == 3) return {numbers[0], numbers[1], numbers[2]};
+  const std::optional<RayHit> ground = bodies.ground(numbers[0], numbers[1]);
+  return {numbers[0], numbers[1], ground ? ground->point.z : otherwise};
+}
+
 }  // namespace
 
 std::vector<Knob> knobs_of(const Scene& scene, const std::vector<Variable>& variables) {
@@ -53,15 +66,25 @@ std::vector<Knob> knobs_of(const Scene& scene, const std::vector<Variable>& vari
 std::vector<Handle> handles_of(const Scene& scene, const SceneView& bodies) {
   std::vector<Handle> handles;
   for (const GoalEntry& entry : scene.plan.goals) {
-    if (entry.goal.point)
-      handles.push_back({entry.path + ".point", Handle::Kind::goal, *entry.goal.point});
+    if (!entry.goal.point) continue;
+    // A vehicle's goal may have any height, so one that lies under the ground is shown on it.
+    Vec3 place = *entry.goal.point;
+    const std::optional<RayHit> ground = bodies.ground(place.x, place.y);
+    if (ground && is_ground(*ground->body)) place.z = std::max(place.z, ground->point.z);
+    handles.push_back({entry.path + ".point", Handle::Kind::goal, place});
+  }
+  for (const Binding& binding : scene.bindings) {
+    if (!binding.path.starts_with("plan.planner.") || !binding.path.ends_with(".to")) continue;
+    if (const std::vector<double> to = binding.get(); to.size() == 2 || to.size() == 3)
+      handles.push_back(
+          {binding.path, Handle::Kind::goal, place_of(to, bodies, 0), to.size() == 2});
   }
   for (const ModelEntry& model : scene.models) {
-    if (model.plugin->scenery()) {
+    const Body* body = bodies.find(model.name);
+    if (model.plugin->scenery() && (body == nullptr || !is_ground(*body))) {
       handles.push_back(
           {model.path() + ".position", Handle::Kind::scenery, model.position, false, model.name});
     }
-    const Body* body = bodies.find(model.name);
     for (const Binding& binding : scene.bindings) {
       auto* const* rows = std::get_if<Parameters::Rows*>(&binding.member);
       if (rows == nullptr || !binding.quantity.live || binding.quantity.unit != "m" ||
@@ -71,15 +94,9 @@ std::vector<Handle> handles_of(const Scene& scene, const SceneView& bodies) {
       for (std::size_t i = 0; i < (*rows)->size(); ++i) {
         const std::vector<double>& row = (**rows)[i];
         if (row.size() != 2 && row.size() != 3) continue;
-        const auto ground = bodies.ground(row[0], row[1]);
-        const double below = ground            ? ground->point.z
-                             : body != nullptr ? body->pose().position.z
-                                               : 0;
-        handles.push_back({binding.path / std::to_string(i),
-                           Handle::Kind::target,
-                           {row[0], row[1], row.size() == 3 ? row[2] : below},
-                           row.size() == 2,
-                           model.name});
+        handles.push_back({binding.path / std::to_string(i), Handle::Kind::target,
+                           place_of(row, bodies, body != nullptr ? body->pose().position.z : 0),
+                           row.size() == 2, model.name});
       }
     }
   }

@@ -26,6 +26,7 @@ struct Handle {
   enum class Kind {
     goal,     ///< Of a plan.
     target,   ///< A row of a live list of places.
+    guided,   ///< A shape that follows its actuators `target.x`, `target.y` and `target.z`.
     scenery,  ///< A model's `position`.
   };
 

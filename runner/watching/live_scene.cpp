@@ -40,7 +40,19 @@ void LiveScene::step() {
 void LiveScene::approach(double time) { timeline_->approach(simulation().scene().steps_in(time)); }
 
 std::vector<Handle> LiveScene::handles() const {
-  return handles_of(simulation().scene(), simulation().world());
+  const Simulation& now = simulation();
+  std::vector<Handle> all = handles_of(now.scene(), now.world());
+  for (int i = 0; const ModelEntry& model : now.scene().models) {
+    const auto target = [&](const char* axis) { return now.read(model.name + ".target." + axis); };
+    if (now.channels().find(model.name + ".target.turn") && now.cast().totals(i).mass == 0)
+      all.push_back({model.path(),
+                     Handle::Kind::guided,
+                     {target("x"), target("y"), target("z")},
+                     false,
+                     model.name});
+    ++i;
+  }
+  return all;
 }
 
 void LiveScene::set(const std::string& path, const Value& value) {
@@ -59,6 +71,14 @@ void LiveScene::set(const std::string& path, const Value& value) {
 }
 
 void LiveScene::move(const Handle& handle, const Vec3& place) {
+  if (handle.kind == Handle::Kind::guided) {
+    Simulation::Meddling meddling = simulation().meddling;
+    for (int axis = 0; axis < 3; ++axis)
+      meddling.actuators[*simulation().channels().find(handle.model + ".target." + "xyz"[axis])] =
+          place[axis];
+    timeline_->meddle(meddling);
+    return;
+  }
   std::vector<double> rounded(handle.flat ? 2 : 3);
   for (int axis = 0; double& part : rounded) part = std::round(place[axis++] * 1e4) / 1e4;
   set(handle.path, rounded);

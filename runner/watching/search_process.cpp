@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <fstream>
 #include <system_error>
 
 #include "runner/document/yaml.h"
@@ -22,8 +23,7 @@ SearchProcess::SearchProcess(const std::string& job, const Scene& scene, const V
     : folder_(new_result_folder(name_of_scene(document))) {
   const fs::path file = scratch_.path / "scene.yaml";
   write_file(file, to_yaml(scene.relocated(document, scratch_.path)));
-  std::vector<std::string> words{
-      program_folder() / "wriggle", job, file, "--out", folder_, "--quiet"};
+  std::vector<std::string> words{program_folder() / "wriggle", job, file, "--out", folder_};
   for (const std::string& plugin : plugins) words.push_back("--plugin=" + plugin);
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
@@ -53,11 +53,26 @@ bool SearchProcess::running() {
   return process_ != 0;
 }
 
+std::vector<std::string> SearchProcess::said(bool of_progress) const {
+  std::vector<std::string> lines;
+  std::ifstream file(scratch_.path / "said");
+  for (std::string line; std::getline(file, line);) {
+    if ((line.starts_with("[#") || line.starts_with("[-")) == of_progress) lines.push_back(line);
+  }
+  return lines;
+}
+
+std::string SearchProcess::progress() const {
+  const std::vector<std::string> lines = said(true);
+  return lines.empty() ? "" : lines.back().substr(lines.back().find(']') + 1);
+}
+
 std::optional<std::string> SearchProcess::failure() const {
   std::error_code ignored;
   if (fs::exists(folder_ / "result.json", ignored)) return {};
-  const std::string said = read_file(scratch_.path / "said", std::size_t{1} << 24U);
-  return said.empty() ? "The search was ended from outside." : said;
+  std::string words;
+  for (const std::string& line : said(false)) words += line + "\n";
+  return words.empty() ? "The search was ended from outside." : words;
 }
 
 }  // namespace wriggle

@@ -26,10 +26,16 @@ class SearchProcess {
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] bool running();
 
+  /// The last that it has said of how far it is, if anything.
+  [[nodiscard]] std::string progress() const;
+
   /// Once it has ended: what it said, if it left no result.
   [[nodiscard]] std::optional<std::string> failure() const;
 
  private:
+  /// Its lines that tell of progress, or else the others.
+  [[nodiscard]] std::vector<std::string> said(bool of_progress) const;
+
   ScratchFolder scratch_;
   std::filesystem::path folder_;
   pid_t process_ = 0;

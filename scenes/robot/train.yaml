@@ -1,5 +1,5 @@
 # A net learns to correct a trot, from an IMU and the joints, over rocks of 2 to 6 cm. Each trial
-# has other rocks, friction, load, gains, noise, delay and a shove.
+# has other rocks, friction, load, motors, noise, delay and a shove.
 format: 1
 duration: 6
 world: {rate: 200}
@@ -22,6 +22,7 @@ models:
              front_left_knee: -1.6, front_right_knee: -1.6, hind_left_knee: -1.6, hind_right_knee: -1.6}
     stiffness: 80
     damping: 2
+    motors: {"*": {armature: 0.008, dry_friction: 0.15}}
     sensors:
       imu: {type: orientation, link: trunk}
       gyro: {type: spin, link: trunk}
@@ -53,6 +54,8 @@ draw:
   models.dog.links.trunk.added_mass: {uniform: [-0.5, 2]}
   models.dog.stiffness: {uniform: [65, 105]}
   models.dog.damping: {uniform: [1.5, 2.5]}
+  models.dog.motors.*.armature: {uniform: [0.003, 0.015]}
+  models.dog.motors.*.dry_friction: {uniform: [0, 0.4]}
   channels.dog.target.*.delay: {uniform: [0, 0.02]}
   events.0.at: {uniform: [1, 5]}
   events.0.push.force: {uniform: [[-40, -40, 0], [40, 40, 0]]}

@@ -304,6 +304,93 @@ TEST(Hydrostat, RestsOnTheGround) {
   EXPECT_NEAR(finished(floating, laid)->read("arm.z"), 2.05, 2e-3);
 }
 
+TEST(Hydrostat, RestsOnTheModelThatIsNamed) {
+  const auto run =
+      started(floating, {solid, "models.arm.width=0.1", "models.arm.rest_on=step",
+                         "models.roof={type: box, size: [3, 3, 0.1], position: [0, 0, 5]}",
+                         "models.step={type: box, size: [0.3, 1, 0.4], position: [0.5, 0, 0]}"});
+  EXPECT_NEAR(run->read("arm.z"), 0.25, 1e-8);
+}
+
+const std::string worm = R"(
+duration: 6
+models:
+  floor: {type: plane}
+  arm:
+    {type: hydrostat, dimensions: 3, segments: 8, length: 0.5, width: 0.05, fixed: false, drag: 0, friction: 0.6,
+     rest_on: floor, controller: {type: serpenoid, actuators: across.*, amplitude: 0.6, frequency: 1.5, lag: -0.82}}
+)";
+const std::string rubber = "models.arm.youngs_modulus=8e5";
+
+TEST(Hydrostat, ASymmetricWormCrawlsStraight) {
+  EXPECT_LT(std::abs(finished(worm)->read("arm.y")), 0.05);
+  const auto run = finished(worm, {rubber});
+  EXPECT_GT(run->read("arm.advance"), 0.3);
+  EXPECT_LT(std::abs(run->read("arm.y")), 1e-6);
+}
+
+TEST(Hydrostat, EvolvesInLanesAmongScenery) {
+  Scorer scorer(yaml(worm, {rubber, "duration=1.5",
+                            "models.wall={type: box, size: [0.2, 1, 1], position: [0.66, 0, 0]}",
+                            "evolve={genes: {models.arm.width: [0.04, 0.06], models.arm.heading: "
+                            "[0, 3]}, fitness: arm.advance}"}),
+                builtins());
+  ASSERT_EQ(scorer.objection(), std::nullopt);
+  const std::vector<Candidate> batch{{{0.05, 0}}, {{0.06, 2.5}}, {{0.045, 1.5}}};
+  const auto lanes = scorer.score(batch, Scorer::In::lanes);
+  const auto single = scorer.score(batch, Scorer::In::single_runs);
+  for (std::size_t i = 0; i < batch.size(); ++i)
+    EXPECT_NEAR(lanes[i].fitness, single[i].fitness, 0.003);
+  EXPECT_LT(single[0].fitness, single[1].fitness - 0.02) << "the wall stops the first";
+}
+
+TEST(Hydrostat, FeelsItsWeightByTouch) {
+  const auto run = finished(worm, {"duration=0.5", "models.arm.controller=null",
+                                   "models.arm.touch=true", "models.arm.drag=20"});
+  double sum = 0;
+  for (int i = 0; i < 8; ++i) sum += run->read(fmt::format("arm.touch.{}", i));
+  EXPECT_THAT(sum, Close(run->cast().totals(1).mass * g, 0.01));
+}
+
+TEST(Hydrostat, ClingsByItsSuckersUpToTheirStrength) {
+  const auto fall = [](double newtons, int command) {
+    return finished(worm,
+                    {"duration=0.5", "world.gravity=[0, 0, 9.81]",
+                     fmt::format("models.arm.suckers={}", newtons),
+                     fmt::format(
+                         "models.arm.controller={{type: constant, actuators: sucker.*, value: {}}}",
+                         command)})
+        ->read("arm.z");
+  };
+  EXPECT_LT(fall(4, 1), 0.026) << "each segment weighs 1.2 N";
+  EXPECT_GT(fall(1, 1), 0.5);
+  EXPECT_GT(fall(4, 0), 0.5);
+}
+
+TEST(Hydrostat, FeelsAWaterModelAsItsOwnWater) {
+  const Settings sinking{
+      solid,
+      "world=null",
+      "models.arm.fixed=false",
+      "models.arm.drag=0",
+      "models.arm.density=1500",
+      "models.sea={type: water, position: [0, 0, 1], flow: [0, 0.3, 0], viscosity: 0}"};
+  const Totals totals = finished(floating, sinking)->cast().totals(0);
+  EXPECT_THAT(totals.momentum.z / totals.mass, Close(-std::sqrt(0.5 * g * pi / 22), 0.01));
+  EXPECT_THAT(totals.momentum.y / totals.mass, Close(0.3, 0.01));
+}
+
+TEST(Hydrostat, MeetsAnother) {
+  const auto run = finished(floating, {solid, "duration=1", "models.arm.fixed=false",
+                                       "models.arm.drag=0", "models.arm.velocity=[0, 1, 0]",
+                                       "models.other={type: hydrostat, dimensions: 3, fixed: "
+                                       "false, drag: 0, position: [0, 0.3, 0]}"});
+  const Totals other = run->cast().totals(1);
+  EXPECT_GT(other.momentum.y, other.mass / 2);
+  EXPECT_LT(norm(other.momentum + run->cast().totals(0).momentum - Vec3{0, other.mass, 0}), 1e-9);
+  EXPECT_LT(run->read("arm.energy") + run->read("other.energy"), other.mass / 2);
+}
+
 TEST(Hydrostat, RefusesWhatItCannotBe) {
   EXPECT_THAT(refusal(floating, {"models.arm.posture.lift=1"}),
               testing::HasSubstr("dimensions: 3"));

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include "runner/checking/determinism.h"
+#include "runner/files.h"
+#include "runner/search/scorer.h"
 #include "tests/scenes.h"
 
 namespace wriggle {
@@ -96,6 +98,58 @@ TEST(Muscle, ClothPressesOnBodiesOnlyWhenAsked) {
   };
   EXPECT_EQ(shove("false"), 0);
   EXPECT_GT(shove("true"), 0.002);
+}
+
+TEST(Muscle, ClothTakesItsSackFromAProfileOrAMesh) {
+  const auto volume = [](const std::string& shape) {
+    return started(hanging,
+                   {"models.it.muscle={type: cloth, rings: 41, around: 64, " + shape + "}"})
+        ->read("it.volume");
+  };
+  const double length = 0.2 * (38 + 2 / 3.0) / 40;
+  EXPECT_THAT(volume("profile: [0.5]"), Close(pi * 0.012 * 0.012 * length, 0.005));
+  const ScratchFolder folder;
+  write_file(folder.path / "diamond.obj",
+             "v 3 0 0\nv 0 1.5 0\nv -3 0 0\nv 0 -1.5 0\nv 0 0 7\nv 0 0 -7\n"
+             "f 1 2 5\nf 2 3 5\nf 3 4 5\nf 4 1 5\nf 2 1 6\nf 3 2 6\nf 4 3 6\nf 1 4 6\n");
+  EXPECT_THAT(volume("file: '" + (folder.path / "diamond.obj").string() + "'"),
+              Close(0.024 * 0.024 * 0.2 / 3, 0.005));
+}
+
+// Once its hoops are slack, a sack pulls with about 2·p·L²/π however far it is stretched.
+TEST(Muscle, ClothThatIsStretchedDoesNotCurlThroughItself) {
+  const auto run = finished(
+      hanging, {"world.gravity=[0, 0, 0]", "models.weight.mass=0", "duration=2",
+                "models.it={type: muscle, muscle: {type: cloth}, to: weight, activation: 1}",
+                "models.weight.controller={type: playback, keyframes: [[0, 0, 0, -0.2, 0], [1, 0, "
+                "0, -0.214, 0]]}"});
+  EXPECT_THAT(run->read("it.tension"), Close(2 * 20000 * 0.214 * 0.214 / pi, 0.06));
+}
+
+TEST(Muscle, ClothGripsWhatItPresses) {
+  const auto fall = [](const std::string& friction) {
+    const auto run = finished(
+        hanging,
+        {"world.gravity=[0, 0, -0.5]", "models.weight.mass=0", "duration=1",
+         "models.it.muscle={type: cloth, collide: true, friction: " + friction + "}",
+         "models.wall={type: box, size: [0.1, 0.2, 1], friction: 0, position: [0.093, 0, 0]}",
+         "models.block={type: box, size: [0.02, 0.06, 0.06], mass: 0.05, position: [0.033, 0, "
+         "-0.1]}"});
+    return -0.1 - run->read("block.z");
+  };
+  EXPECT_LT(std::abs(fall("0.8")), 0.002);
+  EXPECT_GT(fall("0"), 0.01);
+}
+
+TEST(Biped, WalksInLanesAsWithItsWholeCloth) {
+  Scorer scorer(with_setting(with_setting(load_document(WRIGGLE_SCENES "/muscle/evolve_cloth.yaml"),
+                                          "duration=1.5"),
+                             "evolve.fitness=biped.travel + biped.work / 100"),
+                builtins());
+  ASSERT_EQ(scorer.objection(), std::nullopt);
+  const std::vector<Candidate> batch{{scorer.genes().start()}};
+  EXPECT_THAT(scorer.score(batch, Scorer::In::lanes)[0].fitness,
+              Close(scorer.score(batch, Scorer::In::single_runs)[0].fitness, 0.03));
 }
 
 TEST(Muscle, NeedsTwoPlaces) {

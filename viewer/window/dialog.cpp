@@ -11,6 +11,14 @@
 namespace wriggle::viewer {
 namespace fs = std::filesystem;
 
+namespace {
+
+bool matches(const ShippedScene& scene, const std::string& words) {
+  return (scene.name + scene.about).find(words) != std::string::npos;
+}
+
+}  // namespace
+
 void Dialog::ask(Purpose purpose, const Workbench& bench) {
   purpose_ = purpose;
   visible_ = true;
@@ -53,7 +61,7 @@ void Dialog::show_gallery() {
   if (!ImGui::BeginTable("gallery", 2)) return;
   ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthFixed, em(14));
   for (const ShippedScene& scene : gallery_) {
-    if (!accepted_ && (scene.name + scene.about).find(typed_) == std::string::npos) continue;
+    if (!accepted_ && !matches(scene, typed_)) continue;
     ImGui::TableNextColumn();
     if (row(scene.name.substr(0, scene.name.rfind('.')))) choose(scene.file);
     ImGui::TableNextColumn();
@@ -114,6 +122,11 @@ void Dialog::show(Workbench& bench) {
   if (purpose_ != Purpose::save) show_sources();
 
   if (std::exchange(accepted_, false) && !typed_.empty()) {
+    const auto match = std::ranges::find_if(
+        gallery_, [&](const ShippedScene& scene) { return matches(scene, typed_); });
+    if (std::error_code ignored;
+        purpose_ != Purpose::save && match != gallery_.end() && !fs::exists(typed_, ignored))
+      typed_ = match->file;
     if (purpose_ == Purpose::open) bench.open(typed_);
     if (purpose_ == Purpose::compare) bench.compare(typed_);
     if (purpose_ == Purpose::save) bench.save(typed_);

@@ -18,7 +18,7 @@ using Subject = std::optional<std::string>;
 enum Tab { scene_tab, drive_tab, plot_tab, show_tab, search_tab, keys_tab };
 constexpr std::array tab_names{"Scene", "Drive", "Plot", "Show", "Search", "Keys"};
 
-constexpr std::array<std::pair<const char*, const char*>, 18> keys{{
+constexpr std::array<std::pair<const char*, const char*>, 19> keys{{
     {"Space", "Play or pause"},
     {",  .", "One step back, on"},
     {"-  +", "Slower, faster"},
@@ -26,6 +26,7 @@ constexpr std::array<std::pair<const char*, const char*>, 18> keys{{
     {"Drag, wheel", "Orbit, zoom"},
     {"Right drag", "Pan"},
     {"F, C", "Follow the next, frame again"},
+    {"Click a body", "Select it"},
     {"Drag a body", "Pull it"},
     {"Drag a ring", "Move a goal; Shift lifts it"},
     {"Ctrl+drag", "Move an obstacle"},
@@ -124,6 +125,8 @@ void Panels::show_tools(const Area& area) {
 }
 
 void Panels::show_column(const Area& area) {
+  if (std::exchange(selected_, bench_.selection) != bench_.selection && selected_)
+    wanted_tab_ = scene_tab;
   begin_panel("Column", area);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.4F), ImGui::GetStyle().FramePadding.y});
   const bool shown = ImGui::BeginTabBar("tabs");
@@ -141,7 +144,7 @@ void Panels::show_column(const Area& area) {
 
   ImGui::BeginChild(tab_names[open]);
   if (open == scene_tab) scene_tab_.show(bench_, plots_);
-  if (open == drive_tab) show_actuators(bench_);
+  if (open == drive_tab) show_actuators(bench_, drive_filter_);
   if (open == plot_tab) plots_.show_choice(bench_);
   if (open == show_tab) show_layers();
   if (open == search_tab) show_search(bench_);

@@ -35,6 +35,8 @@ class Panels {
   SceneTab scene_tab_;
   Plots plots_;
   Dialog dialog_;
+  std::string drive_filter_;
+  std::optional<Workbench::Selection> selected_;
   std::optional<int> wanted_tab_;
   bool quit_ = false;
 };

@@ -12,10 +12,29 @@ constexpr Colour ghost_colour{0.2F, 0.45F, 0.85F, 0.3F};
 constexpr double foresight = 3;    // Simulated seconds.
 constexpr double patience = 0.04;  // Real ones, in each frame.
 
+bool acts_at_once(const Handle& handle) {
+  return handle.kind == Handle::Kind::target || handle.kind == Handle::Kind::guided;
+}
+
 void set_pull(Player& player, const std::optional<std::pair<Grab, Vec3>>& pull) {
   player.act([&](LiveScene& scene) {
     scene.timeline().meddle({scene.simulation().meddling.actuators, pull});
   });
+}
+
+/// The model whose skin is nearest.
+Workbench::Selection soft_model_at(const Simulation& simulation, const Vec3& point) {
+  std::pair<double, std::string> nearest{unlimited, ""};
+  for (const ModelEntry& model : simulation.scene().models) {
+    Drawing drawing;
+    model.plugin->draw(drawing);
+    for (const Drawing::Skin& skin : drawing.skins) {
+      for (const Vec3& vertex : skin.mesh.vertices) {
+        if (norm(vertex - point) < nearest.first) nearest = {norm(vertex - point), model.name};
+      }
+    }
+  }
+  return {nearest.second, ""};
 }
 
 }  // namespace
@@ -51,6 +70,7 @@ void Pointer::update(Workbench& bench, const Area& picture) {
     player.director().release(picture.aspect());
     return;
   }
+  select(bench);
   if (busy()) {
     drag(bench);
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) let_go(bench);
@@ -59,7 +79,14 @@ void Pointer::update(Workbench& bench, const Area& picture) {
   } else if (free) {
     steer(player.director());
   }
-  mark(handles);
+  mark(handles, bench.scene() != nullptr ? &bench.scene()->simulation().world() : nullptr);
+}
+
+// A press that is let go where it began is a click.
+void Pointer::select(Workbench& bench) {
+  if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, em(0.3F))) clicking_ = false;
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && std::exchange(clicking_, false))
+    bench.selection = clicked_;
 }
 
 void Pointer::take_hold(Workbench& bench, const std::vector<Handle>& handles) {
@@ -69,13 +96,18 @@ void Pointer::take_hold(Workbench& bench, const std::vector<Handle>& handles) {
   const auto marked = std::ranges::find_if(handles, [&](const Handle& handle) {
     return handle.kind != Handle::Kind::scenery && near_mouse(handle.place);
   });
+  clicking_ = true;
+  clicked_.reset();
   if (marked != handles.end()) {
+    if (!marked->model.empty()) clicked_ = {marked->model, ""};
     handle_ = *marked;
     grip_ = marked->place;
   } else if (const auto hit = grab(world, eye, eye + 100 * camera_.distance * ray(io.MousePos))) {
     grip_ = place_of(world, *hit);
     const BodyInfo* body = hit->link < 0 ? nullptr : &world.links()[hit->link]->info();
     if (body == nullptr || body->moves) held_ = hit;
+    clicked_ = body != nullptr ? Workbench::Selection{body->model, body->name}
+                               : soft_model_at(bench.scene()->simulation(), grip_);
     for (const Handle& handle : handles) {
       if (!held_ && io.KeyCtrl && handle.kind == Handle::Kind::scenery &&
           handle.model == body->model)
@@ -110,24 +142,30 @@ void Pointer::drag(Workbench& bench) {
   shift_ += move;
 
   Player& player = bench.player();
+  if (clicking_) return;
   if (held_ && (move != Vec3{} || !bench.scene()->simulation().meddling.pull))
     set_pull(player, std::pair(*held_, grip_ + shift_));
-  if (!handle_ || handle_->kind != Handle::Kind::target) return;
+  if (!handle_ || !acts_at_once(*handle_)) return;
   if (move != Vec3{})
     player.act([&](LiveScene& scene) { scene.move(*handle_, handle_->place + shift_); });
+  if (handle_->kind == Handle::Kind::guided) {
+    if (!player.playing() && !player.motion().finished()) player.play_or_pause();
+    return;
+  }
   if (move != Vec3{} || player.playing() || future_.empty())
     future_ = bench.scene()->foresee(foresight, patience);
 }
 
 void Pointer::let_go(Workbench& bench) {
   Player& player = bench.player();
-  if (held_) set_pull(player, {});
-  if (handle_ && handle_->kind != Handle::Kind::target && shift_ != Vec3{} &&
-      player.act([&](LiveScene& scene) { scene.move(*handle_, handle_->place + shift_); })) {
+  if (held_ && bench.scene()->simulation().meddling.pull) set_pull(player, {});
+  player.director().release(picture_.aspect());
+  if (handle_ && !acts_at_once(*handle_) && shift_ != Vec3{} &&
+      bench.edit([&](LiveScene& scene) { scene.move(*handle_, handle_->place + shift_); }) &&
+      !bench.searching()) {
     bench.search("plan");
   }
   bench.scene()->finish_edit();
-  player.director().release(picture_.aspect());
   held_.reset();
   handle_.reset();
   future_.clear();
@@ -148,16 +186,31 @@ void Pointer::steer(Director& director) const {
   }
 }
 
-void Pointer::mark(const std::vector<Handle>& handles) const {
+// A plumb line and a disc on the ground show how far away and how high each is.
+void Pointer::mark(const std::vector<Handle>& handles, const SceneView* world) const {
+  ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
   for (const Handle& handle : handles) {
     const bool dragged = handle_ && handle_->path == handle.path;
     const Vec3 place = dragged ? handle_->place + shift_ : handle.place;
     const std::optional<ImVec2> seen = on_screen(place);
     if (handle.kind == Handle::Kind::scenery || !seen) continue;
     const bool lit = dragged || (!busy() && near_mouse(place));
-    ImGui::GetBackgroundDrawList()->AddCircle(
-        *seen, em(0.7F), lit ? IM_COL32(242, 140, 26, 255) : IM_COL32(60, 70, 85, 170), 24,
-        em(0.12F));
+    const ImU32 colour = lit ? IM_COL32(242, 140, 26, 255) : IM_COL32(30, 140, 75, 230);
+    const ImU32 pale = (colour & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 70);
+    canvas.AddCircleFilled(*seen, em(0.7F), pale, 24);
+    canvas.AddCircle(*seen, em(0.7F), colour, 24, em(0.18F));
+
+    const double size = camera_.distance / 60;
+    const std::optional<RayHit> below =
+        world->cast(place + Vec3{0, 0, size}, place - Vec3{0, 0, 1e4}, handle.model);
+    const Vec3 foot = below ? below->point : Vec3{place.x, place.y, 0};
+    if (const std::optional<ImVec2> end = on_screen(foot))
+      canvas.AddLine(*seen, *end, colour, em(0.1F));
+    for (int k = 0; k < 24; ++k) {
+      const Vec3 rim = foot + size * Vec3{std::cos(pi * k / 12), std::sin(pi * k / 12), 0};
+      if (const std::optional<ImVec2> point = on_screen(rim)) canvas.PathLineTo(*point);
+    }
+    canvas.PathStroke(colour, ImDrawFlags_Closed, em(0.1F));
   }
 }
 
@@ -167,6 +220,17 @@ void Pointer::draw(const Workbench& bench, Drawing& drawing) const {
   if (const auto& pull = simulation.meddling.pull) {
     drawing.lines.push_back({place_of(simulation.world(), pull->first), pull->second, hand_colour});
     drawing.balls.push_back({pull->second, camera_.distance / 250, hand_colour});
+  }
+  if (const Body* chosen =
+          bench.selection ? simulation.world().find(bench.selection->name()) : nullptr) {
+    const Pose pose = chosen->pose();
+    for (int axis = 0; axis < 3; ++axis) {
+      Vec3 way;
+      way[axis] = 1;
+      const auto level = [&](int k) { return k == axis ? 0.85F : 0.2F; };
+      drawing.lines.push_back(
+          {pose.position, pose * (camera_.distance / 8 * way), {level(0), level(1), level(2)}});
+    }
   }
   if (!handle_ || stage_number_ != bench.player().playhead().stage_number()) return;
   if (handle_->kind == Handle::Kind::scenery && shift_ != Vec3{})

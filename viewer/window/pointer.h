@@ -24,8 +24,9 @@ class Pointer {
   void take_hold(Workbench& bench, const std::vector<Handle>& handles);
   void drag(Workbench& bench);
   void let_go(Workbench& bench);
+  void select(Workbench& bench);
   void steer(Director& director) const;
-  void mark(const std::vector<Handle>& handles) const;
+  void mark(const std::vector<Handle>& handles, const SceneView* world) const;
 
   [[nodiscard]] Vec3 ray(ImVec2 mouse) const;
   [[nodiscard]] std::optional<ImVec2> on_screen(const Vec3& point) const;
@@ -34,6 +35,8 @@ class Pointer {
   Area picture_;
   Camera camera_;
 
+  std::optional<Workbench::Selection> clicked_;  ///< What was under the mouse as it went down.
+  bool clicking_ = false;
   std::optional<Grab> held_;
   std::optional<Handle> handle_;
   int stage_number_ = 0;

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "runner/watching/live_scene.h"
+#include "viewer/window/selection.h"
 
 namespace wriggle::viewer {
 namespace {
@@ -43,34 +45,51 @@ std::vector<std::string> branches_of(const std::string& path, const std::vector<
   return branches;
 }
 
+void show_actuator(const ChannelEntry& channel, std::size_t index, Simulation::Meddling& meddling) {
+  const bool held = meddling.actuators.contains(index);
+  double value = held ? meddling.actuators[index] : channel.read();
+  const Range& range = channel.own.range;
+  ImGui::PushStyleColor(ImGuiCol_SliderGrab, held ? IM_COL32(200, 120, 50, 255)
+                                                  : ImGui::GetColorU32(ImGuiCol_SliderGrab));
+  if (slider(channel.name.substr(channel.name.rfind('.') + 1), "",
+             channel.own.help + " " + channel.own.unit, value,
+             range.bounded() ? range : Range{-10, 10}))
+    meddling.actuators[index] = std::clamp(value, range.min, range.max);
+  ImGui::PopStyleColor();
+}
+
 }  // namespace
 
 void SceneTab::show(Workbench& bench, Plots& plots) {
+  show_selection(bench, plots);
   show_metrics(bench.player(), plots);
   if (bench.scene() == nullptr) return;
   faint("State " + bench.scene()->state_hash());
-  if (section("Parameters")) show_branch("", bench.scene()->knobs(), bench.player());
+  if (section("Parameters")) show_branch("", bench.scene()->knobs(), bench, plots);
+  opened_ = bench.selection ? bench.selection->model : "";
 }
 
 void SceneTab::show_branch(const std::string& path, const std::vector<Knob>& knobs,
-                           Player& player) {
+                           Workbench& bench, Plots& plots) {
   for (const std::string& branch : branches_of(path, knobs)) {
     const std::string name = branch.substr(branch.rfind('.') + 1);
-    const std::vector<std::string>& actors = player.motion().stage().actors;
-    const bool open =
-        name == "controller" || (actors.size() == 1 && branch == "models." + actors[0]);
+    const std::vector<std::string>& actors = bench.player().motion().stage().actors;
+    const bool open = name == "controller" || name == "terms" || path.ends_with(".terms") ||
+                      (actors.size() == 1 && branch == "models." + actors[0]);
     const int flags =
         ImGuiTreeNodeFlags_SpanAvailWidth | (open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+    if (path.empty() && bench.selection && bench.selection->model != opened_)
+      ImGui::SetNextItemOpen(branch == "models." + bench.selection->model);
     if (!ImGui::TreeNodeEx(branch.c_str(), flags, "%s", name.c_str())) continue;
-    show_branch(branch, knobs, player);
+    show_branch(branch, knobs, bench, plots);
     for (const Knob& knob : knobs) {
-      if (knob.group == branch) show_knob(knob, player);
+      if (knob.group == branch) show_knob(knob, bench, plots);
     }
     ImGui::TreePop();
   }
 }
 
-void SceneTab::show_knob(Knob knob, Player& player) {
+void SceneTab::show_knob(Knob knob, Workbench& bench, Plots& plots) {
   const std::string help = fmt::format("{}\n{}\n{}", knob.path, knob.help,
                                        knob.live ? "Acts at once." : "Starts the scene again.");
   if (held_ && held_->path == knob.path) knob.value = held_->value;
@@ -78,16 +97,23 @@ void SceneTab::show_knob(Knob knob, Player& player) {
   const bool let_go = ImGui::IsItemDeactivated();
 
   // Building the scene anew is too slow to follow the hand, so that waits for the slider's release.
-  if (knob.live ? moved : ImGui::IsItemDeactivatedAfterEdit())
-    player.act([&](LiveScene& scene) { scene.set(knob.path, knob.value); });
+  const auto set = [&](LiveScene& scene) { scene.set(knob.path, knob.value); };
+  if (knob.live && moved) bench.player().act(set);
+  if (!knob.live && ImGui::IsItemDeactivatedAfterEdit()) bench.edit(set);
+  if (const std::size_t term = knob.group.find(".terms.");
+      ImGui::IsItemActivated() && term != std::string::npos) {
+    const std::string model = knob.group.substr(7, knob.group.find('.', 7) - 7);
+    const std::string channel = model + ".cost." + knob.group.substr(term + 7);
+    if (!plots.has(channel)) plots.toggle(channel);
+  }
   if (ImGui::IsItemActive()) held_ = knob;
   if (let_go) {
     held_.reset();
-    player.motion().live()->finish_edit();
+    bench.scene()->finish_edit();
   }
 }
 
-void show_actuators(Workbench& bench) {
+void show_actuators(Workbench& bench, std::string& filter) {
   if (bench.scene() == nullptr) {
     wrapped("A recording has no actuators.");
     return;
@@ -96,19 +122,32 @@ void show_actuators(Workbench& bench) {
   Simulation::Meddling meddling = simulation.meddling;
   if (button("Let go", "Give every actuator back to its controller", !meddling.actuators.empty()))
     meddling.actuators.clear();
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(-1);
+  input("##filter", "Filter", filter);
   wrapped("An actuator stays where its slider is put, whatever its controller says.");
+
+  // A group is all that differ only in the last part of their names.
+  constexpr std::size_t most_open = 24;
+  std::map<std::string, std::vector<std::size_t>> groups;
+  std::size_t count = 0;
   for (const std::size_t index : simulation.channels().matching("*", Role::actuator)) {
-    const ChannelEntry& channel = simulation.channels()[index];
-    const bool held = meddling.actuators.contains(index);
-    double value = held ? meddling.actuators[index] : channel.read();
-    const Range& range = channel.own.range;
-    ImGui::PushStyleColor(ImGuiCol_SliderGrab, held ? IM_COL32(200, 120, 50, 255)
-                                                    : ImGui::GetColorU32(ImGuiCol_SliderGrab));
-    if (slider(channel.name, "", channel.own.help + " " + channel.own.unit, value,
-               range.bounded() ? range : Range{-10, 10}))
-      meddling.actuators[index] = std::clamp(value, range.min, range.max);
-    ImGui::PopStyleColor();
+    const std::string& name = simulation.channels()[index].name;
+    if (name.find(filter) == std::string::npos) continue;
+    groups[name.substr(0, name.rfind('.'))].push_back(index);
+    ++count;
   }
+  ImGui::PushID(count <= most_open ? "open" : "closed");
+  for (const auto& [group, members] : groups) {
+    const int flags = ImGuiTreeNodeFlags_SpanAvailWidth |
+                      (count <= most_open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+    if (!ImGui::TreeNodeEx(group.c_str(), flags, "%s (%zu)", group.c_str(), members.size()))
+      continue;
+    for (const std::size_t index : members)
+      show_actuator(simulation.channels()[index], index, meddling);
+    ImGui::TreePop();
+  }
+  ImGui::PopID();
   if (meddling.actuators != simulation.meddling.actuators)
     bench.player().act([&](LiveScene& scene) { scene.timeline().meddle(meddling); });
 }

@@ -13,13 +13,15 @@ class SceneTab {
   void show(Workbench& bench, Plots& plots);
 
  private:
-  void show_branch(const std::string& path, const std::vector<Knob>& knobs, Player& player);
-  void show_knob(Knob knob, Player& player);
+  void show_branch(const std::string& path, const std::vector<Knob>& knobs, Workbench& bench,
+                   Plots& plots);
+  void show_knob(Knob knob, Workbench& bench, Plots& plots);
 
   std::optional<Knob> held_;  ///< The slider in the hand, with the value that it has reached.
+  std::string opened_;        ///< The model whose parameters a selection has opened.
 };
 
 /// A slider for each actuator, which takes it from its controller.
-void show_actuators(Workbench& bench);
+void show_actuators(Workbench& bench, std::string& filter);
 
 }  // namespace wriggle::viewer

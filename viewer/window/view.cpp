@@ -19,7 +19,8 @@ std::string title_of(const Workbench& bench, const Panels& panels) {
                       : player.motion().finished() ? " (ended)"
                       : !player.busy()             ? " (paused)"
                                                    : "";
-  return bench.name() + state + " - Wriggle";
+  return bench.name() + (bench.selection ? ", " + bench.selection->name() : "") + state +
+         " - Wriggle";
 }
 
 }  // namespace
@@ -61,6 +62,8 @@ Value view(const WindowOptions& options) {
   return Value::Map{{"file", bench.file().string()},
                     {"time", motion.time()},
                     {"state_hash", motion.state_hash()},
+                    {"status", bench.status()},
+                    {"hint", bench.hint()},
                     {"frames_per_second", static_cast<double>(frames) / open.count()}};
 }
 

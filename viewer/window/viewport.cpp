@@ -23,7 +23,8 @@ bool Viewport::update(const Area& area) {
                         player.playhead().stage_number(),
                         player.revision(),
                         layers,
-                        bench_.rival()};
+                        bench_.rival(),
+                        bench_.selection};
   const bool touched = std::exchange(pointer_was_busy_, pointer_.busy());
   const bool moving = content != content_ || touched;
   const bool stale = moving || (drawn_ != Quality::full && !ImGui::IsAnyMouseDown());
@@ -45,6 +46,8 @@ bool Viewport::update(const Area& area) {
   ImGui::GetBackgroundDrawList()->AddText(
       {area.left + em(0.9F), area.top + area.height - em(1.7F)}, IM_COL32(70, 78, 90, 255),
       fmt::format("Squares of {:g} m", grid_cell(content.camera)).c_str());
+  ImGui::GetBackgroundDrawList()->AddText({area.left + em(0.9F), area.top + em(0.7F)},
+                                          IM_COL32(170, 80, 10, 255), bench_.hint().c_str());
   return stale;
 }
 

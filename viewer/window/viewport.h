@@ -50,6 +50,7 @@ class Viewport {
     long revision = 0;
     Layers layers{};
     std::string rival{};
+    std::optional<Workbench::Selection> selection{};
 
     bool operator==(const Content&) const = default;
   };

@@ -1,5 +1,7 @@
 #include "viewer/window/widgets.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -65,14 +67,20 @@ bool slider(const std::string& label, const std::string& unit, const std::string
   faint(unit.empty() ? label : label + " (" + unit + ")");
   tooltip(help);
   const float used = ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x;
-  if (used < ImGui::GetWindowWidth() - em(6)) ImGui::SameLine(std::max(em(12), used + em(0.5F)));
+  // The number stands beside the slider, where its handle cannot cover it.
+  const std::string number = whole ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
+  const float width = ImGui::CalcTextSize(number.c_str()).x;
+  const float start = std::max(em(14), used + width + em(1));
+  if (start < ImGui::GetWindowWidth() - em(4)) ImGui::SameLine(start - width - em(0.4F));
+  text(number);
+  ImGui::SameLine(0, em(0.4F));
   const bool wide =
       range.min > 0 ? range.max > 100 * range.min : range.min == 0 && range.max >= 100;
   ImGui::PushID(label.c_str());
   ImGui::SetNextItemWidth(-1);
   const bool moved =
       ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &range.min, &range.max,
-                          whole ? "%.0f" : "%.4g", wide ? ImGuiSliderFlags_Logarithmic : 0);
+                          whole ? "##%.0f" : "##%.4g", wide ? ImGuiSliderFlags_Logarithmic : 0);
   ImGui::PopID();
   if (whole) value = std::round(value);
   tooltip(help);

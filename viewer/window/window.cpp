@@ -67,7 +67,11 @@ Window::Window(int width, int height) {
   ImGui::GetIO().IniFilename = nullptr;
   float scale = 1;
   glfwGetWindowContentScale(window_, &scale, nullptr);
-  apply_theme(scale);
+  // Wayland and macOS scale the framebuffer themselves, and X11 leaves it to us.
+  int pixels = 0;
+  glfwGetFramebufferSize(window_, &pixels, nullptr);
+  glfwGetWindowSize(window_, &width, nullptr);
+  apply_theme(pixels > 0 ? scale * static_cast<float>(width) / static_cast<float>(pixels) : scale);
   ImGui_ImplGlfw_InitForOpenGL(window_, true);
   ImGui_ImplOpenGL3_Init("#version 330 core");
 }

@@ -21,6 +21,10 @@ fs::path playable(const fs::path& path) {
   return scene.empty() ? path : scene;
 }
 
+std::string stop_notice(const SearchProcess& search) {
+  return "Stopped the search; " + search.folder().string() + " can be resumed";
+}
+
 }  // namespace
 
 Workbench::Workbench(WindowOptions options) : options_(std::move(options)) {
@@ -87,6 +91,7 @@ void Workbench::show(const fs::path& file, bool keep_camera) {
 void Workbench::enter(const fs::path& path) {
   show(playable(path), false);
   search_.reset();
+  selection.reset();
   folder_.reset();
   outdated_ = false;
   if (FolderContents::fits(path)) {
@@ -99,8 +104,9 @@ void Workbench::enter(const fs::path& path) {
 void Workbench::open(const fs::path& path) {
   options_.view.distance.reset();  // It was meant for the first scene.
   attempt([&] {
+    std::string stopped = search_ ? stop_notice(*search_) : "";
     enter(path);
-    return "";
+    return stopped;
   });
 }
 
@@ -145,6 +151,24 @@ void Workbench::draw_rival(Drawing& drawing) const {
   }
 }
 
+bool Workbench::shows_plan() const {
+  return file().filename() == "plan.yaml" && FolderContents::fits(file().parent_path());
+}
+
+bool Workbench::edit(const std::function<void(LiveScene&)>& change) {
+  const bool planned = shows_plan();
+  if (planning_) search_.reset();
+  if (planned) pick(file().parent_path() / "scene.yaml");
+  if (!player().act(change)) return false;
+  if (planned) search("plan");
+  return true;
+}
+
+std::string Workbench::hint() const {
+  if (search_) return (planning_ ? "Planning" : "Evolving") + progress_;
+  return can("plan") && !shows_plan() ? "This scene has a plan: press E to find its motion" : "";
+}
+
 bool Workbench::can(const std::string& job) const {
   return scene() != nullptr && scene()->document()[job];
 }
@@ -153,6 +177,8 @@ void Workbench::search(const std::string& job) {
   if (!can(job)) return;
   attempt([&] {
     search_.reset();
+    planning_ = job == "plan";
+    progress_.clear();
     search_ = std::make_unique<SearchProcess>(job, scene()->simulation().scene(),
                                               scene()->document(), options_.plugins);
     folder_watch_ = {};
@@ -162,7 +188,7 @@ void Workbench::search(const std::string& job) {
 }
 
 void Workbench::stop_search() {
-  if (search_) status_ = "Stopped; " + search_->folder().string() + " can be resumed";
+  if (search_) status_ = stop_notice(*search_);
   search_.reset();
 }
 
@@ -189,6 +215,7 @@ void Workbench::poll() {
     }
     if (now < next_poll_) return;
     next_poll_ = now + std::chrono::milliseconds(200);
+    if (search_) progress_ = search_->progress();
     if (folder_ && folder_watch_.changed()) follow_folder();
     // Each champion is played to its end before the next one comes on.
     if (outdated_ && player().motion().finished()) {

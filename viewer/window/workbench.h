@@ -40,6 +40,22 @@ class Workbench {
   [[nodiscard]] bool searching() const { return search_ != nullptr; }
   [[nodiscard]] const std::optional<FolderContents>& folder() const { return folder_; }
 
+  /// Changes the scene. A plan that is shown gives way to the scene that it answers, which is then
+  /// planned again. False if the change was refused.
+  bool edit(const std::function<void(LiveScene&)>& change);
+
+  struct Selection {
+    std::string model;
+    std::string body;  ///< Empty for a soft body.
+
+    [[nodiscard]] std::string name() const { return body.empty() ? model : model + "." + body; }
+    bool operator==(const Selection&) const = default;
+  };
+  std::optional<Selection> selection;
+
+  /// What to say over the picture: how far a search is, or that the scene waits for one.
+  [[nodiscard]] std::string hint() const;
+
   [[nodiscard]] Player& player() const { return *shown_->player; }
   [[nodiscard]] LiveScene* scene() const { return shown_->motion->live(); }
   [[nodiscard]] const std::filesystem::path& file() const { return shown_->file; }
@@ -66,6 +82,7 @@ class Workbench {
   void show(const std::filesystem::path& file, bool keep_camera);
   void enter(const std::filesystem::path& path);
   void follow_folder();
+  [[nodiscard]] bool shows_plan() const;
 
   WindowOptions options_;
   std::unique_ptr<Shown> shown_;
@@ -79,6 +96,8 @@ class Workbench {
   std::unique_ptr<SearchProcess> search_;
 
   std::chrono::steady_clock::time_point next_poll_;
+  bool planning_ = false;
+  std::string progress_;
   std::string status_;
   std::string error_;
 };

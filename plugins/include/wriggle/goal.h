@@ -20,6 +20,8 @@ struct Goal {
   double tolerance = 0.01;        ///< m
   double angle_tolerance = 0.02;  ///< rad
   double hold = 0.5;              ///< s
+  /// A body to go to, which may move. `point` is then where it is as the model sets out.
+  std::string body{};
 };
 
 /// A capability of a model that knows best which part of it a goal means. Without it, that is the

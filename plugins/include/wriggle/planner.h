@@ -139,6 +139,11 @@ class Task {
 
   /// Tells the user how the search is going.
   virtual void report(double fraction_done, std::string_view status) const = 0;
+
+  /// Where the goal's point is so long after the model sets out, if the model leaves it alone.
+  [[nodiscard]] virtual Vec3 goal_point(double /*time*/) const {
+    return goal().point.value_or(Vec3{});
+  }
 };
 
 class Planner : public Plugin {

@@ -1,4 +1,4 @@
-#include "models/soft/soft_body.h"
+#include "physics/soft/bullet_nodes.h"
 
 #include <BulletSoftBody/btSoftBody.h>
 #include <BulletSoftBody/btSoftMultiBodyDynamicsWorld.h>
@@ -6,8 +6,8 @@
 
 namespace wriggle {
 
-SoftBody::SoftBody(World& world, std::span<const Vec3> nodes, std::span<const double> masses,
-                   std::span<const std::pair<int, int>> links)
+BulletNodes::BulletNodes(World& world, std::span<const Vec3> nodes, std::span<const double> masses,
+                         std::span<const std::pair<int, int>> links)
     : world_(&bullet_world(world)) {
   std::vector<btVector3> places;
   places.reserve(nodes.size());
@@ -23,15 +23,15 @@ SoftBody::SoftBody(World& world, std::span<const Vec3> nodes, std::span<const do
   world_->addSoftBody(body_.get());
 }
 
-SoftBody::~SoftBody() { world_->removeSoftBody(body_.get()); }
+BulletNodes::~BulletNodes() { world_->removeSoftBody(body_.get()); }
 
-void SoftBody::move(int node, const Vec3& position, const Vec3& velocity) {
+void BulletNodes::move(int node, const Vec3& position, const Vec3& velocity) {
   body_->m_nodes[node].m_x = to_bullet(position);
   body_->m_nodes[node].m_v = to_bullet(velocity);
   stored_[node] = {position, velocity};
 }
 
-std::optional<SoftBody::Disturbance> SoftBody::take_disturbance(int node, double dt) {
+std::optional<BulletNodes::Disturbance> BulletNodes::take_disturbance(int node, double dt) {
   btSoftBody::Node& own = body_->m_nodes[node];
   const Disturbance found{
       from_bullet(own.m_x) - stored_[node].shift,

@@ -6,8 +6,9 @@
 #define WRIGGLE_SOFT_DISTANCE_INL_H
 #endif
 
-#include "models/soft/simd-inl.h"
-#include "models/soft/surroundings.h"
+#include "physics/collision/hull.h"
+#include "physics/soft/simd-inl.h"
+#include "physics/soft/surroundings.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace wriggle::HWY_NAMESPACE {
@@ -22,21 +23,28 @@ struct Distance : Space<Tag> {
   V distance;
   Point normal;
 
-  /// A mesh is searched only as far as `reach`.
-  HWY_INLINE Distance(const Obstacle& obstacle, const Point& point, V reach) {
-    if (!obstacle.primitive()) {
-      to_mesh(obstacle, point, reach);
+  /// Beyond `reach`, a hull may seem nearer than it is, and another mesh further.
+  HWY_INLINE Distance(const Obstacle& obstacle, const Point& point, V reach) : distance(all(0)) {
+    if (!obstacle.primitive() && obstacle.hull == nullptr) {
+      to_mesh(obstacle, point, reach, hn::FirstN(Tag(), S::width));
       return;
     }
     const Point x = all(obstacle.axes[0]);
     const Point y = all(obstacle.axes[1]);
     const Point z = all(obstacle.axes[2]);
     const Point offset = point - all(obstacle.centre);
-    to_primitive(*obstacle.shape, {dot(offset, x), dot(offset, y), dot(offset, z)});
+    const Point local{dot(offset, x), dot(offset, y), dot(offset, z)};
+    auto unsure = all(0) > all(0);
+    if (obstacle.hull != nullptr) {
+      unsure = to_planes(*obstacle.hull, local, reach);
+    } else {
+      to_primitive(*obstacle.shape, local);
+    }
     const Point own = normal;
     normal = x * own.x;
     normal.add(own.y, y);
     normal.add(own.z, z);
+    if (!hn::AllFalse(Tag(), unsure)) to_mesh(obstacle, point, reach, unsure);
   }
 
  private:
@@ -80,18 +88,44 @@ struct Distance : Space<Tag> {
     normal = out * (all(1) / size);
   }
 
-  HWY_INLINE void to_mesh(const Obstacle& obstacle, const Point& point, V reach) {
-    constexpr int n = S::width;
-    T values[4 * n];
-    S::put(values, n, point);
-    S::put(values + 3 * n, reach);
-    for (T* lane = values; lane < values + n; ++lane) {
-      const Obstacle::Gap gap = obstacle.mesh_gap({lane[0], lane[n], lane[2 * n]}, lane[3 * n]);
-      for (int axis = 0; axis < 3; ++axis) lane[axis * n] = static_cast<T>(gap.normal[axis]);
-      lane[3 * n] = static_cast<T>(gap.distance);
+  /// The furthest plane gives the distance, but for points off an edge or a corner. Returns those.
+  HWY_INLINE hn::Mask<Tag> to_planes(const Hull& hull, const Point& p, V reach) {
+    distance = all(-1e9);
+    for (const Hull::Face& face : hull.faces) {
+      const Point way = all(face.normal);
+      const V beyond = dot(way, p) - all(face.offset);
+      const auto further = beyond > distance;
+      distance = hn::Max(distance, beyond);
+      normal = {hn::IfThenElse(further, way.x, normal.x), hn::IfThenElse(further, way.y, normal.y),
+                hn::IfThenElse(further, way.z, normal.z)};
     }
-    normal = S::get(values, n);
-    distance = S::get(values + 3 * n);
+    const auto near = hn::And(distance > all(0), distance < reach);
+    if (hn::AllFalse(Tag(), near)) return near;
+    const Point foot = p - normal * distance;
+    V outside = all(0);
+    for (const Hull::Face& face : hull.faces)
+      outside = hn::Max(outside, dot(all(face.normal), foot) - all(face.offset));
+    return hn::And(near, outside > distance * all(0.002));
+  }
+
+  HWY_INLINE void to_mesh(const Obstacle& obstacle, const Point& point, V reach,
+                          hn::Mask<Tag> wanted) {
+    constexpr int n = S::width;
+    T given[4 * n];
+    T found[4 * n];
+    S::put(given, n, point);
+    S::put(given + 3 * n, hn::IfThenElse(wanted, reach, all(-1)));
+    S::put(found, n, normal);
+    S::put(found + 3 * n, distance);
+    for (int i = 0; i < n; ++i) {
+      if (given[3 * n + i] < 0) continue;
+      const Obstacle::Gap gap =
+          obstacle.mesh_gap({given[i], given[n + i], given[2 * n + i]}, given[3 * n + i]);
+      for (int axis = 0; axis < 3; ++axis) found[axis * n + i] = static_cast<T>(gap.normal[axis]);
+      found[3 * n + i] = static_cast<T>(gap.distance);
+    }
+    normal = S::get(found, n);
+    distance = S::get(found + 3 * n);
   }
 };
 

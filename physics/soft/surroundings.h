@@ -4,27 +4,29 @@
 #include <wriggle/world.h>
 
 #include <array>
+#include <string_view>
 #include <vector>
-
-#include "models/soft/carrier.h"
 
 class btCollisionShape;
 
 namespace wriggle {
 
 class TriangleMesh;
+struct Hull;
 
 /// One part of a link, in a soft body's frame.
-struct Obstacle {
+struct __attribute__((visibility("default"))) Obstacle {
   struct Gap {
     double distance = 1e9;  ///< m; negative inside.
     Vec3 normal{};          ///< Away from the obstacle.
   };
 
   Link* link = nullptr;
+  int part = 0;  ///< Its number in the world.
   const Shape* shape = nullptr;
   const btCollisionShape* solid = nullptr;
   const TriangleMesh* triangles = nullptr;  ///< If it is hollow.
+  const Hull* hull = nullptr;               ///< If it is convex, and has few faces.
   Pose frame_from_part{};
   Vec3 centre{};
   std::array<Vec3, 3> axes{};
@@ -35,20 +37,24 @@ struct Obstacle {
   /// Whether the distance to it has a closed form.
   [[nodiscard]] bool primitive() const;
 
-  /// For the others. It is left far if no surface is within `reach`.
+  /// A mesh is searched only as far as `reach`. Kernels have the same as `Distance`.
+  [[nodiscard]] Gap gap(const Vec3& point, double reach) const;
+
+  /// For those that are not primitive. It is left far if no surface is within `reach`.
   [[nodiscard]] Gap mesh_gap(const Vec3& point, double reach) const;
 };
 
-/// Adds a carrier to those given for each link that moves, and tells the obstacles theirs.
-std::vector<Carrier> carriers_for(std::span<Obstacle> obstacles, const Pose& world_from_frame,
-                                  std::vector<Carrier> carriers = {});
-
-class Surroundings {
+class __attribute__((visibility("default"))) Surroundings {
  public:
   Surroundings(World& world, const Pose& world_from_frame);
 
   /// The parts that could come within `radius` of `centre` in `dt`, as they stand now.
   [[nodiscard]] std::vector<Obstacle> near(const Vec3& centre, double radius, double dt) const;
+
+  /// How far up a ball has to move to just touch the model `ground` from above. It is minus
+  /// infinity if the ball is not over it.
+  [[nodiscard]] double rest_height(const Vec3& centre, double radius,
+                                   std::string_view ground) const;
 
  private:
   void list_parts() const;

@@ -1,4 +1,4 @@
-#include "models/soft/surroundings.h"
+#include "physics/soft/surroundings.h"
 
 #include <BulletCollision/CollisionShapes/btConvexShape.h>
 #include <BulletCollision/NarrowPhaseCollision/btGjkEpa2.h>
@@ -6,9 +6,10 @@
 
 #include <algorithm>
 
-#include "physics/bullet/soft_law.h"
 #include "physics/collision/collider.h"
 #include "physics/collision/height_surface.h"
+#include "physics/soft/distance-inl.h"
+#include "physics/world/world.h"
 
 namespace wriggle {
 namespace {
@@ -26,6 +27,13 @@ Obstacle::Gap hull_gap(const btConvexShape& hull, const btVector3& point) {
       btGjkEpaSolver2::SignedDistance(point, 0, &hull, btTransform::getIdentity(), found);
   if (!(std::abs(distance) < 1e9) || !(found.normal.length2() > 0.5)) return {};
   return {distance, from_bullet(found.normal)};
+}
+
+const Hull* simple_hull_of(const Collider& part) {
+  constexpr std::size_t most_faces = 64;
+  if (!part.shape.mesh || part.triangles) return nullptr;
+  const std::size_t faces = part.hull().faces.size();
+  return faces >= 4 && faces <= most_faces ? &part.hull() : nullptr;
 }
 
 void place(Obstacle& obstacle, const Pose& frame_from_part) {
@@ -54,16 +62,10 @@ Obstacle::Gap Obstacle::mesh_gap(const Vec3& point, double reach) const {
   return {gap.distance, frame_from_part.orientation * gap.normal};
 }
 
-std::vector<Carrier> carriers_for(std::span<Obstacle> obstacles, const Pose& world_from_frame,
-                                  std::vector<Carrier> carriers) {
-  for (Obstacle& obstacle : obstacles) {
-    if (!obstacle.link->info().moves) continue;
-    const auto found = std::ranges::find(carriers, obstacle.link,
-                                         [](const Carrier& carrier) { return &carrier.link(); });
-    obstacle.carrier = static_cast<int>(found - carriers.begin());
-    if (found == carriers.end()) carriers.emplace_back(*obstacle.link, world_from_frame);
-  }
-  return carriers;
+Obstacle::Gap Obstacle::gap(const Vec3& point, double reach) const {
+  using One = HWY_NAMESPACE::Distance<hwy::HWY_NAMESPACE::CappedTag<double, 1>>;
+  const One to(*this, One::all(point), One::all(reach));
+  return {hwy::HWY_NAMESPACE::GetLane(to.distance), One::first(to.normal)};
 }
 
 Surroundings::Surroundings(World& world, const Pose& world_from_frame)
@@ -71,14 +73,16 @@ Surroundings::Surroundings(World& world, const Pose& world_from_frame)
 
 void Surroundings::list_parts() const {
   parts_.clear();
-  for (const Collider* collider : colliders_of(*world_)) {
-    if (!collider->link.surface().solid) continue;
-    Entry& entry = parts_.emplace_back(Obstacle{.link = &collider->link,
-                                                .shape = &collider->shape,
-                                                .solid = collider->solid.get(),
-                                                .triangles = collider->triangles.get(),
-                                                .radius = collider->radius},
-                                       collider->part.body_from_part);
+  for (const Collider& collider : static_cast<TableWorld*>(world_)->collisions().colliders) {
+    if (!collider.link.surface().solid) continue;
+    Entry& entry = parts_.emplace_back(Obstacle{.link = &collider.link,
+                                                .part = collider.index,
+                                                .shape = &collider.shape,
+                                                .solid = collider.solid.get(),
+                                                .triangles = collider.triangles.get(),
+                                                .hull = simple_hull_of(collider),
+                                                .radius = collider.radius},
+                                       collider.part.body_from_part);
     place(entry.obstacle, frame_from_world_ * entry.obstacle.link->pose() * entry.body_from_part);
   }
   links_listed_ = world_->links().size();
@@ -100,6 +104,28 @@ std::vector<Obstacle> Surroundings::near(const Vec3& centre, double radius, doub
     if (obstacle.shape->field || gap < radius + obstacle.speed * dt) found.push_back(obstacle);
   }
   return found;
+}
+
+// The ball comes down from above by as much as it is clear each time, which cannot overshoot.
+double Surroundings::rest_height(const Vec3& centre, double radius, std::string_view ground) const {
+  if (links_listed_ != world_->links().size()) list_parts();
+  double highest = -unlimited;
+  for (const auto& [obstacle, body_from_part] : parts_) {
+    if (obstacle.link->info().model != ground) continue;
+    const bool endless = obstacle.shape->field || obstacle.shape->kind == Shape::Kind::plane;
+    const double span = obstacle.radius + radius;
+    Vec3 point{centre.x, centre.y, endless ? centre.z : obstacle.centre.z + span};
+    for (int i = 0; i < 1000 && (endless || point.z > obstacle.centre.z - span); ++i) {
+      const Obstacle::Gap gap = obstacle.gap(point, 3 * span);
+      const double clear = gap.distance - radius;
+      if (gap.normal == Vec3{} || (endless && !(gap.normal.z > 0))) break;
+      point.z -= endless ? clear / gap.normal.z : clear;
+      if (std::abs(clear) > 1e-9) continue;
+      highest = std::max(highest, point.z - centre.z);
+      break;
+    }
+  }
+  return highest;
 }
 
 }  // namespace wriggle

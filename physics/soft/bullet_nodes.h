@@ -16,13 +16,13 @@ namespace wriggle {
 
 /// Owns a `btSoftBody` for as long as it is in the world. Its nodes are the body's: a model's
 /// kernel works on a copy in its own layout, and takes over whatever others have done to them.
-class SoftBody {
+class __attribute__((visibility("default"))) BulletNodes {
  public:
-  SoftBody(World& world, std::span<const Vec3> nodes, std::span<const double> masses,
-           std::span<const std::pair<int, int>> links);
-  SoftBody(const SoftBody&) = delete;
-  SoftBody& operator=(const SoftBody&) = delete;
-  ~SoftBody();
+  BulletNodes(World& world, std::span<const Vec3> nodes, std::span<const double> masses,
+              std::span<const std::pair<int, int>> links);
+  BulletNodes(const BulletNodes&) = delete;
+  BulletNodes& operator=(const BulletNodes&) = delete;
+  ~BulletNodes();
 
   [[nodiscard]] btSoftBody& body() const { return *body_; }
 
