@@ -76,6 +76,8 @@ void cluster();
 void assembly();
 void hydrostats();
 void muscles();
+void soft_bodies();
+void mpc();
 void rover();
 void traverses();
 void ars();

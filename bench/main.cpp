@@ -23,6 +23,8 @@ int main(int count, char** words) {
       Benchmark{"traverses", bench::traverses},
       Benchmark{"hydrostat", bench::hydrostats},
       Benchmark{"muscle", bench::muscles},
+      Benchmark{"soft", bench::soft_bodies},
+      Benchmark{"mpc", bench::mpc},
       Benchmark{"lanes", bench::lanes},
       Benchmark{"mjcf", bench::mjcf},
       Benchmark{"ars", bench::ars},

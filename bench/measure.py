@@ -19,7 +19,8 @@ RATIO = re.compile(r"^\| (?P<what>[^|]+) \| \*\*(?P<ratio>[\d.]+)×\*\*", re.MUL
 def commands() -> dict[str, list[str]]:
     """Each benchmark's command, which is empty if its data is not here."""
     own = ("lanes", "engines", "snake", "contact_snake", "assembly", "rover", "hydrostat",
-           "muscle", "mjcf", "cluster", "traverses", "ars", "harder_tasks", "mlp", "rocks")
+           "muscle", "soft", "mpc", "mjcf", "cluster", "traverses", "ars", "harder_tasks", "mlp",
+           "rocks")
     arm = [os.environ.get(name, "") for name in ("WRIGGLE_ARM_PROBLEMS", "WRIGGLE_ARM_URDF")]
     return {
         **{name: ["build/bin/wriggle_bench", name] for name in own},

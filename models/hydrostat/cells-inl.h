@@ -258,7 +258,8 @@ class Cells : Space<hn::CappedTag<Number, lane_count>, dimensions> {
 
   /// A beam's lengthwise fibres count only their span along its axis. Else those that are squeezed
   /// would fold over, in a cell that is much shorter than it is wide.
-  HWY_INLINE void pull_along_axis(const Point* x, const Point* v, Point* force, V relaxation, int i) const {
+  HWY_INLINE void pull_along_axis(const Point* x, const Point* v, Point* force, V relaxation,
+                                  int i) const {
     const V inverse = all(1) / length(axis_of(x));
     const Point axis = axis_of(x) * inverse;
     Point turning = axis_of(v) * inverse;
@@ -269,7 +270,8 @@ class Cells : Space<hn::CappedTag<Number, lane_count>, dimensions> {
     for (int n = 0; n < l.ring; ++n) {
       const Point span = x[l.ring + n] - x[n];
       const V rate = dot(v[l.ring + n] - v[n], axis) + dot(span, turning);
-      tensions[n] = value(l.stiffness + n, i) * MulAdd(relaxation, rate, dot(span, axis) - value(l.rest + n, i));
+      tensions[n] = value(l.stiffness + n, i) *
+                    MulAdd(relaxation, rate, dot(span, axis) - value(l.rest + n, i));
       aside.add(tensions[n] * inverse, span);
     }
     aside.subtract(dot(aside, axis), axis);
@@ -309,7 +311,8 @@ class Cells : Space<hn::CappedTag<Number, lane_count>, dimensions> {
 
   [[nodiscard]] HWY_INLINE V stretch_of(const Point* x, int s, int i) const {
     const Point span = x[l.springs[s].to] - x[l.springs[s].from];
-    if (beam_ && s < l.ring) return dot(span, axis_of(x)) / length(axis_of(x)) - value(l.rest + s, i);
+    if (beam_ && s < l.ring)
+      return dot(span, axis_of(x)) / length(axis_of(x)) - value(l.rest + s, i);
     if (!beam_ || s < l.first_diagonal) return length(span) - value(l.rest + s, i);
     const int other = s < l.first_diagonal + l.faces ? s + l.faces : s - l.faces;
     return shear(span, x[l.springs[other].to] - x[l.springs[other].from], s, other, i);

@@ -13,7 +13,7 @@ namespace {
 // As parts of the wanted length.
 constexpr double longest_share = 1.6;
 constexpr double shortest_share = 0.5;
-constexpr double sliver_share = 0.2;   ///< What is thinner than this has to go.
+constexpr double sliver_share = 0.2;     ///< What is thinner than this has to go.
 constexpr double straying_share = 0.02;  ///< Any other change keeps this close to the surface.
 
 double length_of(const Mesh& mesh, const Edge& edge) {
@@ -91,8 +91,9 @@ bool collapse_short_edges(Mesh& mesh, double cell) {
       stars[own].on_border = stars[own].on_border || edge.count != 2;
     }
   }
-  std::erase_if(edges,
-                [&](const Edge& e) { return e.count > 2 || length_of(mesh, e) >= shortest_share * cell; });
+  std::erase_if(edges, [&](const Edge& e) {
+    return e.count > 2 || length_of(mesh, e) >= shortest_share * cell;
+  });
   std::ranges::stable_sort(edges, {}, [&](const Edge& e) { return length_of(mesh, e); });
 
   std::vector<int> stand_ins(stars.size());
@@ -112,7 +113,9 @@ bool collapse_short_edges(Mesh& mesh, double cell) {
     };
     const auto [least, gone] =
         std::min(std::pair(harm(edge.a, edge.b), edge.a), std::pair(harm(edge.b, edge.a), edge.b));
-    if (least > (length_of(mesh, edge) < sliver_share * cell ? sliver_share : straying_share) * cell) continue;
+    if (least >
+        (length_of(mesh, edge) < sliver_share * cell ? sliver_share : straying_share) * cell)
+      continue;
     stand_ins[gone] = edge.a + edge.b - gone;
     for (const Star* star : {&a, &b}) {
       for (const int n : star->neighbours) stars[n].taken = true;
@@ -139,7 +142,8 @@ bool flip_edges(Mesh& mesh, double cell) {
     const auto [one, other] = edge.triangles;
     if (at_c + at_d > -0.05 || known.contains(std::minmax(c, d))) continue;
     const Vec3 span = x[edge.b] - x[edge.a];
-    const double straying = norm(x[c] - x[edge.a]) * std::abs(cosine_of(x[c] - x[edge.a], cross(span, x[d] - x[c])));
+    const double straying =
+        norm(x[c] - x[edge.a]) * std::abs(cosine_of(x[c] - x[edge.a], cross(span, x[d] - x[c])));
     const bool sliver = std::min(at_c, at_d) < -0.9 && norm(span) < longest_share * cell;
     if (straying > (sliver ? sliver_share : straying_share) * cell || !take(edge, taken)) continue;
     known.insert(std::minmax(c, d));

@@ -9,9 +9,9 @@ models:
     file: tube.obj
     position: [0, 0, 0.12]
     cell: 0.007
-    youngs_modulus: 1.5e5
+    youngs_modulus: 150000
     winding: {axis: [1, 0, 0], stiffness: 2000}
-    patches: [{position: [0.05, 0, -0.01], size: [0.1, 0.02, 0.001], youngs_modulus: 1.5e6}]
+    patches: [{position: [0.05, 0, -0.01], size: [0.1, 0.02, 0.001], youngs_modulus: 1500000}]
     pins: [{position: [0, 0, 0], size: [0.001, 0.02, 0.02]}]
     controller: {type: playback, interpolation: smooth, keyframes: [[0, 0], [1.5, 40000]]}
 expect:

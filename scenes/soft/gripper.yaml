@@ -17,11 +17,11 @@ models:
     position: [0.045, 0, 0.112]
     orientation: [0, 0.70711, 0, 0.70711]
     cell: 0.008
-    youngs_modulus: 1.5e5
+    youngs_modulus: 150000
     winding: {axis: [1, 0, 0], stiffness: 2000}
-    patches: [{position: [0.05, 0, -0.01], size: [0.1, 0.02, 0.001], youngs_modulus: 1.5e6}]
+    patches: [{position: [0.05, 0, -0.01], size: [0.1, 0.02, 0.001], youngs_modulus: 1500000}]
     pins: [{position: [0, 0, 0], size: [0.001, 0.02, 0.02], body: palm}]
-    controller: {type: playback, interpolation: smooth, keyframes: [[0, 0], [1, 30000]]}
+    controller: {type: playback, interpolation: smooth, keyframes: [[0, 0], [1, 14000]]}
   second: {<<: *finger, position: [-0.0225, 0.03897, 0.112], orientation: [-0.61237, 0.35355, 0.61237, 0.35355]}
   third: {<<: *finger, position: [-0.0225, -0.03897, 0.112], orientation: [0.61237, 0.35355, -0.61237, 0.35355]}
 expect:

@@ -8,9 +8,20 @@ PLAIN = ("--plugin", library("plain"))
 
 # The scenes that do not meet their `expect` in the engine that they do not name, and why.
 EXCEPTIONS = {
+    "live/octopus": "it catches the fish, but is 7 cm behind the lure at the cave's mouth, not 5",
     "muscle/walk_spring": "its champion hops, and gets 18% less far in Bullet until `refine: 4`",
     "snake/concertina": "it lives on wedging against walls, and gets 17% less far in Bullet",
 }
+
+
+class OwnSoftBodies(Case):
+    def test_a_law_of_a_plugins_own_gets_contacts_friction_and_snapshots(self):
+        self.write("a.yaml", "duration: 0.5\nmodels:\n  ground: {type: plane}\n"
+                             "  r: {type: rope, rest_on: ground, velocity: [0, 1, 0]}\n"
+                             "expect: {r.y: {min: 0.1, max: 0.104}, r.z: {min: 0.0099, max: 0.01}}")
+        for engine in "native", "bullet":
+            self.call("check", "a.yaml", "--determinism", "--set", f"world.engine={engine}",
+                      "--plugin", library("rope"))
 
 
 class PlainObjects(Case):

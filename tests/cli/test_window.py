@@ -13,6 +13,25 @@ from support import HEADLESS, PROGRAM, ROOT, SCENES, SEARCH, WAVE, Case
 MIDDLE = 304, 270
 TIMELINE_Y, TIMELINE_START, TIMELINE_END = 516, 325, 474
 FIRST_METRIC = 700, 84
+SEGMENTS = 900, 210
+FIRST_DRIVE = 940, 150
+
+BALL = "{duration: 0.2, world: {gravity: [0, 0, 0]}, models: {a: {type: sphere, mass: 1}}}"
+CHASE = """
+duration: 8
+models:
+  goal: {type: sphere, solid: false, controller: {type: constant}}
+  cart:
+    type: assembly
+    links: {rail: {type: sphere, radius: 0.01}, cart: {type: sphere, radius: 0.05, mass: 1}}
+    joints: {way: {type: slider, parent: rail, child: cart, axis: [1, 0, 0], drive: torque}}
+    controller: {type: mpc, cost: abs(x - goal.x), rollouts: 16, scale: 4}
+"""
+REACH = """
+duration: 1
+models: {arm: {type: hydrostat}}
+plan: {model: arm, goal: {point: [0.8, 0.4, 0], tolerance: 0.05}, planner: {type: minima_filling}}
+"""
 
 
 @unittest.skipIf(os.environ.get("WRIGGLE_VIEWER") == "OFF", "built without the viewer")
@@ -144,6 +163,64 @@ class Window(Case):
         self.answer("s", "moved.yaml")
         self.quit()
         self.assertGreater(self.ask("run", "moved.yaml")["metrics"]["s.remaining"], 0.3)
+
+    def test_mpc_follows_a_dragged_goal(self):
+        self.open(self.write("a.yaml", CHASE), "--azimuth", "-1.5708", "--follow", "none")
+        self.send("key", "r")
+        self.drag(MIDDLE, (MIDDLE[0] + 60, MIDDLE[1]))
+        self.do("mouseup", 1)
+        self.shows("(ended)")
+        seen = self.quit()["metrics"]
+        self.assertGreater(seen["goal.x"], 0.02)
+        self.assertAlmostEqual(seen["cart.x"], seen["goal.x"], delta=0.01)
+
+    def test_a_click_selects_and_changes_nothing(self):
+        self.open(self.write("a.yaml", BALL), until="(ended)")
+        self.click(MIDDLE)
+        self.shows("a, a.body")
+        self.click((20, 70))
+        self.shows("a (ended)")
+        self.assertEqual(self.quit()["state_hash"], self.ask("run", "a.yaml")["state_hash"])
+
+    def test_a_ctrl_drag_leaves_the_ground_alone(self):
+        self.open(self.write("a.yaml", WAVE), until="(ended)")
+        self.send("keydown", "ctrl")
+        self.send("mousemove", 60, 450, "sleep", 0.3, "mousedown", 1, "sleep", 0.3,
+                  "mousemove", 160, 430, "sleep", 0.3, "mouseup", 1, "sleep", 0.3, "keyup", "ctrl")
+        self.answer("s", "after.yaml")
+        self.quit()
+        self.assertNotIn("position", self.read("after.yaml"))
+
+    def test_enter_opens_the_match_and_says_that_a_search_was_stopped(self):
+        self.open(self.write("a.yaml", SEARCH), "--set", "evolve.optimizer.generations=3000")
+        self.do("key", "e")
+        self.wait((self.dir / "results/a-1/checkpoint").exists, "a checkpoint")
+        self.answer("o", "shapes/pil")
+        end = self.quit()
+        self.assertTrue(end["file"].endswith("pile.yaml"))
+        self.assertIn("results/a-1 can be resumed", end["status"])
+
+    def test_a_plan_is_offered_and_a_slider_changes_its_question(self):
+        self.open(self.write("a.yaml", REACH))
+        self.assertIn("press E", self.quit()["hint"])
+        self.ask("plan", "a.yaml", "--out", "first")
+        self.open("first")
+        self.click((700, 54))  # Closes the metrics.
+        self.click(SEGMENTS)
+        result = self.dir / "results"
+        self.wait(lambda: any(result.glob("*/result.json")), "another plan")
+        question = next(result.glob("*/scene.yaml")).read_text()
+        self.assertRegex(question, r"segments: (?!11)")
+        self.assertNotIn("keyframes", question)
+
+    def test_drive_has_a_filter(self):
+        self.open(self.write("a.yaml", REACH), until="(ended)")
+        self.do("key", "r", "key", "2")
+        self.send("mousemove", 850, 54, "sleep", 0.3, "click", 1, "sleep", 0.3, "type", "left.0")
+        self.send("key", "Return", "sleep", 0.3)
+        self.click(FIRST_DRIVE)
+        self.play_to_the_end()
+        self.assertGreater(self.quit()["metrics"]["arm.tip_y"], 0.02)
 
     def test_a_broken_file_is_shown_and_a_mended_one_reloaded(self):
         self.write("base.yaml", WAVE)

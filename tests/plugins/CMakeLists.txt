@@ -25,3 +25,4 @@ endfunction()
 
 model_plugin(released ../stored/plugins-0.1.cpp)
 model_plugin(plain plain.cpp)
+model_plugin(rope rope.cpp)

@@ -150,7 +150,7 @@ TEST(Searches, NameTheModelThatKeepsThemOutOfLanes) {
     return Scorer(yaml(crawler, {setting}), builtins()).objection().value_or("none");
   };
   EXPECT_THAT(objection("evolve.lanes=false"), testing::HasSubstr("turns them off"));
-  EXPECT_THAT(objection("models.sack={type: muscle, muscle: {type: cloth}, to: worm, "
+  EXPECT_THAT(objection("models.sack={type: muscle, muscle: {type: cloth, collide: true}, to: worm, "
                         "from_point: [0, 0, 0.3]}"),
               testing::HasSubstr("Bullet's own objects"));
   EXPECT_THAT(objection("models.clock={type: assembly, links: {a: {mass: 9}, b: {type: sphere, "

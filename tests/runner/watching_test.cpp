@@ -10,7 +10,7 @@ namespace {
 const std::string yard = R"(
 duration: 3
 models:
-  ground: {type: plane}
+  ground: {type: box, size: [20, 20, 1], position: [0, 0, -0.5]}
   crate: {type: box, size: [0.2, 0.2, 0.2], mass: 2, position: [0, 2, 0.3]}
   snake:
     type: snake
@@ -104,7 +104,7 @@ TEST_F(Watching, MovesTargetsInMidRunAndSceneryFromTheStart) {
   scene.move(handles[2], {4, 5, 6});
   EXPECT_EQ(to_text(lookup(scene.document(), "models.snake.waypoints")), "[[2, 0], [4, 5]]");
   EXPECT_EQ(scene.time(), 0.5);
-  scene.move(handles[0], {0, 0, -1});
+  scene.move(handles[0], {0, 0, -1.5});
   EXPECT_NEAR(scene.simulation().read("snake.z"), -0.97, 1e-3);
 }
 

@@ -59,9 +59,13 @@ Value view(const WindowOptions& options) {
 
   const std::chrono::duration<double> open = std::chrono::steady_clock::now() - began;
   const Motion& motion = bench.player().motion();
+  Value::Map metrics;
+  for (std::size_t i = 0; const double value : bench.player().playhead().frame().metrics)
+    metrics.push_back({motion.stage().metrics[i++].name, value});
   return Value::Map{{"file", bench.file().string()},
                     {"time", motion.time()},
                     {"state_hash", motion.state_hash()},
+                    {"metrics", metrics},
                     {"status", bench.status()},
                     {"hint", bench.hint()},
                     {"frames_per_second", static_cast<double>(frames) / open.count()}};
