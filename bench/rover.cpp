@@ -58,12 +58,24 @@ void large_terrain() {
          fmt::format("{:.2f}×", speed / rollout_speed(scene("rover/hills.yaml"))));
 }
 
+void on_sand() {
+  const auto driving_for = [](double seconds) {
+    return scene("rover/sand.yaml",
+                 {"models.ground.size=[240, 6]", "models.ground.slope=0", "models.ground.cell=0.5",
+                  "models.rover.controller.value=0.5", fmt::format("duration={}", seconds)});
+  };
+  const double speed = rollout_speed(driving_for(20));
+  report("The rover on sand; the cost of ten times the distance",
+         fmt::format("{:.0f}× real time; {:.1f}×", speed, 10 * speed / rollout_speed(driving_for(200))));
+}
+
 }  // namespace
 
 void rover() {
   large_terrain();
+  on_sand();
   for (const double cell : {0.1, 0.5}) against_mujoco(cell);
-  report("The rover on soft ground",
+  report("The rover on soft ground of balls",
          fmt::format("{:.0f}× real time", rollout_speed(scene("rover/soft_ground.yaml"))));
   report("Tracks on steps",
          fmt::format("{:.0f}× real time",
@@ -78,6 +90,7 @@ void traverses() {
   int by_geometry = 0;
   int solved = 0;
   int upright = 0;
+  int drivable = 0;
   for (int i = 0; i < count; ++i) {
     const auto draw = [&] { return Vec3{random.uniform(-13, 13), random.uniform(-13, 13), 0}; };
     const Vec3 start = draw();
@@ -96,6 +109,7 @@ void traverses() {
     ++corridors;
     if (result["solved"].number() != 0) {
       ++solved;
+      ++drivable;
       const Value& metrics = result["metrics"];
       upright += metrics["rover.max_tilt"].number() < 0.7 &&
                  std::hypot(metrics["rover.x"].number() - goal.x,
@@ -104,6 +118,9 @@ void traverses() {
         ++by_geometry;
         continue;
       }
+    } else {
+      settings.emplace_back("plan.planner={type: channel, attempts: 40, rounds: 40}");
+      drivable += plan(scene("rover/rough.yaml", settings), {folder.path / "long"}, host())["solved"].number() != 0;
     }
     // Geometry alone drives its first corridor however much it slips, and with more patience.
     settings.emplace_back("plan.planner={type: channel, attempts: 1, max_slip: 1, patience: 30}");
@@ -114,6 +131,7 @@ void traverses() {
   report(fmt::format("Of {} pairs, those with a corridor by geometry", count),
          std::to_string(corridors));
   report("Of those, the first corridor arrives", std::to_string(by_geometry));
+  report("Solved by `channel`, or else by its far longer search", std::to_string(drivable));
   report("Solved by `channel`; of those, arriving upright", fmt::format("{}; {}", solved, upright));
 }
 

@@ -11,4 +11,4 @@ wriggle_builtin(controllers
 
 wriggle_compile_by_folder(controllers)
 
-wriggle_builtin(physical_target SOURCES physical_target.cpp LINK wriggle_envelope wriggle_text)
+wriggle_builtin(physical_target SOURCES drivetrain.cpp physical_target.cpp LINK wriggle_envelope wriggle_text)

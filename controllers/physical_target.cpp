@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "collision/envelope.h"
+#include "controllers/drivetrain.h"
 #include "formats/plain_text.h"
 
 namespace wriggle {
@@ -43,9 +44,13 @@ class PhysicalTarget final : public Controller {
     p.add("steering", steering_,
           "The difference between the sides' speeds, for an error in heading.",
           {.unit = "m/(s·rad)", .limits = {0, 1e3}, .usual = {0.5, 5}});
-    p.add("wheel_radius", wheel_radius_, "For actuators that take rad/s and not m/s.",
-          {.unit = "m", .limits = {1e-6, 1e3}});
-    p.add("sensors", sensor_names_, "The channels for the body's x, y, z and heading.");
+    by_names_ = p.add(
+        "wheel_radius", wheel_radius_,
+        "For wheels that are not found from the body, and have `left` or `right` in their names.",
+        {.unit = "m", .limits = {1e-6, 1e3}});
+    sensors_named_ = p.add("sensors", sensor_names_,
+                           "The channels for the body's x, y, z and heading. By default they are "
+                           "its tip's, or else its own.");
   }
 
   [[nodiscard]] double default_rate() const override { return 60; }
@@ -55,10 +60,11 @@ class PhysicalTarget final : public Controller {
     if (sensor_names_.size() != sensors_.size()) {
       throw InvalidParameter("sensors", "expected four: for x, y, z and the heading");
     }
+    drivetrain_.emplace(wiring, by_names_ || sensors_named_, wheel_radius_);
+    if (drivetrain_->found_from_body()) sensor_names_ = {"x", "y", "z", "heading"};
     for (std::size_t i = 0; i < sensors_.size(); ++i) {
       sensors_[i] = wiring.sense(sensor_names_[i], "sensors")[0];
     }
-    for (const Channel& actuator : wiring.actuators()) outputs_.push_back(output_for(actuator));
     scene_ = &wiring.scene();
     for (const std::string& pattern : avoid_) add_real_obstacles(pattern);
     wiring.signal({"pull.x", "N", "The force of targets and obstacles."}, pull_.x);
@@ -88,25 +94,23 @@ class PhysicalTarget final : public Controller {
     elastic += repulsion({place.x, place.y, read(2)}, elastic);
     pull_ = elastic - damping_ * velocity;
 
-    // Wheels are asked for the velocity at which the pull would vanish. They turn toward it first.
+    // Wheels are asked for the velocity at which the pull would vanish.
     const double speed = norm(elastic) / damping_;
     const double error = std::remainder(std::atan2(elastic.y, elastic.x) - read(3), 2 * pi);
     const double cruise = max_force_ / damping_;
-    const bool rests = speed < 0.1 * cruise;
-    const double forward =
-        rests ? 0 : std::min(speed, cruise) * std::pow(std::max(0.0, std::cos(error)), 3);
-    const double turn = rests ? 0 : std::clamp(steering_ * error / 2, -cruise, cruise);
-    for (std::size_t i = 0; const Output& output : outputs_) {
-      tick.actuators[i++] = output.side == 0 ? pull_[output.axis]
-                                             : (forward + output.side * turn) /
-                                                   (output.in_radians ? wheel_radius_ : 1);
-    }
+    drivetrain_->drive({.speed = speed < 0.1 * cruise ? 0 : std::min(speed, cruise),
+                        .error = error,
+                        .gain = steering_,
+                        .cruise = cruise,
+                        .pull = pull_},
+                       tick);
   }
 
   void state(State& state) override {
     state.add("reached", reached_);
     state.add("place", last_place_);
     state.add("pull", pull_);
+    drivetrain_->state(state);
   }
 
   void draw(Drawing& drawing, const Vec3& body) const override {
@@ -114,15 +118,21 @@ class PhysicalTarget final : public Controller {
       const std::optional<RayHit> ground = scene_->ground(x, y);
       return Vec3{x, y, (ground ? ground->point.z : body.z) + 0.04};
     };
+    // A long sequence is a route: a line over the ground, with a flag at its end and no walls.
+    const bool route = order_ == Order::sequence && targets_.size() > 4;
     for (std::size_t i = 0; i < targets_.size(); ++i) {
       const Vec3 foot = above(targets_[i][0], targets_[i][1]);
-      const Vec3 top = foot + Vec3{0, 0, reach_};
       const Colour colour = static_cast<double>(i) < reached_ ? passed_colour : target_colour;
+      if (route && i + 1 < targets_.size()) {
+        drawing.lines.push_back({foot, above(targets_[i + 1][0], targets_[i + 1][1]), colour});
+        continue;
+      }
+      const Vec3 top = foot + Vec3{0, 0, reach_};
       drawing.lines.push_back({foot, top, colour});
       drawing.balls.push_back({top, reach_ / 8, colour});
     }
     for (const std::vector<double>& disc : obstacles_) {
-      const int sides = disc[2] > safety_ / 2 ? 24 : 6;
+      const int sides = disc[2] > safety_ / 2 ? 24 : route ? 0 : 6;
       const auto rim = [&](int i) {
         return above(disc[0] + disc[2] * std::cos(2 * pi * i / sides),
                      disc[1] + disc[2] * std::sin(2 * pi * i / sides));
@@ -137,28 +147,11 @@ class PhysicalTarget final : public Controller {
  private:
   enum class Order { sequence, together };
 
-  struct Output {
-    double side = 0;  ///< −1 for a left wheel, 1 for a right one, 0 for a force along `axis`.
-    int axis = 0;
-    bool in_radians = false;
-  };
   struct Real {
     const Body* body;
     Pose body_from_part;
     collision::Envelope envelope;
   };
-
-  static Output output_for(const Channel& actuator) {
-    const std::string& name = actuator.name;
-    if (name == "force.x" || name == "force.y") return {.axis = name == "force.x" ? 0 : 1};
-    const bool left = name.find("left") != std::string::npos;
-    if ((left || name.find("right") != std::string::npos) && actuator.unit.ends_with("/s")) {
-      return {.side = left ? -1.0 : 1.0, .in_radians = actuator.unit != "m/s"};
-    }
-    throw InvalidParameter("actuators", "'" + name +
-                                            "' is neither the speed of a wheel with 'left' or "
-                                            "'right' in its name, nor 'force.x' or 'force.y'");
-  }
 
   void add_real_obstacles(const std::string& pattern) {
     const std::size_t before = real_.size();
@@ -244,11 +237,13 @@ class PhysicalTarget final : public Controller {
   double repulsion_ = 3;
   double steering_ = 2;
   double wheel_radius_ = 0.1;
+  bool by_names_ = false;
+  bool sensors_named_ = false;
   std::vector<std::string> sensor_names_{"tip_x", "tip_y", "tip_z", "heading"};
 
   const SceneView* scene_ = nullptr;
   std::array<std::size_t, 4> sensors_{};
-  std::vector<Output> outputs_;
+  std::optional<Drivetrain> drivetrain_;
   std::vector<Real> real_;
 
   double reached_ = 0;

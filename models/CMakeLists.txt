@@ -1,5 +1,6 @@
 wriggle_library(wriggle_model_parts
-  SOURCES parts/articulated.cpp parts/grip.cpp parts/sensors.cpp parts/settings.cpp
+  SOURCES parts/articulated.cpp parts/grip.cpp parts/running_gear.cpp parts/sensors.cpp
+          parts/settings.cpp
   PUBLIC Wriggle::model PRIVATE wriggle_text)
 
 wriggle_builtin(shapes

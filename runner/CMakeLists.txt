@@ -31,6 +31,7 @@ wriggle_library(wriggle_runner
     simulation/control_loop.cpp simulation/futures.cpp simulation/lockstep.cpp
     simulation/measures.cpp simulation/prediction.cpp
     simulation/simulation.cpp simulation/snapshot.cpp simulation/tuning.cpp
+    simulation/vehicle_channels.cpp
     watching/file_watch.cpp watching/folder_contents.cpp watching/knobs.cpp watching/live_scene.cpp
     watching/search_process.cpp watching/timeline.cpp
   PUBLIC wriggle_catalogue wriggle_physics wriggle_text fmt::fmt

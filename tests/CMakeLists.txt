@@ -70,7 +70,10 @@ wriggle_test(robot
   SOURCES models/mjcf_robot_test.cpp models/robot_plan_test.cpp models/robot_test.cpp
   LINK wriggle_runner)
 target_compile_definitions(robot_tests PRIVATE WRIGGLE_ROBOT_SCENES="${PROJECT_SOURCE_DIR}/scenes/robot")
-wriggle_test(rover SOURCES models/rover_test.cpp physics/terrain_test.cpp LINK wriggle_runner)
+wriggle_test(rover
+  SOURCES models/own_vehicle_test.cpp models/rover_test.cpp models/soil_test.cpp physics/terrain_test.cpp
+  LINK wriggle_runner)
+target_compile_definitions(rover_tests PRIVATE WRIGGLE_SCENES="${PROJECT_SOURCE_DIR}/scenes")
 wriggle_test(humanoid
   SOURCES figure/figure_test.cpp formats/bvh_test.cpp models/frame_audit.cpp models/humanoid_test.cpp
   LINK wriggle_figure wriggle_runner Wriggle::model assimp::assimp)

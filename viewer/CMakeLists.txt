@@ -11,7 +11,7 @@ wriggle_library(wriggle_viewer
     # The renderer.
     gl.cpp props.cpp renderer.cpp sun.cpp
     # Files.
-    export.cpp ffmpeg.cpp gltf_file.cpp image.cpp offscreen.cpp photographer.cpp
+    export.cpp ffmpeg.cpp gltf_file.cpp image.cpp landscape.cpp offscreen.cpp photographer.cpp
     render.cpp video.cpp
   PUBLIC wriggle_runner
   PRIVATE PkgConfig::Graphics PkgConfig::TinyGltf ${CMAKE_DL_LIBS})

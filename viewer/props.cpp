@@ -1,6 +1,9 @@
 #include "viewer/props.h"
 
+#include <algorithm>
 #include <span>
+
+#include "viewer/landscape.h"
 
 namespace wriggle::viewer {
 namespace {
@@ -20,6 +23,8 @@ Solid gather(const gl::Batch& batch, bool is_opaque, Triangles& triangles, Appen
   }
   return solid;
 }
+
+bool is_large(const Part& part) { return part.shape.field && needs_detail(*part.shape.field); }
 
 /// Just under the lowest point of the bodies and skins.
 double floor_height(const Stage& stage, const Frame& frame) {
@@ -60,6 +65,9 @@ void add_line(const Vec3& from, const Vec3& to, const Floats4& colour, Triangles
 void Props::load(const Stage& stage, const Frame& first) {
   body_solids_.clear();
   planes_.clear();
+  landscapes_.clear();
+  landscape_solids_.clear();
+  foci_.clear();
 
   std::size_t parts = 0;
   for (const BodyInfo& body : stage.bodies) parts += body.parts.size();
@@ -70,7 +78,7 @@ void Props::load(const Stage& stage, const Frame& first) {
     for (const bool is_opaque : {true, false}) {
       const Solid solid = gather(bodies_, is_opaque, triangles, [&] {
         for (const Part& part : body.parts) {
-          if (opaque(part.colour) != is_opaque) continue;
+          if (opaque(part.colour) != is_opaque || is_large(part)) continue;
           tessellate(part, {.sides = sides_for(parts), .marked = body.moves}, triangles);
         }
       });
@@ -78,6 +86,7 @@ void Props::load(const Stage& stage, const Frame& first) {
     }
     for (const Part& part : body.parts) {
       if (part.shape.kind == Shape::Kind::plane) planes_.push_back({i, part});
+      if (is_large(part)) landscapes_.push_back({i, part});
     }
   }
   bodies_.upload(triangles);
@@ -87,8 +96,10 @@ void Props::load(const Stage& stage, const Frame& first) {
 void Props::arrange(const Frame& frame, const Drawing& more, const Vec3& origin, double grain) {
   const Pose shift{-origin};
   solids_.clear();
-  for (const auto& [body, solid] : body_solids_) {
-    solids_.emplace_back(solid).world_from_body = shift * frame.poses[body];
+  if (!landscapes_.empty()) arrange_landscapes(frame, origin);
+  for (const auto* attached : {&body_solids_, &landscape_solids_}) {
+    for (const auto& [body, solid] : *attached)
+      solids_.emplace_back(solid).world_from_body = shift * frame.poses[body];
   }
   grounds_.clear();
   for (const auto& [body, part] : planes_) {
@@ -100,6 +111,29 @@ void Props::arrange(const Frame& frame, const Drawing& more, const Vec3& origin,
   drawing.add(more);
   arrange_drawing(drawing, origin, drawing.balls.size() > crowd ? grain : 0);
   arrange_lines(drawing, origin);
+}
+
+// Foci are rounded, so that a picture depends on its own frame alone and a mesh serves for many.
+void Props::arrange_landscapes(const Frame& frame, const Vec3& origin) {
+  constexpr std::size_t most_foci = 4;
+  const double grain = 16 * finest_spacing(*landscapes_[0].prop.shape.field);
+  std::vector<Vec3> foci{origin};
+  foci.insert(foci.end(), frame.centres.begin(),
+              frame.centres.begin() + std::min(frame.centres.size(), most_foci));
+  for (Vec3& focus : foci)
+    focus = grain * Vec3{std::round(focus.x / grain), std::round(focus.y / grain), 0};
+  if (std::exchange(foci_, foci) == foci) return;
+
+  Triangles triangles;
+  landscape_solids_.clear();
+  for (const Attached<Part>& landscape : landscapes_) {
+    std::vector<Vec3> own = foci;
+    for (Vec3& focus : own) focus = inverse(frame.poses[landscape.body]) * focus;
+    landscape_solids_.push_back(
+        {landscape.body, gather(landscapes_batch_, opaque(landscape.prop.colour), triangles,
+                                [&] { tessellate_landscape(landscape.prop, own, triangles); })});
+  }
+  landscapes_batch_.upload(triangles);
 }
 
 void Props::arrange_drawing(const Drawing& drawing, const Vec3& origin, double grain) {

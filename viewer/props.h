@@ -45,14 +45,19 @@ class Props {
     Prop prop;
   };
 
+  void arrange_landscapes(const Frame& frame, const Vec3& origin);
   void arrange_drawing(const Drawing& drawing, const Vec3& origin, double grain);
   void arrange_lines(const Drawing& drawing, const Vec3& origin);
 
   std::vector<Attached<Solid>> body_solids_;
   std::vector<Attached<Part>> planes_;
+  std::vector<Attached<Part>> landscapes_;  ///< Those that are too large to draw finely all over.
+  std::vector<Attached<Solid>> landscape_solids_;
+  std::vector<Vec3> foci_;  ///< Near which they were last drawn finely.
   std::optional<double> floor_height_;
 
   gl::Batch bodies_;
+  gl::Batch landscapes_batch_;
   gl::Batch drawing_;
   gl::Batch lines_;
   std::vector<Solid> solids_;

@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "physics/collision/height_surface.h"
+#include "viewer/landscape.h"
 
 namespace wriggle::viewer {
 namespace {
@@ -153,21 +153,6 @@ void creased(const Mesh& mesh, Pen& pen) {
   }
 }
 
-/// Steep ground is darker and high ground lighter, which shows its shape in any light.
-void landscape(const HeightField& field, Pen& pen) {
-  const Floats4 plain = pen.colour;
-  const std::size_t first = pen.out.vertices.size();
-  Drawing::Skin skin{HeightSurface(field).mesh()};
-  for (Vec3& vertex : skin.mesh.vertices) vertex = pen.pose * vertex;
-  tessellate(skin, {}, pen.out);
-  const auto middle = static_cast<float>(pen.pose.position.z) + (field.lowest + field.highest) / 2;
-  for (Vertex& vertex : std::span(pen.out.vertices).subspan(first)) {
-    const float height = (vertex.position[2] - middle) / (field.highest - field.lowest + 0.1F);
-    const float shade = (0.9F + 0.3F * height) * std::max(0.45F, std::pow(vertex.normal[2], 3.F));
-    vertex.colour = {shade * plain[0], shade * plain[1], shade * plain[2], plain[3]};
-  }
-}
-
 }  // namespace
 
 Floats4 linear(const Colour& colour) {
@@ -206,7 +191,7 @@ void tessellate(const Part& part, const Finish& finish, Triangles& out) {
       if (shape.mesh) creased(*shape.mesh, pen);
       break;
     case Shape::Kind::height_field:
-      landscape(*shape.field, pen);
+      tessellate_landscape(part, {}, out);
       break;
     case Shape::Kind::plane:
       break;

@@ -18,6 +18,7 @@ void Assembly::declare(Parameters& p) {
   p.named("couplings", couplings_, "Gears, belts and differentials, by name.");
   tendons_.declare(p);
   declare_sensors(p);
+  declare_vehicle(p);
   p.add("self_collision", self_collision_,
         "Whether links of one tree collide, unless they are joined or start in contact.");
   paint_.declare(p);

@@ -4,11 +4,12 @@
 #include <optional>
 
 #include "models/assembly/tendons.h"
+#include "models/parts/running_gear.h"
 #include "plugins/capabilities/exportable.h"
 
 namespace wriggle {
 
-class Assembly final : public ArticulatedModel, public Exportable {
+class Assembly final : public ArticulatedModel, public Exportable, public WheeledBody {
  public:
   void declare(Parameters& parameters) override;
   void build(Site& site) override;

@@ -72,6 +72,7 @@ void Robot::declare(Parameters& p) {
   motors_.declare(p);
   overrides_.declare(p);
   declare_sensors(p);
+  declare_vehicle(p);
   p.add("ramp_time", ramp_time_,
         "How long a joint takes from rest to its full speed in a planned motion.",
         {.unit = "s", .limits = {0.01, 100}, .usual = {0.1, 2}});

@@ -4,6 +4,7 @@
 
 #include "formats/mjcf/model.h"
 #include "models/parts/grip.h"
+#include "models/parts/running_gear.h"
 #include "models/robot/link_overrides.h"
 #include "models/robot/motors.h"
 #include "models/robot/robot_file.h"
@@ -11,7 +12,7 @@
 
 namespace wriggle::robot {
 
-class Robot final : public ArticulatedModel, public Movable, public Aimed {
+class Robot final : public ArticulatedModel, public Movable, public Aimed, public WheeledBody {
  public:
   void declare(Parameters& parameters) override;
   void build(Site& site) override;

@@ -231,6 +231,14 @@ void Vehicle::state(State& state) {
   state.add("max_wheel_load", max_wheel_load_);
 }
 
+std::optional<RunningGear> Vehicle::running_gear(Site& /*site*/,
+                                                 const Actuators& /*actuators*/) const {
+  RunningGear gear{links_[0]};
+  for (const Wheel& wheel : wheels_)
+    gear.wheels.push_back({wheel.name, wheel.body, {}, {0, 1, 0}, wheel.radius});
+  return gear;
+}
+
 Pose Vehicle::effector(const Goal& goal) const {
   if (!goal.link.empty()) throw InvalidParameter("goal.link", "a vehicle's goal is only a 'point'");
   Pose pose = links_[0]->pose();

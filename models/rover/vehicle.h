@@ -6,10 +6,11 @@
 #include "models/parts/articulated.h"
 #include "models/parts/settings.h"
 #include "models/rover/chassis.h"
+#include "plugins/capabilities/wheeled.h"
 
 namespace wriggle::rover {
 
-class Vehicle : public ArticulatedModel, public Aimed {
+class Vehicle : public ArticulatedModel, public Aimed, public Wheeled {
  public:
   void declare(Parameters& parameters) final;
   void build(Site& site) final;
@@ -20,6 +21,8 @@ class Vehicle : public ArticulatedModel, public Aimed {
   void state(State& state) override;
   [[nodiscard]] bool declarative() const final { return control_ != Control::force; }
   [[nodiscard]] Pose effector(const Goal& goal) const final;
+  [[nodiscard]] std::optional<RunningGear> running_gear(Site& site,
+                                                        const Actuators& actuators) const final;
 
  protected:
   explicit Vehicle(double mass) : mass_(mass) {}

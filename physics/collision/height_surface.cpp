@@ -194,24 +194,4 @@ std::optional<HeightSurface::Spot> HeightSurface::cast(const Vec3& from, const V
   return {};
 }
 
-Mesh HeightSurface::mesh(int most) {
-  // A small field is drawn finer than its cells, so that its curves show.
-  const int pieces = std::clamp((most - 1) / (std::max(field_.columns, field_.rows) - 1), 1, 4);
-  const int columns = std::min(most, (field_.columns - 1) * pieces + 1);
-  const int rows = std::min(most, (field_.rows - 1) * pieces + 1);
-  Mesh mesh;
-  for (int row = 0; row < rows; ++row) {
-    for (int column = 0; column < columns; ++column) {
-      mesh.vertices.push_back(at(std::lerp(-half_.x, half_.x, column / (columns - 1.0)),
-                                 std::lerp(-half_.y, half_.y, row / (rows - 1.0)))
-                                  ->point);
-      if (row == 0 || column == 0) continue;
-      const int here = row * columns + column;
-      mesh.triangles.push_back({here - columns - 1, here - columns, here});
-      mesh.triangles.push_back({here - columns - 1, here, here - 1});
-    }
-  }
-  return mesh;
-}
-
 }  // namespace wriggle

@@ -41,9 +41,6 @@ class __attribute__((visibility("default"))) HeightSurface {
   /// The first place where a ray meets the surface from above.
   [[nodiscard]] std::optional<Spot> cast(const Vec3& from, const Vec3& to);
 
-  /// For drawing, with at most `most` vertices along each side.
-  [[nodiscard]] Mesh mesh(int most = 320);
-
  private:
   /// Slopes are for each cell, not each metre.
   struct Corner {

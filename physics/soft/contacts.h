@@ -2,11 +2,10 @@
 // step, as planes, and follow `ContactLaw` in each sub-step.
 #pragma once
 
-#include <cstring>
 #include <memory>
 #include <set>
-#include <stdexcept>
 
+#include "physics/records.h"
 #include "physics/soft/system.h"
 
 namespace wriggle {
@@ -17,20 +16,6 @@ inline Vec3 place_of(const Deformable& body, const Blend& point) {
   Vec3 sum;
   for (int i = 0; i < point.count; ++i) sum += point.weights[i] * body.place(point.nodes[i]);
   return sum;
-}
-
-/// Saves or restores records that are made of doubles alone.
-template <class Record>
-void add_records(State& state, std::string_view name, std::vector<Record>& records) {
-  constexpr std::size_t size = sizeof(Record) / sizeof(double);
-  std::vector<double> numbers(records.size() * size);
-  if (!records.empty())
-    std::memcpy(numbers.data(), records.data(), records.size() * sizeof(Record));
-  state.add_list(name, numbers);
-  if (numbers.size() % size != 0) throw std::invalid_argument("a soft body's contact is cut short");
-  records.resize(numbers.size() / size);
-  if (records.empty()) return;
-  std::memcpy(static_cast<void*>(records.data()), numbers.data(), records.size() * sizeof(Record));
 }
 
 class SoftContacts {

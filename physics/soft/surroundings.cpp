@@ -74,7 +74,8 @@ Surroundings::Surroundings(World& world, const Pose& world_from_frame)
 void Surroundings::list_parts() const {
   parts_.clear();
   for (const Collider& collider : static_cast<TableWorld*>(world_)->collisions().colliders) {
-    if (!collider.link.surface().solid) continue;
+    // Soil bears links by its own forces, and soft bodies as firm ground.
+    if (!collider.link.surface().solid && !collider.shape.field) continue;
     Entry& entry = parts_.emplace_back(Obstacle{.link = &collider.link,
                                                 .part = collider.index,
                                                 .shape = &collider.shape,

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "planners/channel/trial.h"
+#include "plugins/capabilities/wheeled.h"
 
 namespace wriggle::channel {
 namespace {
@@ -28,34 +29,19 @@ bool is_guessed(const RayHit& hit) {
   return false;
 }
 
-/// Half the width of a model and its height, across the direction of its first body.
-std::pair<double, double> measure(const SceneView& scene, const std::string& model) {
-  const Pose lead_from_world = inverse(scene.find(model)->pose());
-  double half_width = 0;
-  Range heights{unlimited, -unlimited};
-  for (const Body* body : scene.bodies()) {
-    if (body->info().model != model) continue;
-    for (const Part& part : body->info().parts) {
-      const Shape& shape = part.shape;
-      const Pose pose = lead_from_world * body->pose() * part.body_from_part;
-      const auto reach = [&](const Vec3& direction) {
-        const Vec3 own = inverse(pose.orientation) * direction;
-        if (shape.kind == Shape::Kind::box) {
-          return (std::abs(own.x) * shape.size.x + std::abs(own.y) * shape.size.y +
-                  std::abs(own.z) * shape.size.z) /
-                 2;
-        }
-        const bool flat_ends = shape.kind == Shape::Kind::cylinder;
-        const double length = shape.kind == Shape::Kind::sphere ? 0 : shape.length;
-        return std::abs(own.z) * length / 2 +
-               shape.radius * (flat_ends ? std::hypot(own.x, own.y) : 1);
-      };
-      half_width = std::max(half_width, std::abs(pose.position.y) + reach({0, 1, 0}));
-      heights = {std::min(heights.min, pose.position.z - reach({0, 0, 1})),
-                 std::max(heights.max, pose.position.z + reach({0, 0, 1}))};
+/// Half the width of a model and its height, across the way that it faces.
+std::pair<double, double> measure(const SceneView& scene, const std::string& model,
+                                  const RunningGear* gear) {
+  const Pose lead = scene.find(model)->pose();
+  const Quat facing = gear != nullptr ? gear->orientation() : lead.orientation;
+  const auto reach = [&](const Vec3& own) {
+    double most = -unlimited;
+    for (const Body* body : scene.bodies()) {
+      if (body->info().model == model) most = std::max(most, reach_along(*body, facing * own));
     }
-  }
-  return {half_width, heights.max - heights.min};
+    return most - dot(lead.position, facing * own);
+  };
+  return {std::max(reach({0, 1, 0}), reach({0, -1, 0})), reach({0, 0, 1}) + reach({0, 0, -1})};
 }
 
 void draw_path(const std::vector<Vec3>& places, Colour colour, Drawing& drawing) {
@@ -112,6 +98,13 @@ class ChannelPlanner final : public Planner {
           {.unit = "s", .limits = {0.1, 1e4}});
     p.add("attempts", attempts_, "How many corridors are driven. With 1, geometry decides alone.",
           {.limits = {1, 1000}});
+    p.add("rounds", rounds_,
+          "If those all fail: how often 16 other ways and speeds are tried at once, in lanes.",
+          {.limits = {0, 1000}});
+    p.add("energy", ground_.energy,
+          "The metres of level ground that a metre of climb costs. One over the rolling resistance "
+          "makes a route of least energy.",
+          {.limits = {0, 1e4}, .usual = {0, 30}});
   }
 
   Plan plan(const Task& task) override {
@@ -119,49 +112,124 @@ class ChannelPlanner final : public Planner {
     if (!goal.point || goal.orientation)
       throw InvalidParameter("goal", "`channel` needs just a 'point'");
     const std::unique_ptr<ForwardModel> start = task.simulate();
+    const RunningGear* gear = dynamic_cast<const Driving&>(*start).gear();
     const bool steers_itself = task.model_takes("waypoints");
-    if (!steers_itself && !(start->sensor("tip_x") && start->sensor("heading"))) {
-      throw InvalidParameter("model", "`channel` needs a vehicle, or a model with 'waypoints'");
+    if (!steers_itself &&
+        !(start->sensor("heading") && (gear != nullptr || start->sensor("tip_x")))) {
+      throw InvalidParameter("model",
+                             "`channel` needs a model with 'waypoints', or a vehicle: one that is "
+                             "not fixed, on round wheels with `drive: velocity`");
+    }
+    if (gear != nullptr && !gear->only_drives && goal.link != gear->chassis->info().name) {
+      throw InvalidParameter("goal", "this vehicle has other servos too, so say `link: " +
+                                         gear->chassis->info().name + "`");
     }
     const Vec3 from = locator(*start)();
-    GroundMap map = survey(start->scene(), task.model(), from, *goal.point);
+    GroundMap map = survey(start->scene(), task.model(), gear, from, *goal.point);
     const double radius = map.tolerances().radius;
+    map.clear(from, radius / 2);
+    // A route leaves the steering some play, to correct by.
+    const Steering steering = gear != nullptr
+                                  ? Steering{start->sensor("heading")(), 1.3 * gear->turning_radius}
+                                  : Steering{};
+    const double time = start->sensor("time")();
+    Search search{task, map,
+                  [&](const GroundMap& on) {
+                    return find_corridor(on, from, *goal.point, goal.tolerance / 2, steering);
+                  },
+                  [&](const Corridor& corridor, double pace) {
+                    const double reach = std::max(0.7 * radius, 0.5 * steering.radius);
+                    return steers_itself ? by_waypoints(corridor)
+                                         : by_targets(corridor, radius, reach, time, goal.tolerance,
+                                                      pace * speed_);
+                  }};
 
-    Plan plan;
-    Drawing failures;
-    std::string history;
-    for (int attempt = 1; attempt <= attempts_; ++attempt) {
-      task.report((attempt - 1.0) / attempts_, fmt::format("corridor {}", attempt));
+    while (search.attempts < attempts_ && !search.solved) {
+      task.report(1.0 * search.attempts / (attempts_ + rounds_),
+                  fmt::format("corridor {}", search.attempts + 1));
       map.clear(from, radius / 2);
-      const Corridor corridor = find_corridor(map, from, *goal.point, goal.tolerance / 2);
-      if (corridor.subgoals.empty()) {
-        plan.failure =
-            history.empty()
-                ? "no corridor leads to the goal within the limits of slope and roughness"
-                : "no corridor is left; on the last, " + history;
-        break;
-      }
-      plan = steers_itself ? by_waypoints(corridor)
-                           : by_targets(corridor, radius, start->sensor("time")(), goal.tolerance);
-      const Trial trial = drive(*task.simulate(&plan), corridor, limits_, goal.hold);
-      describe(map, corridor, trial, attempt, plan);
-      if (trial.trouble.empty()) break;
-
-      const Vec3& end = trial.places.back();
-      history = fmt::format("the model {} at ({:.1f}, {:.1f})", trial.trouble, end.x, end.y);
-      plan.failure = history + "; raise plan.planner.attempts to try other corridors";
-      draw_path(trial.places, failed_colour, failures);
-      failures.balls.push_back({end, radius / 4, failed_colour});
-      map.mark(corridor.place_at(trial.along + radius / 2), radius);
+      const Corridor corridor = search.route(map);
+      if (corridor.subgoals.empty()) break;
+      const std::optional<Vec3> trouble = attempt(search, corridor, search.plan_for(corridor, 1));
+      if (trouble) map.mark(*trouble, radius);
     }
-    plan.drawing.add(failures);
-    return plan;
+    if (search.attempts == 0) {
+      return {.failure =
+                  steering.radius > 0
+                      ? "no corridor leads to the goal within the limits of slope, roughness and "
+                        "steering"
+                      : "no corridor leads to the goal within the limits of slope and roughness"};
+    }
+    Random random = task.random();
+    for (int round = 0; round < rounds_ && attempts_ > 1 && !search.solved; ++round) {
+      task.report((1.0 * attempts_ + round) / (attempts_ + rounds_), "other ways, in lanes");
+      try_others(search, random);
+    }
+    search.best.drawing.add(search.failures);
+    return search.best;
   }
 
  private:
-  [[nodiscard]] GroundMap survey(const SceneView& scene, const std::string& model, const Vec3& from,
-                                 const Vec3& to) const {
-    const auto [half_width, height] = measure(scene, model);
+  struct Search {
+    const Task& task;
+    GroundMap map;  ///< With nothing closed by a failure, but made costly where drives have failed.
+    std::function<Corridor(const GroundMap&)> route;
+    std::function<Plan(const Corridor&, double pace)> plan_for;
+
+    Plan best{};  ///< The last that was driven alone.
+    Drawing failures{};
+    int attempts = 0;
+    bool solved = false;
+  };
+
+  /// Drives a plan in the scene's own engine. Returns the place that it did not get past, if any.
+  std::optional<Vec3> attempt(Search& search, const Corridor& corridor, Plan plan) const {
+    const Trial trial =
+        drive(*search.task.simulate(&plan), corridor, limits_, search.task.goal().hold);
+    describe(search.map, corridor, trial, ++search.attempts, plan);
+    search.best = std::move(plan);
+    search.solved = trial.trouble.empty();
+    if (search.solved) return {};
+    const Vec3& end = trial.places.back();
+    search.best.failure = fmt::format(
+        "the model {} at ({:.1f}, {:.1f}); raise plan.planner.attempts or rounds to try other "
+        "corridors",
+        trial.trouble, end.x, end.y);
+    draw_path(trial.places, failed_colour, search.failures);
+    search.failures.balls.push_back({end, search.map.tolerances().radius / 4, failed_colour});
+    return learn(search.map, corridor, trial);
+  }
+
+  static Vec3 learn(GroundMap& map, const Corridor& corridor, const Trial& trial) {
+    const Vec3 place = corridor.place_at(trial.along + map.tolerances().radius / 2);
+    map.shun(place, 1.5 * map.tolerances().radius, 1);
+    return place;
+  }
+
+  // Speed helps over a slope and hurts among rocks, so that is varied too.
+  void try_others(Search& search, Random& random) const {
+    std::vector<Corridor> corridors;
+    std::vector<Plan> plans;
+    while (plans.size() < lane_count) {
+      GroundMap varied = search.map;
+      varied.vary(random);
+      corridors.push_back(search.route(varied));
+      if (corridors.back().subgoals.empty()) return;
+      plans.push_back(search.plan_for(corridors.back(), random.uniform(0.7, 2)));
+    }
+    const std::vector<Trial> trials = drive_together(search.task, plans, corridors, limits_);
+    for (std::size_t i = 0; i < trials.size() && !search.solved; ++i) {
+      if (trials[i].trouble.empty()) {
+        std::ignore = attempt(search, corridors[i], plans[i]);
+      } else {
+        learn(search.map, corridors[i], trials[i]);
+      }
+    }
+  }
+
+  [[nodiscard]] GroundMap survey(const SceneView& scene, const std::string& model,
+                                 const RunningGear* gear, const Vec3& from, const Vec3& to) const {
+    const auto [half_width, height] = measure(scene, model, gear);
     Tolerances tolerances = ground_;
     tolerances.radius = std::max(1e-3, half_width + clearance_);
     tolerances.max_roughness = given_or(max_roughness_, height / 2);
@@ -193,8 +261,8 @@ class ChannelPlanner final : public Planner {
     return {.controller = "", .settings = {{"waypoints", rows_of(corridor)}}};
   }
 
-  [[nodiscard]] Plan by_targets(const Corridor& corridor, double radius, double time,
-                                double tolerance) const {
+  [[nodiscard]] Plan by_targets(const Corridor& corridor, double radius, double reach, double time,
+                                double tolerance, double speed) const {
     constexpr double force = 60;  // N
     Parameters::Rows targets = rows_of(corridor);
     if (time > 0) targets[0].push_back(time);
@@ -206,12 +274,12 @@ class ChannelPlanner final : public Planner {
     return {.controller = "physical_target",
             .settings = {{"targets", targets},
                          {"obstacles", walls},
-                         {"reach", 0.7 * radius},
+                         {"reach", reach},
                          {"safety", 0.4 * radius},
                          {"repulsion", 0.8},
                          {"max_force", force},
                          {"stiffness", force / std::min(0.5, 2 * tolerance)},
-                         {"damping", force / speed_}}};
+                         {"damping", force / speed}}};
   }
 
   static void describe(const GroundMap& map, const Corridor& corridor, const Trial& trial,
@@ -234,6 +302,7 @@ class ChannelPlanner final : public Planner {
   double speed_ = 0.5;
   Limits limits_;
   int attempts_ = 12;
+  int rounds_ = 4;
 };
 
 }  // namespace

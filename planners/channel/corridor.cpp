@@ -6,48 +6,49 @@
 namespace wriggle::channel {
 namespace {
 
-std::vector<Vec3> cheapest_way(const GroundMap& map, int start, int goal) {
-  std::vector<double> costs(map.size(), unlimited);
-  std::vector<int> before(map.size(), -1);
-  using Entry = std::pair<double, int>;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
-  const Vec3 end = map.place_of(goal);
-  const auto estimate = [&](int cell) {
-    return costs[cell] + flat_distance(map.place_of(cell), end);
-  };
-  costs[start] = 0;
-  if (map[start].open) open.emplace(estimate(start), start);
-  while (!open.empty() && open.top().second != goal) {
-    const auto [estimated, cell] = open.top();
-    open.pop();
-    if (estimated > estimate(cell)) continue;
-    for (const auto& [column, row] :
-         {std::pair(1, 0), {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}) {
-      const int next = map.beside(cell, column, row);
-      if (!map[map.beside(cell, column, 0)].open || !map[map.beside(cell, 0, row)].open) continue;
-      const double stride = map.spacing() * (column * row == 0 ? 1 : std::numbers::sqrt2);
-      const double cost = costs[cell] + stride * map.cost(next);
-      if (!(cost < costs[next])) continue;
-      costs[next] = cost;
-      before[next] = cell;
-      open.emplace(estimate(next), next);
+/// A* backward from the goal, until it meets `start`; or over the whole map, for a `start` of −1.
+struct Descent {
+  Descent(const GroundMap& map, int goal, int start)
+      : costs(map.size(), unlimited), next(map.size(), -1) {
+    using Entry = std::pair<double, int>;
+    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
+    const auto estimate = [&](int cell) {
+      return costs[cell] + (start < 0 ? 0 : flat_distance(map.place_of(cell), map.place_of(start)));
+    };
+    costs[goal] = 0;
+    if (map[goal].open) open.emplace(estimate(goal), goal);
+    while (!open.empty() && open.top().second != start) {
+      const auto [estimated, cell] = open.top();
+      open.pop();
+      if (estimated > estimate(cell)) continue;
+      for (const auto& [column, row] :
+           {std::pair(1, 0), {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}) {
+        const int before = map.beside(cell, column, row);
+        if (!map[before].open || !map[map.beside(cell, column, 0)].open ||
+            !map[map.beside(cell, 0, row)].open)
+          continue;
+        const double stride = map.spacing() * (column * row == 0 ? 1 : std::numbers::sqrt2);
+        const double cost = costs[cell] + map.cost_of_step(before, cell, stride);
+        if (!(cost < costs[before])) continue;
+        costs[before] = cost;
+        next[before] = cell;
+        open.emplace(estimate(before), before);
+      }
     }
   }
+
+  std::vector<double> costs;  ///< From each cell to the goal.
+  std::vector<int> next;
+};
+
+std::vector<Vec3> cheapest_way(const GroundMap& map, int start, int goal) {
+  const Descent descent(map, goal, start);
   std::vector<Vec3> way;
-  for (int cell = goal; !open.empty() && cell >= 0; cell = before[cell]) {
+  for (int cell = start; map[start].open && descent.costs[start] < unlimited && cell >= 0;
+       cell = descent.next[cell]) {
     way.push_back(map.place_of(cell));
   }
-  std::ranges::reverse(way);
   return way;
-}
-
-double cost_of_line(const GroundMap& map, const Vec3& from, const Vec3& to) {
-  const double length = flat_distance(from, to);
-  const int count = 1 + static_cast<int>(2 * length / map.spacing());
-  double sum = 0;
-  for (int i = 0; i < count; ++i)
-    sum += map.cost(map.cell_at(from + (i + 0.5) / count * (to - from)));
-  return sum * length / count;
 }
 
 /// From each subgoal, the next is the farthest cell within `longest` that is as cheap straight on.
@@ -58,13 +59,33 @@ std::vector<Vec3> straightened(const GroundMap& map, const std::vector<Vec3>& wa
     double by_cells = 0;
     for (std::size_t to = from + 1; to < way.size(); ++to) {
       if (flat_distance(way[from], way[to]) > longest) break;
-      by_cells += cost_of_line(map, way[to - 1], way[to]);
-      const double straight = cost_of_line(map, way[from], way[to]);
+      by_cells += map.cost_of_line(way[to - 1], way[to]);
+      const double straight = map.cost_of_line(way[from], way[to]);
       if (straight < unlimited && straight <= 1.03 * by_cells) best = to;
     }
     subgoals.push_back(way[from = best]);
   }
   return subgoals;
+}
+
+/// Subgoals lie on the middles of cells, and each needless turn is a skid. So runs of them are put
+/// in line, where that costs no more.
+void align(const GroundMap& map, std::span<Vec3> subgoals) {
+  if (subgoals.size() < 3) return;
+  std::vector<Vec3> lined(subgoals.begin(), subgoals.end());
+  double saved = 0;
+  for (std::size_t i = 1; i < lined.size(); ++i) {
+    const double share = static_cast<double>(i) / static_cast<double>(lined.size() - 1);
+    lined[i] = subgoals.front() + share * (subgoals.back() - subgoals.front());
+    if (i + 1 < lined.size()) lined[i].z = map[map.cell_at(lined[i])].height;
+    saved += map.cost_of_line(subgoals[i - 1], subgoals[i]) - map.cost_of_line(lined[i - 1], lined[i]);
+  }
+  if (saved >= 0) {
+    std::ranges::copy(lined, subgoals.begin());
+    return;
+  }
+  align(map, subgoals.first(subgoals.size() / 2 + 1));
+  align(map, subgoals.subspan(subgoals.size() / 2));
 }
 
 /// Balls on the closed cells that border the corridor.
@@ -89,24 +110,28 @@ void add_walls(const GroundMap& map, const std::vector<Vec3>& way, Corridor& cor
 
 }  // namespace
 
-Corridor find_corridor(const GroundMap& map, const Vec3& start, const Vec3& goal,
-                       double tolerance) {
+Corridor find_corridor(const GroundMap& map, const Vec3& start, const Vec3& goal, double tolerance,
+                       const Steering& steering) {
   int last = map.cell_at(goal);
   const bool exact = map[last].open;
   for (const int cell : map.cells_near(goal, exact ? 0 : tolerance)) {
     if (map.cost(cell) < map.cost(last)) last = cell;
   }
-  std::vector<Vec3> way = cheapest_way(map, map.cell_at(start), last);
+  const bool steers = steering.radius > 0;
+  std::vector<Vec3> way =
+      steers ? turning_way(map, start, steering, last, Descent(map, last, -1).costs)
+             : cheapest_way(map, map.cell_at(start), last);
   if (way.empty()) return {};
   if (way.size() == 1) way.push_back(way[0]);
   way.front() = {start.x, start.y, way.front().z};
   if (exact) way.back() = {goal.x, goal.y, way.back().z};
 
   const double scale = std::max(map.tolerances().radius, map.spacing());
-  Corridor corridor{.subgoals = straightened(map, way, 4 * scale),
+  Corridor corridor{.subgoals = steers ? way : straightened(map, way, 4 * scale),
                     .walls = {},
                     .wall_radius = map.spacing() / 2,
                     .width = 2 * scale};
+  if (!steers) align(map, corridor.subgoals);
   for (std::size_t i = 1; i < corridor.subgoals.size(); ++i) {
     corridor.length += flat_distance(corridor.subgoals[i - 1], corridor.subgoals[i]);
   }

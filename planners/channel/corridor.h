@@ -1,7 +1,7 @@
 // The geometric half of the paper's plan: a safe channel, and subgoals along it.
 #pragma once
 
-#include "planners/channel/ground_map.h"
+#include "planners/channel/turning.h"
 
 namespace wriggle::channel {
 
@@ -23,7 +23,8 @@ struct Corridor {
 
 /// The cheapest way by A*, pulled straight wherever that costs no more. It ends at `goal`, or else
 /// at the best open place within `tolerance` of it.
-Corridor find_corridor(const GroundMap& map, const Vec3& start, const Vec3& goal, double tolerance);
+Corridor find_corridor(const GroundMap& map, const Vec3& start, const Vec3& goal, double tolerance,
+                       const Steering& steering = {});
 
 inline double flat_distance(const Vec3& a, const Vec3& b) {
   return std::hypot(a.x - b.x, a.y - b.y);

@@ -1,6 +1,7 @@
 #include "planners/channel/ground_map.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace wriggle::channel {
 
@@ -114,13 +115,53 @@ double GroundMap::cost(int cell) const {
   const double rough = std::min(1.0, here.roughness / tolerances_.max_roughness);
   const double tight =
       std::max(0.0, 1 - here.room / std::max(1.5 * tolerances_.radius, 2 * spacing_));
-  return 1 + steep * steep + rough * rough + 4 * tight * tight + here.caution;
+  return 1 +
+         tolerances_.steepness * steep * steep * (tolerances_.steepness > 1 ? steep * steep : 1) +
+         rough * rough + 4 * tight * tight + here.caution;
+}
+
+double GroundMap::cost_of_step(int from, int to, double length) const {
+  return length * cost(to) +
+         tolerances_.energy * std::max(0.F, cells_[to].height - cells_[from].height);
+}
+
+double GroundMap::cost_of_line(const Vec3& from, const Vec3& to) const {
+  const double length = std::hypot(to.x - from.x, to.y - from.y);
+  const int count = 1 + static_cast<int>(2 * length / spacing_);
+  double sum = 0;
+  for (int i = 0, last = cell_at(from); i < count; ++i) {
+    const int cell = cell_at(from + (i + 0.5) / count * (to - from));
+    sum += cost_of_step(std::exchange(last, cell), cell, length / count);
+  }
+  return sum;
+}
+
+void GroundMap::shun(const Vec3& place, double radius, float caution) {
+  for (const int cell : cells_near(place, radius)) cells_[cell].caution += caution;
+}
+
+void GroundMap::vary(Random& random) {
+  tolerances_.steepness = std::pow(300, random.uniform());
+  tolerances_.max_roughness *= std::pow(0.3, random.uniform());
+  const double wavelength = tolerances_.radius * random.uniform(8, 30);
+  std::array<Vec3, 3> waves;
+  for (Vec3& wave : waves)
+    wave = rotation({0, 0, 1}, random.uniform(0, pi)) *
+           Vec3{2 * pi / wavelength, 0, random.uniform(0, 2 * pi)};
+  const double strength = 2 * random.uniform();
+  for (int cell = 0; cell < size(); ++cell) {
+    if (!cells_[cell].open) continue;
+    const Vec3 place = place_of(cell);
+    for (const Vec3& wave : waves)
+      cells_[cell].caution += static_cast<float>(
+          strength * std::max(0.0, std::sin(wave.x * place.x + wave.y * place.y + wave.z)));
+  }
 }
 
 void GroundMap::mark(const Vec3& place, double radius) {
   constexpr double widest = 12;  // Radii over which one slope counts as the same place.
   radius = std::max(radius, spacing_);
-  for (const int cell : cells_near(place, 3 * radius)) cells_[cell].caution += 1;
+  shun(place, 3 * radius, 1);
   const int middle = cell_at(place);
   const double as_steep = 0.85 * cells_[middle].slope;
   const bool slope_to_blame = cells_[middle].slope > tolerances_.max_slope / 2 &&

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <wriggle/parameters.h>
+#include <wriggle/random.h>
 
 #include <array>
 #include <functional>
@@ -15,6 +16,8 @@ struct Tolerances {
   double radius = 0.5;         ///< m, of the disc that it needs.
   double max_slope = 0.45;     ///< rad, of the plane that fits the ground under that disc.
   double max_roughness = 0.2;  ///< m, from the lowest to the highest point about that plane.
+  double steepness = 1;        ///< The cost of a metre at `max_slope`, besides its length.
+  double energy = 0;           ///< The cost of a metre of climb.
 };
 
 class GroundMap {
@@ -48,6 +51,16 @@ class GroundMap {
 
   /// For each metre driven over a cell; unlimited if it is closed.
   [[nodiscard]] double cost(int cell) const;
+
+  /// With its climbs, since braking recovers nothing.
+  [[nodiscard]] double cost_of_step(int from, int to, double length) const;
+  [[nodiscard]] double cost_of_line(const Vec3& from, const Vec3& to) const;
+
+  /// Makes it another, equally likely view of the same ground: slopes matter more or less, and some
+  /// places are shunned.
+  void vary(Random& random);
+  /// Makes the ground round a place costly.
+  void shun(const Vec3& place, double radius, float caution);
 
   /// Closes a disc, and what joins it and is as steep, and makes the ground round that costly.
   void mark(const Vec3& place, double radius);

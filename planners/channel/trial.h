@@ -32,4 +32,8 @@ std::function<Vec3()> locator(const ForwardModel& model);
 /// by its progress alone.
 Trial drive(ForwardModel& model, const Corridor& corridor, const Limits& limits, double hold);
 
+/// The same for up to `lane_count` plans at once, in lanes where the scene allows it.
+std::vector<Trial> drive_together(const Task& task, std::span<const Plan> plans,
+                                  std::span<const Corridor> corridors, const Limits& limits);
+
 }  // namespace wriggle::channel

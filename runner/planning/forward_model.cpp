@@ -9,7 +9,7 @@
 namespace wriggle {
 namespace {
 
-class Forward final : public ForwardModel, public Forkable {
+class Forward final : public ForwardModel, public Forkable, public Driving {
  public:
   Forward(const Value& document, const Catalogue& catalogue, const GoalEntry& entry, long start,
           bool steered)
@@ -81,6 +81,7 @@ class Forward final : public ForwardModel, public Forkable {
   }
 
   [[nodiscard]] std::unique_ptr<Fork> fork(double period) const override;
+  [[nodiscard]] const RunningGear* gear() const override { return simulation_.cast().gear(model_); }
   Simulation& simulation() { return simulation_; }
 
  private:
@@ -152,6 +153,26 @@ class LockstepFork final : public Fork {
   Lockstep lanes_;
 };
 
+class LockstepConvoy final : public Convoy {
+ public:
+  explicit LockstepConvoy(std::span<const std::unique_ptr<ForwardModel>> members) {
+    for (const std::unique_ptr<ForwardModel>& member : members) {
+      members_.push_back(&static_cast<Forward&>(*member).simulation());
+      lanes_.join(members_.size() - 1, *members_.back());
+    }
+  }
+
+  void step() override { lanes_.step(); }
+  void leave(std::size_t member) override { lanes_.leave(member); }
+  [[nodiscard]] bool holds(std::size_t member) const override {
+    return lanes_.holds(member) && !members_[member]->cut_off();
+  }
+
+ private:
+  std::vector<Simulation*> members_;
+  Lockstep lanes_;
+};
+
 std::unique_ptr<Fork> Forward::fork(double /*period*/) const {
   const Scene& scene = simulation_.scene();
   if (objection_to_lockstep(scene)) return nullptr;
@@ -163,6 +184,10 @@ std::unique_ptr<Fork> Forward::fork(double /*period*/) const {
 }
 
 }  // namespace
+
+std::unique_ptr<Convoy> make_convoy(std::span<const std::unique_ptr<ForwardModel>> members) {
+  return std::make_unique<LockstepConvoy>(members);
+}
 
 std::unique_ptr<ForwardModel> make_forward_model(const Value& document, const Catalogue& catalogue,
                                                  const GoalEntry& entry, long start, bool steered) {

@@ -22,6 +22,17 @@ std::function<Pose()> body_of(const Simulation& simulation, const GoalEntry& ent
 std::function<Pose()> effector_of(const Simulation& simulation, const GoalEntry& entry) {
   const int model = simulation.scene().index_of(entry.model);
   const Goal& goal = entry.goal;
+  // Our own vehicles aim themselves. For any other, a goal means its centre of mass, at any height.
+  const RunningGear* gear = simulation.cast().gear(model);
+  const auto driven = [](const RunningGear::Wheel& wheel) { return !wheel.drive.empty(); };
+  if (gear != nullptr && std::ranges::any_of(gear->wheels, driven) && goal.point &&
+      !goal.orientation &&
+      (goal.link.empty() ? gear->only_drives : goal.link == gear->chassis->info().name)) {
+    return [&simulation, model, &goal] {
+      const Vec3 centre = simulation.cast().centre(model);
+      return Pose{{centre.x, centre.y, goal.point->z}};
+    };
+  }
   if (const auto* aimed =
           dynamic_cast<const Aimed*>(simulation.scene().models[model].plugin.get())) {
     std::ignore = aimed->effector(goal);

@@ -50,6 +50,11 @@ Vec3 HostTask::goal_point(double time) const {
   return *GoalGauge(simulation, entry_).target();
 }
 
+std::unique_ptr<Convoy> HostTask::convoy(
+    std::span<const std::unique_ptr<ForwardModel>> members) const {
+  return make_convoy(members);
+}
+
 void HostTask::report(double fraction_done, std::string_view status) const {
   progress_.update((static_cast<double>(itinerary_.legs().size()) + fraction_done) /
                        static_cast<double>(itinerary_.scene().plan.goals.size()),

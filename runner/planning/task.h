@@ -1,13 +1,14 @@
 // What the host hands a planner.
 #pragma once
 
+#include "plugins/capabilities/convoy.h"
 #include "runner/host.h"
 #include "runner/planning/itinerary.h"
 
 namespace wriggle {
 
 /// The next goal of an itinerary. All that it is given must outlive it.
-class HostTask final : public Task {
+class HostTask final : public Task, public Convoying {
  public:
   HostTask(const Itinerary& itinerary, const GoalEntry& entry, Progress& progress)
       : itinerary_(itinerary), entry_(entry), progress_(progress) {}
@@ -21,6 +22,8 @@ class HostTask final : public Task {
   [[nodiscard]] Arrival follow(const Plan& plan, int refine) const override;
   void report(double fraction_done, std::string_view status) const override;
   [[nodiscard]] Vec3 goal_point(double time) const override;
+  [[nodiscard]] std::unique_ptr<Convoy> convoy(
+      std::span<const std::unique_ptr<ForwardModel>> members) const override;
 
  private:
   [[nodiscard]] Itinerary with(const Plan& plan) const;

@@ -7,6 +7,7 @@
 #include "runner/document/path.h"
 #include "runner/host.h"
 #include "runner/simulation/blame.h"
+#include "runner/simulation/vehicle_channels.h"
 
 namespace wriggle {
 namespace {
@@ -123,8 +124,30 @@ void Cast::build(int model, Channels& channels) {
                    std::ranges::any_of(bodies, [](const Body* body) { return body->info().moves; });
     member.start = centre(model);
     add_common_channels(model, site, channels);
+    find_running_gear(model, site, channels, first_channel);
   });
   member.progress = Progress::built;
+}
+
+// These are gauges, so that a body has the same sensors whether or not it turns out to be a
+// vehicle.
+void Cast::find_running_gear(int model, Site& site, Channels& channels, std::size_t first_channel) {
+  const auto* wheeled = dynamic_cast<const Wheeled*>(scene_.models[model].plugin.get());
+  if (wheeled == nullptr) return;
+  std::map<const double*, std::string> actuators;
+  for (std::size_t i = first_channel; i < channels.size(); ++i) {
+    if (channels[i].actuator != nullptr) actuators[channels[i].actuator] = channels[i].own.name;
+  }
+  std::optional<RunningGear>& gear = members_[model].gear;
+  gear = wheeled->running_gear(site, [&](const double& value) {
+    return actuators.contains(&value) ? actuators[&value] : "";
+  });
+  if (!gear) return;
+  for (auto& [channel, read] : vehicle_channels(*gear, world_)) {
+    std::string full = site.name() + "." + channel.name;
+    if (!channels.find(full))
+      channels.add({full, std::move(channel), Role::gauge, model, std::move(read)});
+  }
 }
 
 void Cast::add_common_channels(int model, Site& site, Channels& channels) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "plugins/capabilities/wheeled.h"
 #include "runner/scene/scene.h"
 #include "runner/simulation/channels.h"
 
@@ -21,6 +22,11 @@ class Cast {
   /// Its centre of mass or, if it has no mass, where it is.
   [[nodiscard]] Vec3 centre(int model) const;
 
+  /// Null unless it is a vehicle.
+  [[nodiscard]] const RunningGear* gear(int model) const {
+    return members_[model].gear ? &*members_[model].gear : nullptr;
+  }
+
   /// False for scenery.
   [[nodiscard]] bool moves(int model) const { return members_[model].moves; }
 
@@ -34,9 +40,11 @@ class Cast {
     const Body* first_body = nullptr;
     bool moves = false;
     Vec3 start;
+    std::optional<RunningGear> gear;
   };
 
   void build(int model, Channels& channels);
+  void find_running_gear(int model, Site& site, Channels& channels, std::size_t first_channel);
   void add_common_channels(int model, Site& site, Channels& channels);
 
   const Scene& scene_;

@@ -11,8 +11,8 @@
 namespace wriggle {
 
 Connection::Connection(const Scene& scene, const SceneView& world, const Channels& channels,
-                       int model, std::size_t controller)
-    : world_(&world), channels_(&channels), model_(model), controller_(controller) {
+                       int model, std::size_t controller, const RunningGear* gear)
+    : world_(&world), channels_(&channels), gear_(gear), model_(model), controller_(controller) {
   const ControllerEntry& entry = entry_in(scene);
   path = scene.models[model].path_of(entry);
   adds = entry.adds;
@@ -67,13 +67,14 @@ long Connection::next_tick(long step) const {
   return std::max(step, static_cast<long>(std::ceil(tick * steps_per_tick_ - slack)));
 }
 
-Circuit::Circuit(const Scene& scene, const SceneView& world, Channels& channels) {
+Circuit::Circuit(const Scene& scene, const SceneView& world, const Cast& cast, Channels& channels) {
   std::vector<std::string> driver(channels.size());
   std::vector<bool> used(channels.size());
   for (int m = 0; const ModelEntry& model : scene.models) {
     for (std::size_t c = 0; const ControllerEntry& entry : model.controllers) {
       while_building(scene, model.path_of(entry), entry.type, [&] {
-        Connection& connection = connections.emplace_back(scene, world, channels, m, c);
+        Connection& connection =
+            connections.emplace_back(scene, world, channels, m, c, cast.gear(m));
         for (const std::size_t channel : connection.outputs) {
           const std::string& name = channels[channel].own.name;
           if (entry.adds && driver[channel].empty())

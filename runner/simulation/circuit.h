@@ -5,16 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "runner/scene/scene.h"
-#include "runner/simulation/channels.h"
+#include "runner/simulation/cast.h"
 
 namespace wriggle {
 
 /// One controller's connections. Errors are `InvalidParameter`, with paths from the controller.
-class Connection final : public Wiring {
+class Connection final : public Wiring, public Driving {
  public:
   Connection(const Scene& scene, const SceneView& world, const Channels& channels, int model,
-             std::size_t controller);
+             std::size_t controller, const RunningGear* gear);
 
   [[nodiscard]] std::span<const Channel> actuators() const override { return driven_; }
   [[nodiscard]] double period() const override { return 1 / rate; }
@@ -28,6 +27,8 @@ class Connection final : public Wiring {
   void learn_statistics(std::string_view mean, std::string_view deviation) override {
     statistics = {std::string(mean), std::string(deviation)};
   }
+
+  [[nodiscard]] const RunningGear* gear() const override { return gear_; }
 
   [[nodiscard]] int model() const { return model_; }
   [[nodiscard]] std::size_t controller() const { return controller_; }
@@ -52,6 +53,7 @@ class Connection final : public Wiring {
  private:
   const SceneView* world_;
   const Channels* channels_;
+  const RunningGear* gear_;
   int model_;
   std::size_t controller_;
   std::string prefix_;
@@ -69,7 +71,7 @@ struct Imperfection {
 
 struct Circuit {
   /// Connects and starts the scene's controllers. Throws `Error`.
-  Circuit(const Scene& scene, const SceneView& world, Channels& channels);
+  Circuit(const Scene& scene, const SceneView& world, const Cast& cast, Channels& channels);
 
   std::vector<Connection> connections;
   std::vector<Imperfection> imperfections;  ///< Only of channels that some controller uses.

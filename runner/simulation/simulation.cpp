@@ -42,7 +42,7 @@ Simulation::Simulation(std::unique_ptr<Scene> scene)
     if (observer_ != nullptr) observer_->stepped(scene_->index_of(name), scene_->world.dt());
   };
   cast_.emplace(*scene_, *world_, channels_);
-  circuit_.emplace(*scene_, *world_, channels_);
+  circuit_.emplace(*scene_, *world_, *cast_, channels_);
   for (const Connection& connection : circuit_->connections)
     randoms_.push_back(scene_->random(connection.path));
   const Taps<double> taps = [this](std::size_t channel) {

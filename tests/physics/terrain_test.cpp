@@ -101,8 +101,9 @@ TEST(HeightSurface, ItsAnswersDoNotDependOnEarlierQuestions) {
 
 TEST(HeightSurface, ACliffDoesNotOvershoot) {
   const HeightField field = field_of(9, 0.5, [](double x, double) { return x > 0 ? 3 : 0; });
-  for (const Vec3& vertex : HeightSurface(field).mesh().vertices) {
-    EXPECT_THAT(vertex.z, testing::AllOf(testing::Ge(0), testing::Le(3)));
+  HeightSurface surface(field);
+  for (int i = -99; i < 100; ++i) {
+    EXPECT_THAT(surface.at(0.02 * i, 0.3)->point.z, testing::AllOf(testing::Ge(0), testing::Le(3)));
   }
 }
 

@@ -150,9 +150,10 @@ TEST(Searches, NameTheModelThatKeepsThemOutOfLanes) {
     return Scorer(yaml(crawler, {setting}), builtins()).objection().value_or("none");
   };
   EXPECT_THAT(objection("evolve.lanes=false"), testing::HasSubstr("turns them off"));
-  EXPECT_THAT(objection("models.sack={type: muscle, muscle: {type: cloth, collide: true}, to: worm, "
-                        "from_point: [0, 0, 0.3]}"),
-              testing::HasSubstr("Bullet's own objects"));
+  EXPECT_THAT(
+      objection("models.sack={type: muscle, muscle: {type: cloth, collide: true}, to: worm, "
+                "from_point: [0, 0, 0.3]}"),
+      testing::HasSubstr("Bullet's own objects"));
   EXPECT_THAT(objection("models.clock={type: assembly, links: {a: {mass: 9}, b: {type: sphere, "
                         "radius: 1e-4, mass: 1, position: [9, 0, 0]}}, joints: {j: {parent: a, "
                         "child: b, drive: none}}}"),

@@ -195,6 +195,8 @@ void Pointer::mark(const std::vector<Handle>& handles, const SceneView* world) c
     const std::optional<ImVec2> seen = on_screen(place);
     if (handle.kind == Handle::Kind::scenery || !seen) continue;
     const bool lit = dragged || (!busy() && near_mouse(place));
+    // The many targets of a route are a line already, and show their rings only under the mouse.
+    if (!lit && handle.kind == Handle::Kind::target && handles.size() > 8) continue;
     const ImU32 colour = lit ? IM_COL32(242, 140, 26, 255) : IM_COL32(30, 140, 75, 230);
     const ImU32 pale = (colour & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 70);
     canvas.AddCircleFilled(*seen, em(0.7F), pale, 24);
