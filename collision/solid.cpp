@@ -42,6 +42,17 @@ std::vector<Plane> faces_around(const std::vector<Vec3>& points) {
 
 }  // namespace
 
+double Solid::support(const Vec3& direction) const {
+  const auto [x, y, z] = direction;
+  double reach = std::abs(z) * high[2] + (core == Core::cylinder ? std::hypot(x, y) * high[0]
+                                                                 : std::abs(x) * high[0] + std::abs(y) * high[1]);
+  for (std::size_t i = 0; i < vertex_count; ++i) {
+    const double along = dot({vertices[0][i], vertices[1][i], vertices[2][i]}, direction);
+    reach = i == 0 ? along : std::max(reach, along);
+  }
+  return dot(centre, direction) + reach + rounding;
+}
+
 Solid::Solid(const Shape& shape) {
   const auto radius = static_cast<float>(shape.radius);
   const auto half_length = static_cast<float>(shape.length / 2);

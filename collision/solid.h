@@ -25,6 +25,9 @@ struct Solid {
 
   explicit Solid(const Shape& shape);
 
+  /// How far it reaches from the shape's origin along a unit vector.
+  [[nodiscard]] double support(const Vec3& direction) const;
+
   Core core = Core::box;
   Vec3 centre{};               ///< In the shape's own frame.
   std::array<float, 3> low{};  ///< The core's box.

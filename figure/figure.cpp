@@ -21,9 +21,6 @@ Part capsule(const Vec3& from, const Vec3& to, double radius, Colour colour) {
           {0.5 * (from + to), facing(across, along)},
           colour};
 }
-Part bar(double z, double half_length, double radius, Colour colour) {
-  return capsule({0, -half_length, z}, {0, half_length, z}, radius, colour);
-}
 Part box(const Vec3& size, const Vec3& centre, Colour colour) {
   return {{.kind = Shape::Kind::box, .size = size}, {centre}, colour};
 }
@@ -39,19 +36,6 @@ double heading_of(const Quat& turn) {
   return std::atan2(-aside.x, aside.y);
 }
 
-Quat facing(const Vec3& x, const Vec3& z) {
-  const Vec3 a = normalized(x);
-  const Vec3 b = normalized(cross(z, a));
-  const Vec3 c = cross(a, b);
-  // Each of these is the quaternion times one of its own parts. The largest is the most exact.
-  const std::array candidates{Quat{1 + a.x - b.y - c.z, a.y + b.x, a.z + c.x, b.z - c.y},
-                              Quat{a.y + b.x, 1 - a.x + b.y - c.z, b.z + c.y, c.x - a.z},
-                              Quat{a.z + c.x, b.z + c.y, 1 - a.x - b.y + c.z, a.y - b.x},
-                              Quat{b.z - c.y, c.x - a.z, a.y - b.x, 1 + a.x + b.y + c.z}};
-  const std::array sizes{candidates[0].x, candidates[1].y, candidates[2].z, candidates[3].w};
-  return normalized(candidates[std::ranges::max_element(sizes) - sizes.begin()]);
-}
-
 void Clip::sample(double time, Posture& result) const {
   const double place = std::clamp(time / period, 0.0, static_cast<double>(frames.size() - 1));
   const auto first = static_cast<std::size_t>(place);
@@ -64,8 +48,8 @@ void Clip::sample(double time, Posture& result) const {
 }
 
 Figure::Figure(double height, double total_mass, Colour shirt,
-               const std::array<std::vector<Part>, 2>& props)
-    : scale(height / 1.75), mass(total_mass) {
+               const std::array<std::vector<Part>, 2>& props, const Proportions& build)
+    : proportions(build), scale(height / 1.75), mass(total_mass) {
   add_trunk(shirt);
   for (const Side side : sides) add_arm(side, shirt, props[side]);
   for (const Side side : sides) add_leg(side);
@@ -114,6 +98,11 @@ int Figure::add_ball(const std::string& name, const std::string& joint, int pare
 }
 
 void Figure::add_trunk(Colour shirt) {
+  const double tall = proportions.trunk;
+  const double girth = std::min({1.0, proportions.shoulders, 1.2 * tall});
+  const auto bar = [&](double z, double half_length, double radius, Colour colour) {
+    return capsule({0, -girth * half_length, tall * z}, {0, girth * half_length, tall * z}, girth * radius, colour);
+  };
   int last = -1;
   for (int axis = 0; axis < 3; ++axis) {
     const std::string name = std::string("root_") + "xyz"[axis];
@@ -126,20 +115,20 @@ void Figure::add_trunk(Colour shirt) {
                     {.parts = {bar(0.02, 0.06, 0.1, trousers)}, .mass = 0.13});
 
   const std::array<Range, 3> spine{within(0.25), {-0.25, 0.4}, within(0.3)};
-  last = add_ball("waist", "spine_1", pelvis, {0, 0, 0.09}, spine,
+  last = add_ball("waist", "spine_1", pelvis, {0, 0, 0.09 * tall}, spine,
                   {.parts = {bar(0.05, 0.045, 0.094, shirt)},
                    .looks = {bar(0.01, 0.05, 0.095, shirt), bar(0.09, 0.045, 0.096, shirt)},
                    .mass = 0.1});
-  last = add_ball("ribs", "spine_2", last, {0, 0, 0.12}, spine,
+  last = add_ball("ribs", "spine_2", last, {0, 0, 0.12 * tall}, spine,
                   {.parts = {bar(0.05, 0.05, 0.1, shirt)},
                    .looks = {bar(0.01, 0.047, 0.098, shirt), bar(0.09, 0.052, 0.102, shirt)},
                    .mass = 0.1});
-  chest = add_ball("chest", "spine_3", last, {0, 0, 0.12}, spine,
+  chest = add_ball("chest", "spine_3", last, {0, 0, 0.12 * tall}, spine,
                    {.parts = {bar(0.1, 0.06, 0.105, shirt)},
                     .looks = {bar(0.01, 0.054, 0.103, shirt), bar(0.055, 0.057, 0.104, shirt)},
                     .mass = 0.11});
   head = add_ball(
-      "head", "neck", chest, {0, 0, 0.23}, {within(0.6), within(0.8), within(1.1)},
+      "head", "neck", chest, {0, 0, 0.23 * tall}, {within(0.6), within(0.8), within(1.1)},
       {.parts = {capsule({0.02, 0, 0.12}, {0.01, 0, 0.17}, 0.087, skin)},
        .looks = {capsule({0, 0, -0.02}, {0, 0, 0.08}, 0.045, skin),
                  ball({-0.002, 0, 0.175}, 0.088, dark), ball({0.105, 0, 0.125}, 0.014, skin),
@@ -151,6 +140,8 @@ void Figure::add_trunk(Colour shirt) {
 void Figure::add_arm(Side side, Colour shirt, const std::vector<Part>& prop) {
   const std::string own = name_of(side) + "_";
   const double out = outward(side);
+  const double wide = out * proportions.shoulders;
+  const Vec3 upper{0, 0, -0.3 * proportions.upper_arm};
   const auto hinge = [&](const char* name, const char* joint, int parent, const Vec3& offset,
                          const Vec3& axis, const Range& limits, Segment segment) {
     return add(own + name, parent, offset, {.joint = Joint::hinge, .axis = axis},
@@ -158,20 +149,20 @@ void Figure::add_arm(Side side, Colour shirt, const std::vector<Part>& prop) {
   };
   Arm& arm = arms[side];
   const int lifted =
-      hinge("collar", "clavicle_lift", chest, {0, 0.02 * out, 0.17}, {out, 0, 0}, {-0.1, 0.45}, {});
+      hinge("collar", "clavicle_lift", chest, {proportions.shoulders_ahead, 0.02 * out, 0.17 * proportions.trunk}, {out, 0, 0}, {-0.1, 0.45}, {});
   arm.clavicle = hinge("clavicle", "clavicle_reach", lifted, {}, {0, 0, -out}, {-0.25, 0.35},
-                       {.parts = {capsule({}, {0, 0.165 * out, 0}, 0.05, shirt)}, .mass = 0.01});
+                       {.parts = {capsule({}, {0, 0.165 * wide, 0}, 0.05, shirt)}, .mass = 0.01});
 
   // What really limits a shoulder is in limits.h.
-  arm.upper = add_ball(own + "upper_arm", own + "shoulder", arm.clavicle, {0, 0.175 * out, 0},
+  arm.upper = add_ball(own + "upper_arm", own + "shoulder", arm.clavicle, {0, 0.175 * wide, 0},
                        {within(3), within(3), within(3)},
-                       {.parts = {capsule({}, {0, 0, -0.3}, 0.039, skin)},
+                       {.parts = {capsule({}, upper, 0.039, skin)},
                         .looks = {capsule({}, {0, 0, -0.13}, 0.048, shirt)},
                         .mass = 0.028});
-  arm.fore = hinge("forearm", "elbow", arm.upper, {0, 0, -0.3}, {0, -1, 0}, {0, 2.5},
-                   {.parts = {capsule({}, {0, 0, -0.235}, 0.032, skin)}, .mass = 0.016});
+  arm.fore = hinge("forearm", "elbow", arm.upper, upper, {0, -1, 0}, {0, 2.5},
+                   {.parts = {capsule({}, {0, 0, -0.235 * proportions.forearm}, 0.032, skin)}, .mass = 0.016});
   arm.hand =
-      add_ball(own + "hand", own + "wrist", arm.fore, {0, 0, -0.26},
+      add_ball(own + "hand", own + "wrist", arm.fore, {0, 0, -0.26 * proportions.forearm},
                {within(1.2), within(0.65), within(1.6)},
                {.parts = {box({0.075, 0.024, 0.07}, {0, 0, -0.035}, skin)},
                 .looks = {ball({}, 0.026, skin), box({0.075, 0.022, 0.03}, {0, 0, -0.078}, skin)},
@@ -190,21 +181,23 @@ void Figure::add_arm(Side side, Colour shirt, const std::vector<Part>& prop) {
 
 void Figure::add_leg(Side side) {
   const std::string own = name_of(side) + "_";
+  // Thighs clear each other, and the hands that hang beside them.
+  const double girth = std::clamp(std::min(proportions.hips, (0.195 * proportions.shoulders - 0.09 * proportions.hips - 0.044) / 0.06), 0.3, 1.0);
   Leg& leg = legs[side];
   leg.thigh =
       add_ball(own + "thigh", own + "hip", pelvis, {0, hip_width / scale * outward(side), 0},
                {within(0.8), {-2.3, 0.7}, within(0.8)},
-               {.parts = {capsule({0, 0, -0.02}, {0, 0, -0.41}, 0.06, trousers)},
-                .looks = {capsule({}, {0, 0, -0.2}, 0.071, trousers)},
+               {.parts = {capsule({0, 0, -0.02}, {0, 0, -0.41 * proportions.thigh}, 0.06 * girth, trousers)},
+                .looks = {capsule({}, {0, 0, -0.2}, 0.071 * girth, trousers)},
                 .mass = 0.115});
   leg.shin = add(own + "shin", leg.thigh, {0, 0, -thigh / scale},
                  {.joint = Joint::hinge, .axis = {0, 1, 0}}, {{own + "knee", {0, 2.6}}},
-                 {.parts = {capsule({}, {0, 0, -0.385}, 0.045, trousers)},
+                 {.parts = {capsule({}, {0, 0, -0.385 * proportions.shin}, 0.045 * std::min(girth, proportions.ankle), trousers)},
                   .looks = {capsule({}, {0, 0, -0.17}, 0.054, trousers)},
                   .mass = 0.045});
   leg.foot = add_ball(own + "foot", own + "ankle", leg.shin, {0, 0, -shin / scale},
                       {within(0.5), {-0.85, 0.9}, within(0.5)},
-                      {.parts = {box({0.25, 0.09, 0.05}, {0.055, 0, -0.055}, dark)},
+                      {.parts = {box({0.25, 0.09, 0.05}, {0.055, 0, -0.055 + 0.08 * (1 - proportions.ankle)}, dark)},
                        .looks = {capsule({-0.02, 0, -0.02}, {0.09, 0, -0.04}, 0.038, dark)},
                        .mass = 0.014});
 }

@@ -47,9 +47,7 @@ inline void put(std::span<double> values, int first, const Vec3& vector) {
 }
 inline Quat about_z(double angle) { return rotation({0, 0, 1}, angle); }
 double heading_of(const Quat& turn);
-
-/// The rotation that takes x along `x`, and z as near to `z` as that allows.
-Quat facing(const Vec3& x, const Vec3& z);
+using kinematics::facing;
 
 /// Postures at even times.
 struct Clip {
@@ -60,6 +58,12 @@ struct Clip {
 
   /// Between frames it is linear, and beyond the ends it stands still.
   void sample(double time, Posture& result) const;
+};
+
+/// Lengths as multiples of those of the usual figure of the same height.
+struct Proportions {
+  double thigh = 1, shin = 1, ankle = 1, hips = 1, trunk = 1, shoulders = 1, upper_arm = 1, forearm = 1;
+  double shoulders_ahead = 0;  ///< m from the hips, for a height of 1.75 m.
 };
 
 class Figure {
@@ -82,8 +86,9 @@ class Figure {
 
   /// `props` are fixed in the hands, in the tools' frames.
   Figure(double height, double total_mass, Colour shirt,
-         const std::array<std::vector<Part>, 2>& props = {});
+         const std::array<std::vector<Part>, 2>& props = {}, const Proportions& build = {});
 
+  Proportions proportions;
   double scale;  ///< Against a height of 1.75 m.
   double mass;
   kinematics::JointTree tree;
@@ -97,10 +102,10 @@ class Figure {
   std::vector<kinematics::Limb> limbs;  ///< The arms, from clavicle to tool.
 
   // m
-  double thigh = 0.43 * scale;
-  double shin = 0.42 * scale;
-  double hip_width = 0.09 * scale;  ///< From the middle.
-  double ankle_height = 0.08 * scale;
+  double thigh = 0.43 * proportions.thigh * scale;
+  double shin = 0.42 * proportions.shin * scale;
+  double hip_width = 0.09 * proportions.hips * scale;  ///< From the middle.
+  double ankle_height = 0.08 * proportions.ankle * scale;
   Range sole{-0.07 * scale, 0.18 * scale};  ///< From heel to toe, about the ankle.
   double sole_width = 0.045 * scale;        ///< From the middle.
 

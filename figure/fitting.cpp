@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "figure/bone_names.h"
 #include "figure/control_layer.h"
 #include "figure/limits.h"
-#include "formats/words.h"
 
 namespace wriggle::figure {
 namespace {
@@ -21,50 +21,22 @@ struct Marks {
 };
 using Frames = std::vector<Marks<Vec3>>;
 
-/// As in LeftFoot, lFoot, L_Foot, foot.L and rig:LeftFoot.
-bool is_on(Side side, const std::string& name) {
-  const std::string word = lowered(name.substr(name.rfind(':') + 1));
-  const std::string letter = name_of(side).substr(0, 1);
-  const auto has = [&](const std::string& part) { return word.find(part) != std::string::npos; };
-  if (has("left") || has("right")) return has(name_of(side));
-  return word.starts_with(letter) || word.ends_with("." + letter) || word.ends_with("_" + letter) ||
-         has("_" + letter + "_") || has(" " + letter + " ");
-}
-
-Chain<int> chain_to(const bvh::Motion& motion, Side side, const std::array<const char*, 2>& words) {
+Chain<int> chain_to(const bvh::Motion& motion, const LimbBones& limb) {
+  // Joints are listed depth first, so the first branch beyond it follows at once.
   const std::vector<bvh::Joint>& joints = motion.joints;
-  const auto has = [&](int joint, const char* word) {
-    return lowered(joints[joint].name).find(word) != std::string::npos;
-  };
-  const auto above = [&](int joint) {
-    do {
-      joint = joint < 0 ? -1 : joints[joint].parent;
-    } while (joint >= 0 && (has(joint, "twist") || has(joint, "roll")));
-    return joint;
-  };
-  for (int end = 0; end < std::ssize(joints); ++end) {
-    if (!is_on(side, joints[end].name) || !(has(end, words[0]) || has(end, words[1])) ||
-        above(above(end)) < 0) {
-      continue;
-    }
-    // Joints are listed depth first, so the first branch beyond it follows at once.
-    int tip = end;
-    while (tip + 1 < std::ssize(joints) && joints[tip + 1].parent == tip &&
-           (tip == end || norm(joints[tip].offset) == 0)) {
-      ++tip;
-    }
-    return {above(above(end)), above(end), end, tip};
+  int tip = limb[2];
+  while (tip + 1 < std::ssize(joints) && joints[tip + 1].parent == tip && (tip == limb[2] || norm(joints[tip].offset) == 0)) {
+    ++tip;
   }
-  throw std::invalid_argument("no joint is called anything like a " + name_of(side) + " " +
-                              words[0] + " or " + words[1] +
-                              ", so this cannot be fitted to a person");
+  return {limb[0], limb[1], limb[2], tip};
 }
 
 Frames marks_of(const bvh::Motion& motion) {
+  const PersonBones person = match_bones(skeleton_of(motion).bones);
   Marks<int> joints{};
   for (const Side side : sides) {
-    joints.legs[side] = chain_to(motion, side, {"foot", "ankle"});
-    joints.arms[side] = chain_to(motion, side, {"hand", "wrist"});
+    joints.legs[side] = chain_to(motion, person.legs[side]);
+    joints.arms[side] = chain_to(motion, person.arms[side]);
   }
   Frames frames(motion.frames);
   for (std::size_t frame = 0; Marks<Vec3> & marks : frames) {

@@ -15,7 +15,7 @@ Pose pelvis_pose(std::span<const double> posture) {
 
 Feet feet_at(const Figure& figure, const Foot& middle) {
   const auto foot = [&](Side side) {
-    return Foot{middle.pose() * Vec3{0, 1.1 * figure.hip_width * outward(side), 0}, middle.heading};
+    return Foot{middle.pose() * Vec3{0, 1.1 * std::max(figure.hip_width, 0.08 * figure.scale) * outward(side), 0}, middle.heading};
   };
   return {foot(left), foot(right)};
 }

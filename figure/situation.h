@@ -1,4 +1,4 @@
-// What the humanoid and smart objects tell the planners that are made for them.
+// What the humanoid tells the planners that are made for it.
 #pragma once
 
 #include <wriggle/scene_view.h>
@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "figure/figure.h"
+#include "plugins/capabilities/handling.h"
 
 namespace wriggle::figure {
 
@@ -35,38 +36,6 @@ class Figured {
  public:
   virtual ~Figured() = default;
   [[nodiscard]] virtual Situation situation() const = 0;
-};
-
-/// How one body of a smart object is handled.
-struct Handling {
-  struct Grasp {
-    std::string name{};
-    Pose body_from_tool{};
-    double closure = 0;  ///< The angle of the fingers.
-  };
-  /// In the world.
-  struct Mechanism {
-    bool slides = false;
-    Vec3 anchor{};
-    Vec3 axis{};
-    Range limits{};
-    double value = 0;
-
-    /// What going on to another value does to the body.
-    [[nodiscard]] Pose motion_to(double next) const {
-      if (slides) return {(next - value) * axis};
-      return Pose{anchor, rotation(axis, next - value)} * Pose{-anchor};
-    }
-  };
-
-  std::vector<Grasp> grasps{};
-  std::optional<Mechanism> mechanism{};
-};
-
-class Smart {
- public:
-  virtual ~Smart() = default;
-  [[nodiscard]] virtual Handling handling(const Body& body) const = 0;
 };
 
 }  // namespace wriggle::figure

@@ -7,9 +7,17 @@
 #include <string>
 #include <vector>
 
+#include "plugins/capabilities/rigged.h"
+
 /// Appends three corners for each triangle in `bytes`, or sets `error`. `read_buffer` gives
 /// the bytes of a file that the mesh names, or null.
 extern "C" __attribute__((visibility("default"))) void wriggle_import_triangles(
     const std::string& bytes, const std::string& extension,
     const std::function<const std::string*(const std::string&)>& read_buffer,
     std::vector<wriggle::Vec3>& corners, std::string& error);
+
+/// The same for a skeleton and its skin. `textured` says whether textures were left out.
+extern "C" __attribute__((visibility("default"))) void wriggle_import_rig(
+    const std::string& bytes, const std::string& extension,
+    const std::function<const std::string*(const std::string&)>& read_buffer, wriggle::Rig& rig, bool& textured,
+    std::string& error);

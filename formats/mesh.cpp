@@ -80,8 +80,9 @@ fs::path buffer_path(const fs::path& gltf, std::string uri) {
   return gltf.parent_path() / name;
 }
 
-std::vector<Vec3> import_corners(const std::string& bytes, const std::string& format,
-                                 const fs::path& path) {
+/// Calls `import(read_buffer, error)`, and refuses the file if that sets the error.
+template <class Import>
+void import_by_assimp(const std::string& format, const fs::path& path, const Import& import) {
   std::map<std::string, std::string> buffers;
   std::string buffer_error;
   const auto read_buffer = [&](const std::string& uri) -> const std::string* {
@@ -94,12 +95,9 @@ std::vector<Vec3> import_corners(const std::string& bytes, const std::string& fo
       return nullptr;
     }
   };
-  static const auto import_triangles = reinterpret_cast<decltype(&wriggle_import_triangles)>(
-      module_function("assimp", "wriggle_import_triangles", path));
-  std::vector<Vec3> corners;
   std::string error;
-  import_triangles(bytes, format, read_buffer, corners, error);
-  if (error.empty()) return corners;
+  import(read_buffer, error);
+  if (error.empty()) return;
   if (!buffer_error.empty()) refuse(path, "a buffer is missing: " + buffer_error);
 
   // assimp has a name of its own for a file in memory.
@@ -109,7 +107,47 @@ std::vector<Vec3> import_corners(const std::string& bytes, const std::string& fo
   refuse(path, "the mesh is damaged or cut off: " + error);
 }
 
+std::vector<Vec3> import_corners(const std::string& bytes, const std::string& format, const fs::path& path) {
+  static const auto import_triangles = reinterpret_cast<decltype(&wriggle_import_triangles)>(
+      module_function("assimp", "wriggle_import_triangles", path));
+  std::vector<Vec3> corners;
+  import_by_assimp(format, path, [&](const auto& read_buffer, std::string& error) {
+    import_triangles(bytes, format, read_buffer, corners, error);
+  });
+  return corners;
+}
+
+std::string bytes_of_mesh(const fs::path& path) {
+  std::string bytes = read_bytes(path, size_limit);
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  if (bytes.empty()) refuse(path, "the file is empty");
+  if (bytes.starts_with("version https://git-lfs")) {
+    refuse(path, "this is a Git LFS pointer; fetch the mesh with `git lfs pull`");
+  }
+  return bytes;
+}
+
 }  // namespace
+
+Rig read_rig(const fs::path& path, std::vector<std::string>& warnings) {
+  const std::string extension = lowered(path.extension().string());
+  if (extension != ".gltf" && extension != ".glb") refuse(path, "a character must be a .glb, .gltf or .bvh file");
+  const std::string bytes = bytes_of_mesh(path);
+  static const auto import_rig =
+      reinterpret_cast<decltype(&wriggle_import_rig)>(module_function("assimp", "wriggle_import_rig", path));
+  Rig rig;
+  bool textured = false;
+  import_by_assimp(extension.substr(1), path, [&](const auto& read_buffer, std::string& error) {
+    import_rig(bytes, extension.substr(1), read_buffer, rig, textured, error);
+  });
+  if (rig.bones.empty()) refuse(path, "it has no skin that is bound to a skeleton");
+  if (rig.bones.size() > 0xffff) refuse(path, "it has more than 65,535 bones");
+  for (const Vec3& vertex : rig.skin.mesh.vertices) {
+    if (!std::isfinite(norm(vertex))) refuse(path, "a vertex is not a finite number");
+  }
+  if (textured) warnings.push_back(path.string() + ": its textures are not read, so its skin has plain colours");
+  return rig;
+}
 
 Mesh read_mesh(const fs::path& path) {
   static const std::set<std::string> extensions{".stl", ".obj", ".dae", ".ply", ".gltf", ".glb"};
@@ -117,13 +155,7 @@ Mesh read_mesh(const fs::path& path) {
   if (!extensions.contains(extension)) {
     refuse(path, "a mesh must be an .stl, .obj, .dae, .ply, .gltf or .glb file");
   }
-  std::string bytes = read_bytes(path, size_limit);
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-  if (bytes.empty()) refuse(path, "the file is empty");
-  if (bytes.starts_with("version https://git-lfs")) {
-    refuse(path, "this is a Git LFS pointer; fetch the mesh with `git lfs pull`");
-  }
-
+  std::string bytes = bytes_of_mesh(path);
   std::vector<Vec3> corners;
   if (extension == ".stl" && is_binary_stl(bytes)) {
     trim_binary_stl(bytes, path);

@@ -11,6 +11,11 @@ namespace wriggle {
 /// glTF's buffers, in its folder or below. Throws FormatError.
 Mesh read_mesh(const std::filesystem::path& path);
 
+struct Rig;
+
+/// The skeleton and the skin of a glTF file, at rest, in its own axes. Throws FormatError.
+Rig read_rig(const std::filesystem::path& path, std::vector<std::string>& warnings);
+
 /// Stretched along its axes. A mirrored mesh still faces outward.
 Mesh scaled(Mesh mesh, const Vec3& scale);
 

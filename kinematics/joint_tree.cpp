@@ -1,6 +1,7 @@
 #include "kinematics/joint_tree.h"
 
 #include <algorithm>
+#include <array>
 
 namespace wriggle::kinematics {
 namespace {
@@ -19,6 +20,19 @@ Vec3 spin_of(const Vec3& v, const Vec3& rate) {
 }
 
 }  // namespace
+
+Quat facing(const Vec3& x, const Vec3& z) {
+  const Vec3 a = normalized(x);
+  const Vec3 b = normalized(cross(z, a));
+  const Vec3 c = cross(a, b);
+  // Each of these is the quaternion times one of its own parts. The largest is the most exact.
+  const std::array candidates{Quat{1 + a.x - b.y - c.z, a.y + b.x, a.z + c.x, b.z - c.y},
+                              Quat{a.y + b.x, 1 - a.x + b.y - c.z, b.z + c.y, c.x - a.z},
+                              Quat{a.z + c.x, b.z + c.y, 1 - a.x - b.y + c.z, a.y - b.x},
+                              Quat{b.z - c.y, c.x - a.z, a.y - b.x, 1 + a.x + b.y + c.z}};
+  const std::array sizes{candidates[0].x, candidates[1].y, candidates[2].z, candidates[3].w};
+  return normalized(candidates[std::ranges::max_element(sizes) - sizes.begin()]);
+}
 
 Quat from_rotation_vector(const Vec3& vector) {
   // Most turns are small, and there a series is as exact as the library's sine, and far quicker.

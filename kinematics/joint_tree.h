@@ -70,6 +70,9 @@ struct JointTree {
 /// The inverse of `rotation_vector`.
 Quat from_rotation_vector(const Vec3& vector);
 
+/// The rotation that takes x along `x`, and z as near to `z` as that allows.
+Quat facing(const Vec3& x, const Vec3& z);
+
 /// The angle that differs from `angle` by whole turns and lies nearest to `near`.
 inline double nearest_turn(double angle, double near) {
   return angle + 2 * pi * std::round((near - angle) / (2 * pi));

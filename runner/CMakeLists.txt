@@ -20,7 +20,7 @@ wriggle_library(wriggle_runner
     jobs/sweep_report.cpp jobs/watch.cpp
     output/c_source.cpp output/markup.cpp output/plot.cpp output/recording.cpp output/result_folder.cpp
     output/statistics.cpp output/stored.cpp output/trace.cpp
-    planning/forward_model.cpp planning/goal_gauge.cpp
+    planning/forward_model.cpp planning/goal_gauge.cpp planning/handling.cpp
     planning/itinerary.cpp planning/meeting.cpp planning/rehearsal.cpp planning/task.cpp
     scene/binding.cpp scene/description.cpp scene/draw.cpp scene/reader.cpp scene/scene.cpp
     scene/scene_keys.cpp scene/schema.cpp

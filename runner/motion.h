@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "plugins/capabilities/rigged.h"
+
 namespace wriggle {
 
 /// What stays the same from frame to frame.
@@ -23,6 +25,14 @@ struct Frame {
   std::vector<Vec3> centres;    ///< The centres of mass of `Stage::actors`.
   std::vector<double> metrics;  ///< Of `Stage::metrics`.
   Drawing drawing;
+
+  /// What one model has added to the drawing. A recording does not keep these.
+  struct Share {
+    std::string model;
+    std::size_t first_skin, end_skin, first_ball, end_ball;
+    std::vector<Pose> bones;  ///< Of its rig, if it has one.
+  };
+  std::vector<Share> shares{};
 };
 
 class LiveScene;
@@ -57,6 +67,9 @@ class Motion {
 
   /// As `wriggle run` prints it; empty for a recording.
   [[nodiscard]] virtual std::string state_hash() const = 0;
+
+  /// The rig of a model whose share of a frame has bones, bound as it is now.
+  [[nodiscard]] virtual Rig rig(const std::string& /*model*/) const { return {}; }
 
   /// What can be changed and touched; null for a recording.
   [[nodiscard]] virtual LiveScene* live() { return nullptr; }

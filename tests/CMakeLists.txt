@@ -67,7 +67,8 @@ if(TARGET wriggle_python)
   add_subdirectory(python)
 endif()
 wriggle_test(robot
-  SOURCES models/mjcf_robot_test.cpp models/robot_plan_test.cpp models/robot_test.cpp
+  SOURCES models/handling_test.cpp models/mjcf_robot_test.cpp models/robot_plan_test.cpp
+          models/robot_test.cpp
   LINK wriggle_runner)
 target_compile_definitions(robot_tests PRIVATE WRIGGLE_ROBOT_SCENES="${PROJECT_SOURCE_DIR}/scenes/robot")
 wriggle_test(rover

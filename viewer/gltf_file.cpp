@@ -10,12 +10,25 @@
 namespace wriggle::viewer {
 namespace {
 
+using Joints4 = std::array<std::uint16_t, 4>;
+
 constexpr std::size_t most_bytes = std::size_t{2} << 30U;
 
 template <class List>
 int append(List& list, typename List::value_type item) {
   list.push_back(std::move(item));
   return static_cast<int>(list.size()) - 1;
+}
+
+/// Column by column.
+std::array<float, 16> matrix_of(const Pose& pose) {
+  std::array<float, 16> matrix{};
+  for (std::size_t i = 0; const Vec3& column : {pose.orientation * Vec3{1, 0, 0}, pose.orientation * Vec3{0, 1, 0},
+                                                pose.orientation * Vec3{0, 0, 1}, pose.position}) {
+    std::ranges::copy(floats(column), &matrix.at(4 * i++));
+  }
+  matrix[15] = 1;
+  return matrix;
 }
 
 }  // namespace
@@ -44,7 +57,7 @@ class GltfFile::Parts {
     times_ = store(times, TINYGLTF_TYPE_SCALAR);
   }
 
-  /// Returns an accessor. `Item` is a number, or an array of floats.
+  /// Returns an accessor. `Item` is a number, or an array of them.
   template <class Item>
   int store(const std::vector<Item>& items, int type) {
     std::vector<unsigned char>& data = model.buffers[0].data;
@@ -62,7 +75,7 @@ class GltfFile::Parts {
     accessor.bufferView = append(model.bufferViews, view);
     accessor.type = type;
     accessor.count = items.size();
-    accessor.componentType = std::is_integral_v<Item> ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT
+    accessor.componentType = std::is_same_v<Item, Joints4> ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT : std::is_integral_v<Item> ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT
                                                       : TINYGLTF_COMPONENT_TYPE_FLOAT;
     if constexpr (std::is_same_v<Item, float>) {
       accessor.minValues = {std::ranges::min(items)};
@@ -89,13 +102,41 @@ class GltfFile::Parts {
     animation.channels.push_back(channel);
   }
 
-  /// Returns the first value, for the node's own pose.
+  /// Returns the node's own value, which is the first unless it has a `rest`.
   template <class Item>
-  std::vector<double> track(int node, const char* property, const std::vector<Item>& values) {
-    if (std::ranges::count(values, values[0]) < std::ssize(values))
-      animate(node, property,
-              store(values, values[0].size() == 3 ? TINYGLTF_TYPE_VEC3 : TINYGLTF_TYPE_VEC4));
-    return {values[0].begin(), values[0].end()};
+  std::vector<double> track(int node, const char* property, std::vector<Item> values, bool rest) {
+    const Item own = values[0];
+    if (rest) values.erase(values.begin());
+    if (std::ranges::count(values, own) < std::ssize(values))
+      animate(node, property, store(values, own.size() == 3 ? TINYGLTF_TYPE_VEC3 : TINYGLTF_TYPE_VEC4));
+    return {own.begin(), own.end()};
+  }
+
+  /// With `rest`, the first pose is the node's own, and not one of those over time.
+  int add_node(const std::string& name, int parent, const std::vector<Pose>& poses, bool rest = false) {
+    std::vector<Floats3> places;
+    std::vector<Floats4> turns;
+    Quat last;
+    for (const auto& [place, q] : poses) {
+      // q and −q are one rotation, but the way between them is a whole turn.
+      const double sign = q.x * last.x + q.y * last.y + q.z * last.z + q.w * last.w < 0 ? -1 : 1;
+      last = {sign * q.x, sign * q.y, sign * q.z, sign * q.w};
+      places.push_back(floats(place));
+      turns.push_back({static_cast<float>(last.x), static_cast<float>(last.y), static_cast<float>(last.z), static_cast<float>(last.w)});
+    }
+    const auto number = static_cast<int>(model.nodes.size());
+    tinygltf::Node node;
+    node.name = name;
+    node.translation = track(number, "translation", places, rest);
+    node.rotation = track(number, "rotation", turns, rest);
+    model.nodes.push_back(node);
+    model.nodes[parent].children.push_back(number);
+    return number;
+  }
+
+  void show(int node, int mesh) {
+    model.nodes[node].mesh = mesh;
+    if (!model.meshes[mesh].primitives[0].targets.empty()) animate(node, "weights", one_by_one());
   }
 
   /// Weights by which frame i shows morph target i alone. All skins share them.
@@ -122,7 +163,7 @@ GltfFile::GltfFile(const std::vector<float>& times) : parts_(std::make_unique<Pa
 GltfFile::~GltfFile() = default;
 
 int GltfFile::add_mesh(const std::string& name, const Triangles& triangles,
-                       const std::vector<std::vector<Floats3>>& offsets) {
+                       const std::vector<std::vector<Floats3>>& offsets, const std::vector<Rig::Influence>& influences) {
   std::vector<Floats3> positions;
   std::vector<Floats3> normals;
   std::vector<Floats4> colours;
@@ -140,6 +181,16 @@ int GltfFile::add_mesh(const std::string& name, const Triangles& triangles,
   primitive.attributes = {{"POSITION", parts_->store(positions, TINYGLTF_TYPE_VEC3)},
                           {"NORMAL", parts_->store(normals, TINYGLTF_TYPE_VEC3)},
                           {"COLOR_0", parts_->store(colours, TINYGLTF_TYPE_VEC4)}};
+  if (!influences.empty()) {
+    std::vector<Joints4> joints;
+    std::vector<Floats4> weights;
+    for (const Rig::Influence& influence : influences) {
+      joints.push_back(influence.bones);
+      weights.push_back(influence.weights);
+    }
+    primitive.attributes["JOINTS_0"] = parts_->store(joints, TINYGLTF_TYPE_VEC4);
+    primitive.attributes["WEIGHTS_0"] = parts_->store(weights, TINYGLTF_TYPE_VEC4);
+  }
   for (const std::vector<Floats3>& target : offsets)
     primitive.targets.push_back({{"POSITION", parts_->store(target, TINYGLTF_TYPE_VEC3)}});
   tinygltf::Mesh mesh;
@@ -150,33 +201,31 @@ int GltfFile::add_mesh(const std::string& name, const Triangles& triangles,
 
 void GltfFile::add_node(const std::string& name, int mesh, const std::vector<Pose>& poses,
                         const std::vector<double>& scales) {
-  std::vector<Floats3> places;
-  std::vector<Floats4> turns;
-  Quat last;
-  for (const auto& [place, q] : poses) {
-    // q and −q are one rotation, but the way between them is a whole turn.
-    const double sign = q.x * last.x + q.y * last.y + q.z * last.z + q.w * last.w < 0 ? -1 : 1;
-    last = {sign * q.x, sign * q.y, sign * q.z, sign * q.w};
-    places.push_back(floats(place));
-    turns.push_back({static_cast<float>(last.x), static_cast<float>(last.y),
-                     static_cast<float>(last.z), static_cast<float>(last.w)});
-  }
   std::vector<Floats3> sizes;
   sizes.reserve(scales.size());
   for (const double scale : scales) sizes.push_back(floats({scale, scale, scale}));
+  const int node = parts_->add_node(name, 0, poses);
+  parts_->model.nodes[node].scale = parts_->track(node, "scale", sizes, false);
+  parts_->show(node, mesh);
+}
 
-  tinygltf::Model& model = parts_->model;
-  const auto number = static_cast<int>(model.nodes.size());
-  tinygltf::Node node;
-  node.name = name;
-  node.mesh = mesh;
-  node.translation = parts_->track(number, "translation", places);
-  node.rotation = parts_->track(number, "rotation", turns);
-  node.scale = parts_->track(number, "scale", sizes);
-  if (!model.meshes[mesh].primitives[0].targets.empty())
-    parts_->animate(number, "weights", parts_->one_by_one());
-  model.nodes.push_back(node);
-  model.nodes[0].children.push_back(number);
+void GltfFile::add_armature(const std::string& name, const Rig& rig, int mesh, const std::vector<std::vector<Pose>>& poses) {
+  const int armature = parts_->add_node(name, 0, {Pose{}});
+  tinygltf::Skin skin;
+  skin.name = name;
+  std::vector<std::array<float, 16>> bone_from_mesh;
+  for (std::size_t i = 0; i < rig.bones.size(); ++i) {
+    const Rig::Bone& bone = rig.bones[i];
+    const bool root = bone.parent < 0;
+    std::vector<Pose> own{root ? bone.rest : inverse(rig.bones[bone.parent].rest) * bone.rest};
+    for (const std::vector<Pose>& frame : poses) own.push_back(root ? frame[i] : inverse(frame[bone.parent]) * frame[i]);
+    skin.joints.push_back(parts_->add_node(bone.name, root ? armature : skin.joints[bone.parent], own, true));
+    bone_from_mesh.push_back(matrix_of(inverse(bone.rest)));
+  }
+  skin.inverseBindMatrices = parts_->store(bone_from_mesh, TINYGLTF_TYPE_MAT4);
+  const int node = parts_->add_node(name + ".skin", armature, {Pose{}});
+  parts_->model.nodes[node].skin = append(parts_->model.skins, skin);
+  parts_->show(node, mesh);
 }
 
 std::string GltfFile::bytes() {

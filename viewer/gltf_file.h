@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "plugins/capabilities/rigged.h"
 #include "viewer/tessellate.h"
 
 namespace wriggle::viewer {
@@ -18,7 +19,10 @@ class GltfFile {
 
   /// `offsets` are its vertices' displacements over time, or empty. Returns the mesh's number.
   int add_mesh(const std::string& name, const Triangles& triangles,
-               const std::vector<std::vector<Floats3>>& offsets = {});
+               const std::vector<std::vector<Floats3>>& offsets = {}, const std::vector<Rig::Influence>& influences = {});
+
+  /// A node with the rig's bones under it, and a mesh that they move. `poses` has the bones' poses in the world, over time.
+  void add_armature(const std::string& name, const Rig& rig, int mesh, const std::vector<std::vector<Pose>>& poses);
 
   /// A node that shows a mesh. A list that never changes, or has one entry, is not animated.
   void add_node(const std::string& name, int mesh, const std::vector<Pose>& poses,

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 
+#include "figure/character.h"
 #include "figure/fitting.h"
 #include "figure/limits.h"
 #include "figure/reach_space.h"
 #include "figure/walk.h"
+#include "formats/mesh.h"
 #include "formats/plain_text.h"
+#include "formats/words.h"
 #include "models/humanoid/hand.h"
 #include "models/humanoid/pieces.h"
 #include "models/humanoid/plugins.h"
@@ -19,7 +22,7 @@ namespace {
 using namespace figure;
 
 /// A fixed anchor, and then a link for each frame.
-std::vector<LinkPlan> link_plans(const Figure& figure, const Posture& posture) {
+std::vector<LinkPlan> link_plans(const Figure& figure, const Posture& posture, bool skinned) {
   const std::vector<Pose> poses = figure.tree.poses(Posture(at::count));
   std::vector<LinkPlan> plans{{.name = "anchor"}};
   for (std::size_t i = 0; i < poses.size(); ++i) {
@@ -35,6 +38,9 @@ std::vector<LinkPlan> link_plans(const Figure& figure, const Posture& posture) {
                             poses[i].position, frame.axis},
                   .looks = segment.parts};
     plan.looks.insert(plan.looks.end(), segment.looks.begin(), segment.looks.end());
+    // Under a skin, only what the hands carry is to be seen.
+    const bool tool = std::ranges::count(figure.arms, static_cast<int>(i), &Figure::Arm::tool) > 0;
+    if (skinned && !tool && !plan.looks.empty()) plan.looks = {{{.radius = 1e-3}}};
     if (plan.parts.empty()) plan.inertia = {{segment.centre}, {1e-4, 1e-4, 1e-4}};
     if (frame.variable_count() == 1) plan.joint.angle = frame.gain * posture[frame.variable];
     if (frame.variable_count() == 3) plan.joint.turn = three(posture, frame.variable);
@@ -43,11 +49,18 @@ std::vector<LinkPlan> link_plans(const Figure& figure, const Posture& posture) {
   return plans;
 }
 
-class Humanoid final : public Model, public Aimed, public Movable, public Figured {
+class Humanoid final : public Model, public Aimed, public Movable, public Figured, public Rigged {
  public:
   void declare(Parameters& p) override {
-    p.add("height", height_, "From soles to crown.",
+    height_given_ = p.add("height", height_, "From soles to crown. A glTF `character` has its own by default.",
           {.unit = "m", .limits = {0.3, 5}, .usual = {1.5, 2}});
+    p.file("character", character_file_, "A rigged glTF file for its proportions, skeleton and skin; or a BVH file for the first two.");
+    bones_given_ = p.group("bones", "The character's names for bones that are not found by themselves.", [&] {
+      for (const Side side : sides) {
+        for (std::size_t i = 0; i < limb_words.size(); ++i)
+          p.add(name_of(side) + "_" + limb_words.at(i), bone_names_[side][i], "Its bone.");
+      }
+    });
     p.add("mass", mass_, "Of all of it.", {.unit = "kg", .limits = {1, 1e4}, .usual = {45, 110}});
     p.numbers("joints", joints_, "Where joints start. Under a motion, they stay there.",
               {.unit = "rad"});
@@ -70,9 +83,12 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
 
   void build(Site& site) override {
     world_ = &site.world();
-    figure_ = std::make_shared<Figure>(height_, mass_, paint_.colour(),
+    name_ = site.name();
+    read_character(site);
+    figure_ = std::make_shared<Figure>(character_ ? character_->stature : height_, mass_, paint_.colour(),
                                        std::array{parts_of(props_[left], "carries.left"),
-                                                  parts_of(props_[right], "carries.right")});
+                                                  parts_of(props_[right], "carries.right")}, character_ ? character_->proportions : Proportions{});
+    if (character_) character_->bind(*figure_);
     const Pose& placed = site.placement().world_from_model;
     if ((placed.orientation * Vec3{0, 0, 1}).z < 1 - 1e-9) {
       throw InvalidParameter("orientation", "a humanoid stands upright; give it a 'heading'");
@@ -85,7 +101,7 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
     choose_motion(start);
     plays_ = clip_ && !site.controlled();
     links_ = world_->add(TreePlan{.root = TreePlan::Root::fixed,
-                                  .links = link_plans(*figure_, targets_),
+                                  .links = link_plans(*figure_, targets_, skinned()),
                                   .meets_scenery = false});
     for (Link* link : links_) {
       for (Axis& axis : link->axes()) axis.drive.law = Axis::Drive::Law::exact;
@@ -120,6 +136,19 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
   void state(State& state) override {
     state.add("time", time_);
     for (const Side side : sides) hands_[side].state(state, "grip." + name_of(side));
+  }
+
+  void draw(Drawing& drawing) const override {
+    if (!skinned()) return;
+    const Rig& own = character_->rig;
+    const std::vector<Pose> motions = own.motions(character_->bone_poses(frame_poses()));
+    Drawing::Skin& skin = drawing.skins.emplace_back(own.skin);
+    for (std::size_t i = 0; Vec3 & vertex : skin.mesh.vertices) vertex = own.moved(i++, vertex, motions);
+  }
+
+  [[nodiscard]] Rig rig() const override { return rig_of(*figure_, character_ ? &*character_ : nullptr, name_); }
+  [[nodiscard]] std::vector<Pose> bone_poses() const override {
+    return bone_poses_of(*figure_, character_ ? &*character_ : nullptr, frame_poses());
   }
 
   [[nodiscard]] Pose effector(const Goal& goal) const override {
@@ -166,6 +195,30 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
   };
 
   [[nodiscard]] Link& link(int frame) const { return *links_[frame + 1]; }
+
+  [[nodiscard]] bool skinned() const { return character_ && !character_->rig.influences.empty(); }
+
+  [[nodiscard]] std::vector<Pose> frame_poses() const {
+    std::vector<Pose> poses;
+    for (const Link* own : std::span(links_).subspan(1)) poses.push_back(own->pose());
+    return poses;
+  }
+
+  void read_character(Site& site) {
+    if (character_file_.empty()) {
+      if (bones_given_) throw InvalidParameter("bones", "these need a 'character'");
+      return;
+    }
+    const bool bare = lowered(character_file_).ends_with(".bvh");
+    std::vector<std::string> warnings;
+    Rig source = bare ? skeleton_of(bvh::read(character_file_)) : read_rig(character_file_, warnings);
+    for (const std::string& warning : warnings) site.warn(warning);
+    try {
+      character_.emplace(std::move(source), bone_names_, bare || height_given_ ? height_ : automatic);
+    } catch (const std::invalid_argument& error) {
+      throw InvalidParameter("character", std::string(error.what()) + ". Bones can be named under 'bones', such as 'left_hand'");
+    }
+  }
 
   /// `rest_on` may have moved the anchor, while the root's variables stay in the world's frame.
   [[nodiscard]] double lift(int variable) const {
@@ -249,6 +302,10 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
   }
 
   double height_ = 1.75;
+  bool height_given_ = false;
+  std::string character_file_;
+  BoneNames bone_names_;
+  bool bones_given_ = false;
   double mass_ = 70;
   std::vector<std::pair<std::string, double>> joints_;
   std::string file_;
@@ -260,6 +317,8 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
   Paint paint_{{0.2, 0.52, 0.6}};
 
   World* world_ = nullptr;
+  std::string name_;
+  std::optional<Character> character_;
   std::shared_ptr<const Figure> figure_;
   std::shared_ptr<const Clip> clip_;
   bool plays_ = false;

@@ -1,9 +1,10 @@
 // An object that says itself how it is handled (Kallmann and Thalmann, 1998).
 #include <algorithm>
 
-#include "figure/situation.h"
+#include "kinematics/joint_tree.h"
 #include "models/humanoid/pieces.h"
 #include "models/humanoid/plugins.h"
+#include "plugins/capabilities/handling.h"
 
 namespace wriggle::humanoid {
 namespace {
@@ -61,7 +62,7 @@ struct MovingPart : Member {
   }
 };
 
-class SmartObject final : public Model, public figure::Smart {
+class SmartObject final : public Model, public Smart {
  public:
   void declare(Parameters& p) override {
     body_.declare_shape(p);
@@ -94,12 +95,12 @@ class SmartObject final : public Model, public figure::Smart {
     }
   }
 
-  [[nodiscard]] figure::Handling handling(const Body& body) const override {
+  [[nodiscard]] Handling handling(const Body& body) const override {
     const auto index = static_cast<std::size_t>(std::ranges::find(links_, &body) - links_.begin());
-    figure::Handling result;
+    Handling result;
     for (const Grasp& grasp : index == 0 ? body_.grasps : moving_.at(index - 1).grasps) {
       result.grasps.push_back({grasp.name,
-                               {grasp.position, figure::facing(grasp.approach, grasp.thumb)},
+                               {grasp.position, kinematics::facing(grasp.approach, grasp.thumb)},
                                grasp.closure});
     }
     if (index == 0) return result;
@@ -126,7 +127,7 @@ void add_smart_object(Registry& registry) {
   registry.add<SmartObject>(
       "smart_object",
       "A rigid object that carries its grasps, and any doors and drawers, for "
-      "the planner `task`.",
+      "the planner `task` and the goal `pick`.",
       "{parts: [{}], moving: {door: {parts: [{}]}}}");
 }
 

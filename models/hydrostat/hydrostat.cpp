@@ -71,6 +71,7 @@ std::vector<double> starting_state(Settings s, const Placement& placement) {
 void Hydrostat::build(Site& site) {
   settings_.check();
   world_ = &site.world();
+  name_ = site.name();
   world_from_model_ = site.placement().world_from_model;
   mount(site);
   for (int ring = 0; ring <= settings_.segments; ++ring)
@@ -392,6 +393,10 @@ void Hydrostat::account(Totals& totals) const {
   }
   totals.energy -= dot(settings_.tip_force, t.mean(l.position, t.cells));
 }
+
+Rig Hydrostat::rig() const { return rig_of(*tissue_, world_from_model_, settings_.paint.colour(), name_); }
+
+std::vector<Pose> Hydrostat::bone_poses() const { return bones_of(*tissue_, world_from_model_); }
 
 void Hydrostat::draw(Drawing& drawing) const {
   drawing.skins.push_back(skin_of(*tissue_, world_from_model_, settings_.paint.colour()));

@@ -9,6 +9,7 @@
 #include "physics/soft/bullet_nodes.h"
 #include "physics/soft/deformable.h"
 #include "plugins/capabilities/forward.h"
+#include "plugins/capabilities/rigged.h"
 
 namespace wriggle::hydrostat {
 
@@ -16,6 +17,7 @@ class Hydrostat final : public Model,
                         public Supple,
                         public Forkable,
                         public Predictable,
+                        public Rigged,
                         private Deformable {
  public:
   void declare(Parameters& parameters) override { settings_.declare(parameters); }
@@ -24,6 +26,8 @@ class Hydrostat final : public Model,
   void account(Totals& totals) const override;
   [[nodiscard]] std::optional<Ledger> ledger() const override;
   void draw(Drawing& drawing) const override;
+  [[nodiscard]] Rig rig() const override;
+  [[nodiscard]] std::vector<Pose> bone_poses() const override;
 
   [[nodiscard]] std::optional<Objection> objection_to_lanes(const SceneView& scene) const override;
   [[nodiscard]] std::unique_ptr<ModelLanes> lanes(const Block& block) const override;
@@ -61,6 +65,7 @@ class Hydrostat final : public Model,
 
   Settings settings_;
   World* world_ = nullptr;
+  std::string name_;
   Pose world_from_model_;
   std::optional<Tissue<double>> tissue_;
   std::optional<Surroundings> surroundings_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kinematics/joint_tree.h"
+
 namespace wriggle::hydrostat {
 namespace {
 
@@ -98,6 +100,30 @@ Drawing::Skin skin_of(const Tissue<double>& tissue, const Pose& world_from_model
     skin.mesh.triangles.push_back({i, next + around, i + around});
   }
   return skin;
+}
+
+std::vector<Pose> bones_of(const Tissue<double>& tissue, const Pose& world_from_model) {
+  std::vector<Pose> bones;
+  for (int ring = 0; ring <= tissue.cells; ++ring) {
+    const Section section = section_at(tissue, ring);
+    bones.push_back(world_from_model * Pose{section.centre, kinematics::facing(-section.left, section.up)});
+  }
+  return bones;
+}
+
+Rig rig_of(const Tissue<double>& tissue, const Pose& world_from_model, const Colour& resting, const std::string& name) {
+  Rig rig{.skin = skin_of(tissue, world_from_model, resting), .bulges = true};
+  for (int ring = 0; const Pose& pose : bones_of(tissue, world_from_model)) {
+    rig.bones.push_back({name + "." + std::to_string(ring), ring - 1, pose});
+    ++ring;
+  }
+  for (int vertex = 0; vertex < std::ssize(rig.skin.mesh.vertices); ++vertex) {
+    const int slice = std::clamp(vertex / around - 2, 0, tissue.cells * slices);
+    const auto ring = static_cast<std::uint16_t>(slice / slices);
+    const float onward = static_cast<float>(slice % slices) / slices;
+    rig.influences.push_back({{ring, static_cast<std::uint16_t>(onward > 0 ? ring + 1 : 0)}, {1 - onward, onward}});
+  }
+  return rig;
 }
 
 }  // namespace wriggle::hydrostat

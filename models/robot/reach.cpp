@@ -122,9 +122,14 @@ MotionProblem to_joints(const Situation& situation, const Goal& goal, double cle
                                                           }) -
                                      tree.frames.begin()));
   }
+  const auto pinches = [&](int frame) {
+    return std::ranges::any_of(situation.holds, [&](const Situation::Hold& hold) {
+      return hold.pinched && frame > hold.frame && tree.descends(frame, hold.frame);
+    });
+  };
   const std::vector<int> variables = variables_of(tree, [&](int frame) {
     return std::ranges::any_of(named, [&](int other) {
-      return frame == other || (!is_gripper(tree, frame) &&
+      return frame == other || (!is_gripper(tree, frame) && !pinches(frame) &&
                                 (tree.descends(frame, other) || tree.descends(other, frame)));
     });
   });

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "formats/plain_text.h"
+#include "models/robot/manoeuvres.h"
 #include "models/robot/mjcf_rig.h"
 #include "models/robot/reach.h"
 #include "models/robot/tree_plan.h"
@@ -301,20 +302,14 @@ Situation Robot::situation() const {
   for (const Body* body : world_->bodies()) {
     const BodyInfo& info = body->info();
     if (info.model == model) continue;
-    collision::Object object{
-        body == world_->find(info.model) ? info.model : info.model + "." + info.name, -1,
-        body->pose()};
-    std::vector<Part> parts = info.parts;
+    now.add(*body, body == world_->find(info.model) ? info.model : info.model + "." + info.name);
     for (std::size_t i = 0; i < grips_.size(); ++i) {
       if (&grips_[i].object() != body) continue;
-      now.holds.push_back({holds_[i].frame, static_cast<int>(now.objects.size())});
-      if (object.frame >= 0) continue;
-      object = {holds_[i].object, holds_[i].frame, grips_[i].hand_from_object()};
-      for (Part& part : parts) part.shape = collision::shrunk(part.shape);
+      if (now.objects.back().frame < 0) now.objects.back().name = holds_[i].object;
+      now.take({holds_[i].frame, static_cast<int>(now.objects.size()) - 1}, grips_[i].hand_from_object());
     }
-    object.parts = collision::prepare(parts);
-    now.objects.push_back(std::move(object));
   }
+  if (std::ranges::count_if(links_, [](const Link* link) { return link->touch() > 0; }) > 1) now.take_pinched();
   return now;
 }
 
@@ -332,6 +327,16 @@ MotionProblem Robot::motion_problem(const Goal& goal, double clearance, Random r
     joint.max_acceleration = joint.max_speed / ramp_time_;
   }
   return problem;
+}
+
+std::string Robot::offer(const Goal& goal, const Load& load, Random random, const Accept& accept) const {
+  check_plannable();
+  std::vector<Servo> servos;
+  for (std::size_t i = 0; i < file_->tree.variables.size(); ++i) {
+    const Motor& motor = motors_.all[i];
+    servos.push_back({motor.drive == Drive::position, motors_.top_speed(motor), motor.joint.axis().drive.target});
+  }
+  return offer_manoeuvres(situation(), servos, goal, load, random, accept);
 }
 
 Pose Robot::effector(const Goal& goal) const {

@@ -9,10 +9,11 @@
 #include "models/robot/motors.h"
 #include "models/robot/robot_file.h"
 #include "models/robot/situation.h"
+#include "plugins/capabilities/handling.h"
 
 namespace wriggle::robot {
 
-class Robot final : public ArticulatedModel, public Movable, public Aimed, public WheeledBody {
+class Robot final : public ArticulatedModel, public Movable, public Aimed, public Grasping, public WheeledBody {
  public:
   void declare(Parameters& parameters) override;
   void build(Site& site) override;
@@ -27,6 +28,7 @@ class Robot final : public ArticulatedModel, public Movable, public Aimed, publi
   [[nodiscard]] MotionProblem motion_problem(const Goal& goal, double clearance,
                                              Random random) const override;
   [[nodiscard]] Pose effector(const Goal& goal) const override;
+  std::string offer(const Goal& goal, const Load& load, Random random, const Accept& accept) const override;
 
  private:
   struct Hold {

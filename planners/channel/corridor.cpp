@@ -1,53 +1,36 @@
 #include "planners/channel/corridor.h"
 
 #include <algorithm>
-#include <queue>
+
+#include "planners/best_first.h"
 
 namespace wriggle::channel {
 namespace {
 
 /// A* backward from the goal, until it meets `start`; or over the whole map, for a `start` of −1.
-struct Descent {
-  Descent(const GroundMap& map, int goal, int start)
-      : costs(map.size(), unlimited), next(map.size(), -1) {
-    using Entry = std::pair<double, int>;
-    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
-    const auto estimate = [&](int cell) {
-      return costs[cell] + (start < 0 ? 0 : flat_distance(map.place_of(cell), map.place_of(start)));
-    };
-    costs[goal] = 0;
-    if (map[goal].open) open.emplace(estimate(goal), goal);
-    while (!open.empty() && open.top().second != start) {
-      const auto [estimated, cell] = open.top();
-      open.pop();
-      if (estimated > estimate(cell)) continue;
-      for (const auto& [column, row] :
-           {std::pair(1, 0), {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}) {
-        const int before = map.beside(cell, column, row);
-        if (!map[before].open || !map[map.beside(cell, column, 0)].open ||
-            !map[map.beside(cell, 0, row)].open)
-          continue;
-        const double stride = map.spacing() * (column * row == 0 ? 1 : std::numbers::sqrt2);
-        const double cost = costs[cell] + map.cost_of_step(before, cell, stride);
-        if (!(cost < costs[before])) continue;
-        costs[before] = cost;
-        next[before] = cell;
-        open.emplace(estimate(before), before);
-      }
+BestFirst descend(const GroundMap& map, int goal, int start) {
+  BestFirst search;
+  if (map[goal].open) search.offer(goal, 0);
+  for (std::optional<int> cell; (cell = search.next()) && *cell != start;) {
+    for (const auto& [column, row] :
+         {std::pair(1, 0), {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}) {
+      const int before = map.beside(*cell, column, row);
+      if (!map[before].open || !map[map.beside(*cell, column, 0)].open || !map[map.beside(*cell, 0, row)].open)
+        continue;
+      const double stride = map.spacing() * (column * row == 0 ? 1 : std::numbers::sqrt2);
+      const double cost = search.cost(*cell) + map.cost_of_step(before, *cell, stride);
+      if (search.improves(before, cost))
+        search.offer(before, cost, *cell, start < 0 ? 0 : flat_distance(map.place_of(before), map.place_of(start)));
     }
   }
-
-  std::vector<double> costs;  ///< From each cell to the goal.
-  std::vector<int> next;
-};
+  return search;
+}
 
 std::vector<Vec3> cheapest_way(const GroundMap& map, int start, int goal) {
-  const Descent descent(map, goal, start);
+  const BestFirst descent = descend(map, goal, start);
   std::vector<Vec3> way;
-  for (int cell = start; map[start].open && descent.costs[start] < unlimited && cell >= 0;
-       cell = descent.next[cell]) {
+  for (int cell = start; descent.cost(start) < unlimited && cell >= 0; cell = descent.via(cell))
     way.push_back(map.place_of(cell));
-  }
   return way;
 }
 
@@ -119,7 +102,7 @@ Corridor find_corridor(const GroundMap& map, const Vec3& start, const Vec3& goal
   }
   const bool steers = steering.radius > 0;
   std::vector<Vec3> way =
-      steers ? turning_way(map, start, steering, last, Descent(map, last, -1).costs)
+      steers ? turning_way(map, start, steering, last, descend(map, last, -1))
              : cheapest_way(map, map.cell_at(start), last);
   if (way.empty()) return {};
   if (way.size() == 1) way.push_back(way[0]);

@@ -3,7 +3,6 @@
 #include "planners/channel/turning.h"
 
 #include <algorithm>
-#include <queue>
 #include <unordered_set>
 
 #include "planners/channel/corridor.h"
@@ -17,31 +16,28 @@ constexpr std::size_t most_nodes = 2'000'000;
 struct Node {
   Vec3 place;
   double heading;
-  double cost;
-  int before;
 };
 
 }  // namespace
 
 std::vector<Vec3> turning_way(const GroundMap& map, const Vec3& start, const Steering& steering,
-                              int goal, std::span<const double> to_go) {
+                              int goal, const BestFirst& to_go) {
   const double stride = std::max(1.5 * map.spacing(), 2 * pi / headings * 2 * steering.radius);
   const Vec3 end = map.place_of(goal);
-  std::vector<Node> nodes{{start, steering.heading, 0, -1}};
+  std::vector<Node> nodes{{start, steering.heading}};
   std::unordered_set<long> closed;
-  using Entry = std::pair<double, int>;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
-  for (open.emplace(0, 0); !open.empty() && nodes.size() < most_nodes;) {
-    const int index = open.top().second;
+  BestFirst search;
+  search.offer(0, 0);
+  for (std::optional<int> next; nodes.size() < most_nodes && (next = search.next());) {
+    const int index = *next;
     const Node node = nodes[index];
-    open.pop();
     // The last stretch is straight, so the goal must lie ahead.
     const Vec3 rest = end - node.place;
     if (flat_distance(node.place, end) <= stride &&
         (index == 0 || std::cos(std::atan2(rest.y, rest.x) - node.heading) > 0.9)) {
-      std::vector<Vec3> way{end};
-      for (int i = index; i >= 0; i = nodes[i].before) way.push_back(nodes[i].place);
-      std::ranges::reverse(way);
+      std::vector<Vec3> way;
+      for (const int i : search.path_to(index)) way.push_back(nodes[i].place);
+      way.push_back(end);
       return way;
     }
     const long turn = std::lround(node.heading / (2 * pi) * headings) % headings;
@@ -55,10 +51,10 @@ std::vector<Vec3> turning_way(const GroundMap& map, const Vec3& start, const Ste
       const int cell = map.cell_at(place);
       place.z = map[cell].height;
       const double cost =
-          node.cost + map.cost_of_line(node.place, place) + 0.2 * stride * steer * steer;
-      if (!(cost + to_go[cell] < unlimited)) continue;
-      open.emplace(cost + 1.2 * to_go[cell], static_cast<int>(nodes.size()));
-      nodes.push_back({place, node.heading + bend, cost, index});
+          search.cost(index) + map.cost_of_line(node.place, place) + 0.2 * stride * steer * steer;
+      if (!(cost + to_go.cost(cell) < unlimited)) continue;
+      search.offer(static_cast<int>(nodes.size()), cost, index, 1.2 * to_go.cost(cell));
+      nodes.push_back({place, node.heading + bend});
     }
   }
   return {};

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "planners/best_first.h"
 #include "planners/channel/ground_map.h"
 
 namespace wriggle::channel {
@@ -14,6 +15,6 @@ struct Steering {
 /// A way forward to the cell `goal` with no tighter turn, or none. `to_go` is each cell's cost from
 /// there for a vehicle that turns on the spot.
 std::vector<Vec3> turning_way(const GroundMap& map, const Vec3& start, const Steering& steering,
-                              int goal, std::span<const double> to_go);
+                              int goal, const BestFirst& to_go);
 
 }  // namespace wriggle::channel

@@ -1,9 +1,9 @@
 #include "planners/forward/prm.h"
 
 #include <algorithm>
-#include <queue>
 #include <set>
 
+#include "planners/best_first.h"
 #include "planners/forward/delivery.h"
 #include "planners/forward/descent.h"
 
@@ -66,34 +66,22 @@ class Query {
   // A* from every node reached so far, which is what backtracks. A sum of squares has no useful
   // lower bound in the distance left, so the estimate is zero.
   [[nodiscard]] std::vector<int> cheapest_way() const {
-    std::vector<double> costs(start_ + 1, unlimited);
-    std::vector<int> parents(start_ + 1, -1);
-    using Entry = std::pair<double, int>;
-    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
+    BestFirst search;
     for (int i = 0; i <= start_; ++i) {
-      if (reached_[i].moment != nullptr) open.emplace(costs[i] = reached_[i].cost, i);
+      if (reached_[i].moment != nullptr) search.offer(i, reached_[i].cost);
     }
-    Entry best{unlimited, -1};
-    while (!open.empty() && open.top().first < best.first) {
-      const auto [so_far, from] = open.top();
-      open.pop();
-      if (so_far > costs[from]) continue;
+    std::pair best{unlimited, -1};
+    for (std::optional<int> next; (next = search.next()) && search.cost(*next) < best.first;) {
+      const int from = *next;
       const double left = search_.miss(node(from));
-      if (!spent_ends_.contains(from)) {
-        best = std::min(best, {so_far + last_stretch_weight * left * left, from});
-      }
+      if (!spent_ends_.contains(from))
+        best = std::min(best, {search.cost(from) + last_stretch_weight * left * left, from});
       for (const int to : from == start_ ? entries_ : map_.neighbours[from]) {
-        if (reached_[to].moment != nullptr || broken_.contains({from, to})) continue;
-        if (const double sum = so_far + cost(from, to); sum < costs[to]) {
-          open.emplace(costs[to] = sum, to);
-          parents[to] = from;
-        }
+        if (reached_[to].moment == nullptr && !broken_.contains({from, to}))
+          search.offer(to, search.cost(from) + cost(from, to), from);
       }
     }
-    std::vector<int> way;
-    for (int index = best.second; index >= 0; index = parents[index]) way.push_back(index);
-    std::ranges::reverse(way);
-    return way;
+    return search.path_to(best.second);
   }
 
   /// Simulates the way. A lazy query checks where each edge leads, and forgets one that fails.

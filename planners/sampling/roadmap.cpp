@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <queue>
 
+#include "planners/best_first.h"
 #include "planners/sampling/stored_text.h"
 
 namespace wriggle::sampling {
@@ -46,35 +46,23 @@ std::vector<int> Roadmap::reachable(std::span<const int> sources) const {
 
 Roadmap::Route Roadmap::shortest_route(int start, std::span<const int> goals) const {
   // The search runs from the goals, which are the more often hemmed in: then it ends early.
-  struct Visit {
-    double cost = unlimited;
-    int edge = -1;
-    bool done = false;
-  };
-  std::vector<Visit> visits(nodes.size());
-  using Entry = std::pair<double, int>;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
+  BestFirst search;
   const auto reach = [&](int node, double cost, int edge) {
-    if (cost >= visits[node].cost || visits[node].done) return;
-    visits[node] = {cost, edge};
-    open.emplace(cost + space_->distance(nodes[node], nodes[start]), node);
+    if (search.improves(node, cost)) search.offer(node, cost, edge, space_->distance(nodes[node], nodes[start]));
   };
   for (const int goal : goals) reach(goal, 0, -1);
 
   Route route;
-  while (!open.empty() && !route.found) {
-    const int node = open.top().second;
-    open.pop();
-    if (std::exchange(visits[node].done, true)) continue;
+  for (std::optional<int> node; !route.found && (node = search.next());) {
     ++route.expanded;
-    route.found = node == start;
-    for (const int edge : edges_at_[node]) {
+    route.found = *node == start;
+    for (const int edge : edges_at_[*node]) {
       if (edges[edge].status == Edge::Status::blocked) continue;
-      reach(edges[edge].other(node), visits[node].cost + edges[edge].length, edge);
+      reach(edges[edge].other(*node), search.cost(*node) + edges[edge].length, edge);
     }
   }
-  for (int node = start; visits[node].edge >= 0; node = edges[visits[node].edge].other(node)) {
-    route.edges.push_back(visits[node].edge);
+  for (int node = start; search.via(node) >= 0; node = edges[search.via(node)].other(node)) {
+    route.edges.push_back(search.via(node));
   }
   return route;
 }

@@ -1,12 +1,13 @@
 #include "planners/sequencing/footsteps.h"
 
 #include <algorithm>
-#include <queue>
 #include <set>
 #include <utility>
 
 #include "figure/control_layer.h"
 #include "figure/referee.h"
+#include "figure/walk.h"
+#include "planners/best_first.h"
 #include "planners/sequencing/primitives.h"
 
 namespace wriggle::sequencing {
@@ -23,11 +24,6 @@ bool same(const Foot& a, const Foot& b) {
   return flat_distance(a.place, b.place) < 1e-6 &&
          std::abs(std::remainder(a.heading - b.heading, 2 * pi)) < 1e-6;
 }
-
-struct Footstep {
-  Side side;
-  Foot to;
-};
 
 /// Weighted A* over stances. It tests only the postures at which primitives hand over to each
 /// other.
@@ -50,21 +46,22 @@ class StanceSearch {
   /// Steps that the primitives could not make.
   std::set<Key> banned;
 
-  [[nodiscard]] Key key_of(const Footstep& step) const {
+  [[nodiscard]] Key key_of(const Footfall& step) const {
     const auto cell = [&](double place) { return std::lround(place / (0.05 * figure_.scale)); };
-    return {static_cast<long>(step.side), cell(step.to.place.x), cell(step.to.place.y),
-            std::lround(std::remainder(step.to.heading, 2 * pi) / 0.3)};
+    return {static_cast<long>(step.side), cell(step.foot.place.x), cell(step.foot.place.y),
+            std::lround(std::remainder(step.foot.heading, 2 * pi) / 0.3)};
   }
   [[nodiscard]] std::size_t checks() const { return referee_.checker.checks(); }
 
-  std::optional<std::vector<Footstep>> run(const Feet& start, int& budget) {
+  std::optional<std::vector<Footfall>> run(const Feet& start, int& budget) {
     nodes_ = {{start, left}, {start, right}};
-    open_ = {};
-    expand(0);
-    expand(1);
-    for (std::set<Key> closed; !open_.empty() && budget > 0; --budget) {
-      const std::size_t index = open_.top().second;
-      open_.pop();
+    search_ = {};
+    for (const int first : {0, 1}) search_.offer(first, 0);
+    expand(*search_.next());
+    expand(*search_.next());
+    std::set<Key> closed;
+    for (std::optional<int> next; budget > 0 && (next = search_.next()); --budget) {
+      const int index = *next;
       Node& node = nodes_[index];
       const Key key = key_of({node.moved, node.feet[node.moved]});
       const bool home = same(node.feet[node.moved], goal_[node.moved]);
@@ -81,8 +78,6 @@ class StanceSearch {
   struct Node {
     Feet feet;
     Side moved;
-    std::size_t parent = 0;
-    double cost = 0;
   };
 
   /// Soles have only a millimetre under them, wherever they stand.
@@ -108,17 +103,17 @@ class StanceSearch {
     return 1.6 * (distance + 0.5 * turning);
   }
 
-  void offer(std::size_t parent, Foot to, double awkwardness) {
+  void offer(int parent, Foot to, double awkwardness) {
     const Node from = nodes_[parent];
     const Side side = other(from.moved);
     to.heading = kinematics::nearest_turn(to.heading, from.feet[from.moved].heading);
-    Node next{from.feet, side, parent, from.cost + 0.25 + awkwardness};
+    Node next{from.feet, side};
     next.feet[side] = to;
-    open_.emplace(next.cost + estimate(next.feet), nodes_.size());
+    search_.offer(static_cast<int>(nodes_.size()), search_.cost(parent) + 0.25 + awkwardness, parent, estimate(next.feet));
     nodes_.push_back(next);
   }
 
-  void expand(std::size_t index) {
+  void expand(int index) {
     const Side side = other(nodes_[index].moved);
     const Foot bearing = nodes_[index].feet[other(side)];
     const double out = outward(side);
@@ -160,16 +155,13 @@ class StanceSearch {
     });
   }
 
-  [[nodiscard]] std::vector<Footstep> steps_to(std::size_t index) const {
-    std::vector<Footstep> steps;
-    for (; index > 1; index = nodes_[index].parent) {
-      steps.push_back({nodes_[index].moved, nodes_[index].feet[nodes_[index].moved]});
+  [[nodiscard]] std::vector<Footfall> steps_to(int index) const {
+    std::vector<Footfall> steps;
+    for (const int i : search_.path_to(index)) {
+      if (i > 1) steps.push_back({nodes_[i].moved, nodes_[i].feet[nodes_[i].moved]});
     }
-    std::ranges::reverse(steps);
     return steps;
   }
-
-  using Entry = std::pair<double, std::size_t>;
 
   const Figure& figure_;
   const GroundContact& footing_;
@@ -178,33 +170,24 @@ class StanceSearch {
   Referee referee_;
   Posture posture_;
   std::vector<Node> nodes_;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_;
+  BestFirst search_;
 };
 
-void draw_sole(const Figure& figure, const Foot& foot, Drawing& drawing) {
-  const auto corner = [&](int i) {
-    return foot.pose() * Vec3{i % 4 < 2 ? figure.sole.min : figure.sole.max,
-                              (i + 1) % 4 < 2 ? -figure.sole_width : figure.sole_width, 0.004};
-  };
-  for (int i = 0; i < 4; ++i)
-    drawing.lines.push_back({corner(i), corner(i + 1), {0.15F, 0.45F, 0.85F}});
-}
-
 /// Returns the step that failed, or else none.
-std::optional<Footstep> take_steps(Situation& situation, const std::vector<Footstep>& steps,
+std::optional<Footfall> take_steps(Situation& situation, const std::vector<Footfall>& steps,
                                    Random random, Script& script) {
   const Figure& figure = *situation.figure;
   Feet feet = feet_of(figure, situation.posture);
   Vec3 weight = figure.centre_of_mass(situation.posture);
   weight.z = 0;
-  for (const Footstep& step : steps) {
+  for (const Footfall& step : steps) {
     const Vec3 next = weight_on(figure, feet, other(step.side));
     if (!shift_weight(situation, feet, std::exchange(weight, next), next, random, script) ||
-        !swing_foot(situation, feet, step.side, step.to, random, script)) {
+        !swing_foot(situation, feet, step.side, step.foot, random, script)) {
       return step;
     }
-    feet[step.side] = step.to;
-    draw_sole(figure, step.to, script.drawing);
+    feet[step.side] = step.foot;
+    draw_sole(figure, step.foot, script.drawing);
   }
   const ControlLayer upright(figure, feet, situation.posture);
   const Posture end = upright.posture(upright.start());
@@ -216,6 +199,15 @@ std::optional<Footstep> take_steps(Situation& situation, const std::vector<Foots
 }
 
 }  // namespace
+
+void draw_sole(const Figure& figure, const Foot& foot, Drawing& drawing) {
+  const auto corner = [&](int i) {
+    return foot.pose() * Vec3{i % 4 < 2 ? figure.sole.min : figure.sole.max,
+                              (i + 1) % 4 < 2 ? -figure.sole_width : figure.sole_width, 0.004};
+  };
+  for (int i = 0; i < 4; ++i)
+    drawing.lines.push_back({corner(i), corner(i + 1), {0.15F, 0.45F, 0.85F}});
+}
 
 GroundContact::GroundContact(const Figure& figure, const SceneView& scene, std::string model)
     : figure_(&figure), scene_(&scene), model_(std::move(model)) {}
@@ -244,7 +236,7 @@ std::optional<Feet> GroundContact::settle(const Feet& feet) const {
   return Feet{*settled[left], *settled[right]};
 }
 
-bool walk_to(Situation& situation, const GroundContact& footing, Feet goal, int budget,
+bool step_to(Situation& situation, const GroundContact& footing, Feet goal, int budget,
              Random random, Script& script) {
   constexpr int cost_of_failure = 500;
   const Feet start = feet_of(*situation.figure, situation.posture);
@@ -252,7 +244,7 @@ bool walk_to(Situation& situation, const GroundContact& footing, Feet goal, int 
   StanceSearch search(situation, footing, goal, random.split(0));
   for (; const auto steps = search.run(start, budget); budget -= cost_of_failure) {
     Script tried = script;
-    const std::optional<Footstep> failed = take_steps(situation, *steps, random.split(1), tried);
+    const std::optional<Footfall> failed = take_steps(situation, *steps, random.split(1), tried);
     if (!failed) {
       script = std::move(tried);
       script.checks += search.checks();

@@ -22,9 +22,11 @@ class GroundContact {
   std::string model_;
 };
 
-/// Walks an upright figure to `goal`, in static balance throughout. On success it adds the frames
+void draw_sole(const Figure& figure, const Foot& foot, Drawing& drawing);
+
+/// Takes an upright figure to `goal`, in static balance throughout. On success it adds the frames
 /// to the script and updates the posture. It gives up after looking at `budget` stances.
-bool walk_to(Situation& situation, const GroundContact& footing, Feet goal, int budget,
+bool step_to(Situation& situation, const GroundContact& footing, Feet goal, int budget,
              Random random, Script& script);
 
 }  // namespace wriggle::sequencing

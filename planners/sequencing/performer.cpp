@@ -6,6 +6,7 @@
 #include "figure/walk.h"
 #include "planners/sampling/grace.h"
 #include "planners/sampling/rrt.h"
+#include "planners/sequencing/walking.h"
 
 namespace wriggle::sequencing {
 namespace {
@@ -118,7 +119,9 @@ bool Performer::move(ReachSpace& space, const Configuration& goal,
     if (path.back() != goal) path.push_back(goal);
     sampling::draw_path(space, path, script.drawing);
     const Path frames = sampling::ease(space, path, natural_speed, Script::period);
+    const bool after_walk = script.frames.size() == walked_until;
     for (const Configuration& frame : std::span(frames).subspan(1)) show(space.posture(frame));
+    if (after_walk) overlap(situation, std::exchange(walked_until, 0) - 1, 2 * frames.size() / 3, script);
     contact_ = arrival;
   }
   script.checks += space.checks();

@@ -17,6 +17,7 @@ class Performer {
   Situation situation;
   Script script;
   Random random;
+  std::size_t walked_until = 0;  ///< The frames up to the end of the last walk, which a reach may overlap.
 
   bool reach(const HandGoals& goals);
   bool grasp(Side hand, std::size_t thing, const Handling::Grasp& grasp);

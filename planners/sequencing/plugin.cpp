@@ -27,7 +27,7 @@ class PrimitiveSequence final : public Planner {
                                                        : std::atan2(way.y, way.x)}));
     if (!feet) throw InvalidParameter("goal.point", "there is no level ground for both feet there");
     const bool arrived =
-        performer.rest() && walk_to(performer.situation, footing, *feet, footsteps_,
+        performer.rest() && step_to(performer.situation, footing, *feet, footsteps_,
                                     task.random().split(1), performer.script);
     Plan plan = performer.script.plan(figure);
     if (!arrived)

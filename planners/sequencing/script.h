@@ -17,6 +17,7 @@ struct Script {
   std::array<bool, 2> holding{};
   Drawing drawing{};
   std::size_t checks = 0;
+  int careful_walks = 0;  ///< Those in static balance.
 
   void add(const Posture& posture);
   [[nodiscard]] Plan plan(const Figure& figure) const;

@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <map>
 
+#include "figure/fitting.h"
 #include "planners/sequencing/performer.h"
 #include "planners/sequencing/placement.h"
 #include "planners/sequencing/steps.h"
+#include "planners/sequencing/walking.h"
 
 namespace wriggle::sequencing {
 namespace {
@@ -33,8 +35,8 @@ HandGoals points_of(const Step& step) {
 /// Carries out acts, and remembers what should have become of each thing.
 class Director {
  public:
-  Director(Performer performer, const GroundContact& footing, int stances, int footsteps)
-      : now_{std::move(performer)}, footing_(footing), stances_(stances), footsteps_(footsteps) {}
+  Director(Performer performer, const GroundContact& footing, int stances, int footsteps, std::optional<WalkStyle> style)
+      : now_{std::move(performer)}, footing_(footing), stances_(stances), footsteps_(footsteps), style_(std::move(style)) {}
 
   [[nodiscard]] const Performer& performer() const { return now_.performer; }
 
@@ -145,8 +147,16 @@ class Director {
   }
 
   bool go(Performer& performer, const Feet& feet) const {
-    return performer.rest() &&
-           walk_to(performer.situation, footing_, feet, footsteps_,
+    const std::size_t before = performer.script.frames.size();
+    if (!performer.rest()) return false;
+    const std::size_t rested = performer.script.frames.size();
+    if (style_ && walk_to(performer.situation, footing_, feet, *style_, performer.script)) {
+      overlap(performer.situation, rested - 1, 3 * (rested - before) / 4, performer.script);
+      performer.walked_until = performer.script.frames.size();
+      return true;
+    }
+    ++performer.script.careful_walks;
+    return step_to(performer.situation, footing_, feet, footsteps_,
                    performer.random.split(performer.random.bits()), performer.script);
   }
 
@@ -176,6 +186,7 @@ class Director {
   const GroundContact& footing_;
   int stances_;
   int footsteps_;
+  std::optional<WalkStyle> style_;  ///< None for careful steps only.
 };
 
 /// How many acts from the first belong together: a grasp with what follows it, up to its release.
@@ -195,6 +206,11 @@ class TaskPlanner final : public Planner {
   void declare(Parameters& p) override {
     p.list("steps", steps_, "What to do, in order.");
     settings_.declare(p);
+    p.choice("gait", walks_, {"steps", "walk"},
+             "Careful steps in static balance, or a natural walk wherever the floor is level and free.");
+    p.add("speed", speed_, "Of a walk. By default it is 1.2 m/s for a person of 1.75 m, or the file's own.",
+          {.unit = "m/s", .limits = {0.2, 2}});
+    p.file("walk", walk_file_, "A BVH file of a walk, for its steps' length and pace and the swing of trunk and arms.");
     p.add("stances", stances_, "How many places to stand are tried for a step.",
           {.limits = {0, 1e5}});
     p.add("footsteps", footsteps_, "How many are tried for a walk.", {.limits = {1, 1e7}});
@@ -211,7 +227,7 @@ class TaskPlanner final : public Planner {
     if (steps_.empty()) throw InvalidParameter("planner", "a task needs 'steps'");
     const std::vector<Act> acts = acts_of(steps_, situation, *start);
     const GroundContact footing(*situation.figure, start->scene(), task.model());
-    Director director({situation, settings_, task.random()}, footing, stances_, footsteps_);
+    Director director({situation, settings_, task.random()}, footing, stances_, footsteps_, style_for(*situation.figure));
     std::string failure;
     for (std::span rest(acts); !rest.empty() && failure.empty();
          rest = rest.subspan(run_length(rest))) {
@@ -222,12 +238,28 @@ class TaskPlanner final : public Planner {
       }
     }
     Plan plan = director.performer().script.plan(*situation.figure);
+    if (walks_ != 0) plan.figures.emplace_back("careful_walks", director.performer().script.careful_walks);
     plan.failure =
         failure.empty() ? astray(task, plan, acts, director.performer().situation) : failure;
     return plan;
   }
 
  private:
+  [[nodiscard]] std::optional<WalkStyle> style_for(const Figure& figure) const {
+    if (walks_ == 0) {
+      if (walk_file_.empty() && std::isnan(speed_)) return {};
+      throw InvalidParameter("planner.gait", "'walk' and 'speed' need `gait: walk`");
+    }
+    if (walk_file_.empty()) return generated_style(figure, given_or(speed_, 1.2 * std::sqrt(figure.scale)));
+    try {
+      WalkStyle style = recorded_style(figure, fitted(figure, bvh::read(walk_file_), {}));
+      if (!std::isnan(speed_)) style.step_time = style.step_length / speed_;
+      return style;
+    } catch (const std::invalid_argument& error) {
+      throw InvalidParameter("planner.walk", error.what());
+    }
+  }
+
   /// Follows the plan in a single run, and says if a thing does not end where it should.
   [[nodiscard]] std::string astray(const Task& task, const Plan& plan, const std::vector<Act>& acts,
                                    const Situation& meant) const {
@@ -252,6 +284,9 @@ class TaskPlanner final : public Planner {
   std::vector<Step> steps_;
   sampling::MotionSettings settings_{
       .rules = {.budget = 300'000}, .clearance = 0.01, .shortcuts = 200};
+  int walks_ = 0;
+  double speed_ = automatic;
+  std::string walk_file_;
   int stances_ = 40;
   int footsteps_ = 20'000;
   double tolerance_ = 0.01;

@@ -10,6 +10,7 @@
 #include "runner/output/plot.h"
 #include "runner/output/recording.h"
 #include "runner/planning/goal_gauge.h"
+#include "runner/planning/handling.h"
 #include "runner/planning/meeting.h"
 #include "runner/planning/rehearsal.h"
 #include "runner/planning/task.h"
@@ -31,9 +32,10 @@ std::string identity_of(const Scene& scene) {
 Plan plan_goal(Itinerary& itinerary, const GoalEntry& goal, Progress& progress) {
   const Scene& scene = itinerary.scene();
   try {
-    Plan plan = goal.goal.body.empty()
-                    ? scene.plan.planner->plan(HostTask(itinerary, goal, progress))
-                    : plan_meeting(itinerary, goal, progress);
+    const bool handles = !goal.goal.pick.empty() || !goal.goal.place.empty();
+    Plan plan = handles                  ? plan_handling(itinerary, goal, progress)
+                : goal.goal.body.empty() ? scene.plan.planner->plan(HostTask(itinerary, goal, progress))
+                                         : plan_meeting(itinerary, goal, progress);
     itinerary.add(goal, plan);
     std::ignore = GoalGauge(Simulation(itinerary.document(), *scene.catalogue), goal);
     return plan;
@@ -63,7 +65,8 @@ Drawing sketch_of(const Itinerary& itinerary, const std::vector<Plan>& plans,
   return sketch;
 }
 
-/// With several goals, each one's files begin with its number.
+/// With several goals, each one's files begin with its number. The last roadmap, which has
+/// learnt from them all, has its plain name as well.
 void write_extras(const std::vector<Plan>& plans, bool numbered, const ResultFolder& folder) {
   for (std::size_t i = 0; i < plans.size(); ++i) {
     const auto write = [&](const std::string& name, std::string_view bytes) {
@@ -71,7 +74,10 @@ void write_extras(const std::vector<Plan>& plans, bool numbered, const ResultFol
                        std::filesystem::path(name).filename().string(),
                    bytes);
     };
-    for (const auto& [name, bytes] : plans[i].files) write(name, bytes);
+    for (const auto& [name, bytes] : plans[i].files) {
+      write(name, bytes);
+      if (numbered) folder.write(std::filesystem::path(name).filename().string(), bytes);
+    }
     for (const Plan::Plot& plot : plans[i].plots) {
       std::vector<Curve> curves;
       curves.reserve(plot.curves.size());

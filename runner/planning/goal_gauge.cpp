@@ -19,9 +19,20 @@ std::function<Pose()> body_of(const Simulation& simulation, const GoalEntry& ent
                                           suggestion(entry.goal.link, known));
 }
 
+/// A model's centre of mass, or a body's origin.
+Vec3 centre_of(const Simulation& simulation, const std::string& name) {
+  if (name.find('.') != std::string::npos) return simulation.world().find(name)->pose().position;
+  return simulation.cast().centre(simulation.scene().index_of(name));
+}
+
 std::function<Pose()> effector_of(const Simulation& simulation, const GoalEntry& entry) {
   const int model = simulation.scene().index_of(entry.model);
   const Goal& goal = entry.goal;
+  if (!goal.place.empty()) {
+    return [&simulation, &goal] {
+      return Pose{centre_of(simulation, goal.place), simulation.world().find(goal.place)->pose().orientation};
+    };
+  }
   // Our own vehicles aim themselves. For any other, a goal means its centre of mass, at any height.
   const RunningGear* gear = simulation.cast().gear(model);
   const auto driven = [](const RunningGear::Wheel& wheel) { return !wheel.drive.empty(); };
@@ -57,9 +68,7 @@ GoalGauge::GoalGauge(const Simulation& simulation, const GoalEntry& entry) : goa
   effector_ = effector_of(simulation, entry);
   target_ = [&simulation, &goal = entry.goal]() -> std::optional<Vec3> {
     if (goal.body.empty()) return goal.point;
-    if (goal.body.find('.') != std::string::npos)
-      return simulation.world().find(goal.body)->pose().position;
-    return simulation.cast().centre(simulation.scene().index_of(goal.body));
+    return centre_of(simulation, goal.body);
   };
   const Channels& channels = simulation.channels();
   const std::string prefix = entry.model + ".angle.";

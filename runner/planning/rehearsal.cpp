@@ -26,6 +26,7 @@ class LegWatch {
     trace_.push_back(gauge_.effector().position);
     watch_scenery(intrusion);
     last_ = gauge_.miss();
+    watch_load();
     if (step >= leg_.arrival && !(last_.share() < worst_.share())) worst_ = last_;
   }
 
@@ -34,8 +35,8 @@ class LegWatch {
     if (simulation_->steps() < leg_.end) return {stop, last_.size, trace_};
     const double time = static_cast<double>(leg_.arrival) / simulation_->scene().world.rate;
     std::string failure;
-    if (!intrusion_.empty()) {
-      failure = followed(*simulation_) + intrusion_;
+    if (!mishap_.empty()) {
+      failure = followed(*simulation_) + mishap_;
     } else if (!(worst_.share() <= 1)) {
       failure = fmt::format("{}the plan {} {:.3g} {} from the goal, and the tolerance is {:g}",
                             followed(*simulation_), last_.share() <= 1 ? "strays" : "ends",
@@ -52,10 +53,34 @@ class LegWatch {
   }
 
  private:
+  /// A body that is picked has to end borne by the model alone. One that is placed has to stay in
+  /// its hand until it is there.
+  void watch_load() {
+    const Goal& goal = leg_.entry->goal;
+    if ((goal.pick.empty() && goal.place.empty()) || !mishap_.empty()) return;
+    const std::string& name = goal.pick.empty() ? goal.place : goal.pick;
+    const Body* load = simulation_->world().find(name);
+    bool held = false;
+    bool rests = false;
+    for (const Touch& touch : simulation_->world().touches()) {
+      if (touch.a != load && touch.b != load) continue;
+      ((touch.a == load ? touch.b : touch.a)->info().model == leg_.entry->model ? held : rests) = true;
+    }
+    const bool arrived = simulation_->steps() >= leg_.arrival;
+    const char* mishap = nullptr;
+    if (!goal.pick.empty()) {
+      if (arrived && (!held || rests)) mishap = "has slipped from the fingers";
+    } else if (!held && last_.share() > 1 && !delivered_) {
+      mishap = "is dropped";
+    }
+    delivered_ = delivered_ || last_.share() <= 1;
+    if (mishap != nullptr) mishap_ = fmt::format("'{}' {} at {:.3g} s", name, mishap, simulation_->time());
+  }
+
   void watch_scenery(const Excess& intrusion) {
     const std::string& model = leg_.entry->model;
-    if (intrusion_.empty() && intrusion.share() > 1 && intrusion.where.starts_with(model + ".")) {
-      intrusion_ = fmt::format("{} pass through each other at {:.3g} s", intrusion.where,
+    if (mishap_.empty() && intrusion.share() > 1 && intrusion.where.starts_with(model + ".")) {
+      mishap_ = fmt::format("{} pass through each other at {:.3g} s", intrusion.where,
                                simulation_->time());
     }
     // What it starts on takes a moment to bear its weight.
@@ -80,7 +105,8 @@ class LegWatch {
   std::vector<Vec3> trace_;
   std::set<std::pair<const Body*, const Body*>> resting_;
   std::string touch_;
-  std::string intrusion_;
+  std::string mishap_;
+  bool delivered_ = false;
 };
 
 }  // namespace

@@ -334,9 +334,14 @@ Frame Simulation::frame() const {
   }
   world_->draw(frame.drawing);
   each_model([&](const ModelEntry& model) {
+    const std::size_t skins = frame.drawing.skins.size();
+    const std::size_t balls = frame.drawing.balls.size();
     model.plugin->draw(frame.drawing);
     for (const ControllerEntry& controller : model.controllers)
       controller.plugin->draw(frame.drawing, cast_->centre(scene_->index_of(model.name)));
+    const auto* rigged = dynamic_cast<const Rigged*>(model.plugin.get());
+    frame.shares.push_back({model.name, skins, frame.drawing.skins.size(), balls, frame.drawing.balls.size(),
+                            rigged != nullptr ? rigged->bone_poses() : std::vector<Pose>{}});
   });
   return frame;
 }

@@ -19,6 +19,10 @@ class LiveScene final : public Motion {
   [[nodiscard]] std::string title() const override;
   [[nodiscard]] const Stage& stage() const override { return stage_; }
   [[nodiscard]] Frame frame() const override { return simulation().frame(); }
+  [[nodiscard]] Rig rig(const std::string& model) const override {
+    const Scene& running = simulation().scene();
+    return dynamic_cast<const Rigged&>(*running.models[running.index_of(model)].plugin).rig();
+  }
   [[nodiscard]] double time() const override { return simulation().time(); }
   [[nodiscard]] double duration() const override { return simulation().scene().duration; }
   [[nodiscard]] double period() const override { return 1 / simulation().scene().world.rate; }

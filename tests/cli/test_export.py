@@ -16,10 +16,15 @@ bpy.ops.wm.read_factory_settings(use_empty=True)
 bpy.ops.import_scene.gltf(filepath="a.glb")
 bpy.context.scene.frame_set(round(float(sys.argv[-1]) * bpy.context.scene.render.fps))
 graph = bpy.context.evaluated_depsgraph_get()
-json.dump({thing.name: [list(thing.matrix_world @ vertex.co)
-                        for vertex in thing.evaluated_get(graph).data.vertices]
-           for thing in bpy.data.objects if thing.type == "MESH"}, open("seen.json", "w"))
+meshes = {thing.name: [list(thing.matrix_world @ vertex.co)
+                       for vertex in thing.evaluated_get(graph).data.vertices]
+          for thing in bpy.data.objects if thing.type == "MESH"}
+armatures = {thing.name: {bone.name: list(thing.matrix_world @ bone.head)
+                          for bone in thing.pose.bones}
+             for thing in bpy.data.objects if thing.type == "ARMATURE"}
+json.dump({"meshes": meshes, "armatures": armatures}, open("seen.json", "w"))
 """
+WALKER = "{duration: 3, models: {person: {type: humanoid, walk: {distance: 1}}}}"
 
 
 class Glb:
@@ -34,6 +39,17 @@ class Glb:
         values = numpy.frombuffer(self.binary, "<f4", view["byteLength"] // 4,
                                   view.get("byteOffset", 0))
         return values.reshape(accessor["count"], -1)
+
+    def place(self, name):
+        """Of a node at the last frame, in the axes of the scene."""
+        nodes = self.json["nodes"]
+        node, point = [each["name"] for each in nodes].index(name), numpy.zeros(3)
+        while (turns := self.track(nodes[node]["name"], "rotation")) is not None:
+            twice = 2 * numpy.cross(turns[-1][:3], point)
+            point = point + turns[-1][3] * twice + numpy.cross(turns[-1][:3], twice)
+            point = point + self.track(nodes[node]["name"], "translation")[-1]
+            node = next(i for i, each in enumerate(nodes) if node in each.get("children", []))
+        return point
 
     def track(self, name, path):
         animation = self.json["animations"][0]
@@ -71,6 +87,41 @@ class Export(Case):
         self.assertLess(turns[:, 3].min(), -0.5)
         self.assertGreater((turns[1:] * turns[:-1]).sum(1).min(), 0)
 
+    def test_a_person_is_one_armature_that_can_come_back_as_a_character(self):
+        self.call("export", self.write("a.yaml", WALKER), "--out", "a.glb")
+        first = Glb(self.dir / "a.glb")
+        self.assertEqual(len(first.json["skins"]), 1)
+        self.assertAlmostEqual(first.place("person.left_foot")[0], 1, delta=0.002)
+        self.assertAlmostEqual(first.place("person.left_foot")[2], 0.08, delta=0.002)
+        self.call("export", "a.yaml", "--set", "models.person.character=a.glb", "--out", "b.glb")
+        second = Glb(self.dir / "b.glb")
+        for bone in "left_foot", "right_hand", "head":
+            numpy.testing.assert_allclose(second.place("person." + bone),
+                                          first.place("person." + bone), atol=0.005)
+
+    def test_a_hydrostat_has_a_chain_of_bones(self):
+        scene = self.write("a.yaml", "{duration: 0.2, models: {arm: {type: hydrostat}}}")
+        self.call("export", scene, "--out", "a.glb")
+        glb = Glb(self.dir / "a.glb")
+        bones = glb.json["skins"][0]["joints"]
+        self.assertGreater(len(bones), 5)
+        for bone, following in zip(bones, bones[1:]):
+            self.assertEqual(glb.json["nodes"][bone]["children"], [following])
+
+    @unittest.skipUnless(shutil.which("blender"), "Blender is not installed")
+    def test_blender_has_one_armature_with_the_bones_where_they_were(self):
+        self.call("export", self.write("a.yaml", WALKER), "--out", "a.glb", "--fps", 24)
+        armatures = self.in_blender(3)["armatures"]
+        self.assertEqual(list(armatures), ["person"])
+        glb = Glb(self.dir / "a.glb")
+        for bone, place in armatures["person"].items():
+            numpy.testing.assert_allclose(place, glb.place(bone), atol=1e-4)
+
+    def in_blender(self, time):
+        self.call("-b", "--python-exit-code", 1, "-P", self.write("look.py", IN_BLENDER), "--", time,
+                  program="blender", env={"PATH": "/usr/bin", "PWD": str(self.dir)})
+        return json.loads(self.read("seen.json"))
+
     def test_an_unknown_format_is_refused(self):
         self.assertIn(".glb", self.refusal("export", self.write("a.yaml", WAVE), "--out", "a.fbx"))
 
@@ -78,9 +129,7 @@ class Export(Case):
     def test_blender_has_the_bodies_where_they_were(self):
         scene = [SCENES / "snake/undulation.yaml", "--set", "duration=2"]
         self.call("export", *scene, "--out", "a.glb", "--fps", 24)
-        self.call("-b", "--python-exit-code", 1, "-P", self.write("look.py", IN_BLENDER), "--", 2,
-                  program="blender", env={"PATH": "/usr/bin", "PWD": str(self.dir)})
-        seen = json.loads(self.read("seen.json"))
+        seen = self.in_blender(2)["meshes"]
         boxes = [numpy.array(seen[f"snake.{i}"]) for i in range(8)]
         centre = numpy.mean([(box.min(0) + box.max(0)) / 2 for box in boxes], 0)
         metrics = self.ask("run", *scene)["metrics"]

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "formats/bvh.h"
+#include "runner/files.h"
 #include "runner/jobs/export_bvh.h"
 #include "runner/jobs/plan.h"
 #include "runner/jobs/watch.h"
@@ -104,6 +105,76 @@ TEST_F(Humanoid, ItWalksRoundAWallAndCarriesABookToWhereOneStanceCannotReach) {
   ASSERT_EQ(result["solved"].number(), 1) << result["reason"].text();
   EXPECT_NEAR(result["metrics"]["red.x"].number(), -2.1, 0.005);
   EXPECT_EQ(fault_in(followed(result)), "");
+}
+
+TEST_F(Humanoid, ItFetchesAtAWalkOnFeetThatDoNotSlide) {
+  const Value result = planned("fetch", {"seed=12345"});
+  ASSERT_EQ(result["solved"].number(), 1) << result["reason"].text();
+  EXPECT_EQ(result["careful_walks"].number(), 0);
+  Simulation simulation(followed(result), builtins());
+  EXPECT_EQ(audit_frames(simulation).fault(true), "");
+  EXPECT_LT(simulation.time(), 20);
+}
+
+// The ranges are those of healthy adults at a free pace (Perry and Burnfield, 2010).
+TEST_F(Humanoid, ItsWalkHasAPersonsPaceAndKnees) {
+  const Value result = planned("fetch", {"plan.planner.steps=[{do: walk, to: [-11, 0], heading: 3.14}]",
+                                         "models.person.heading=3.14"});
+  ASSERT_EQ(result["solved"].number(), 1) << result["reason"].text();
+  Simulation simulation(followed(result), builtins());
+  while (simulation.read("person.x") > -4) simulation.step();
+  const double began = simulation.time();
+  Range knee{unlimited, -unlimited};
+  std::vector<double> swings;
+  for (double before = unlimited; simulation.read("person.x") > -9; simulation.step()) {
+    const double angle = simulation.read("person.angle.left_knee") * 180 / pi;
+    knee = {std::min(knee.min, angle), std::max(knee.max, angle)};
+    if (before < 45 && angle >= 45) swings.push_back(simulation.time());
+    before = angle;
+  }
+  EXPECT_THAT(5 / (simulation.time() - began), Close(1.2, 0.1));
+  ASSERT_GE(swings.size(), 2);
+  EXPECT_THAT(120 / (swings[1] - swings[0]), Close(113, 0.12));  // Steps a minute.
+  EXPECT_LT(knee.min, 15);
+  EXPECT_THAT(knee.max, Close(62, 0.15));
+}
+
+TEST_F(Humanoid, AWalkFromAFileKeepsThatFilesPace) {
+  const std::string slow = exported(yaml("{duration: 8, models: {person: {type: humanoid, walk: {distance: 5, speed: 0.8}}}}"));
+  const auto time_with = [&](const std::string& setting) {
+    const Value result = planned("fetch", {"plan.planner.steps=[{do: walk, to: [-11, 0], heading: 3.14}]",
+                                           "models.person.heading=3.14", setting});
+    return result["arrival"].number();
+  };
+  EXPECT_THAT(time_with("plan.planner.walk=" + slow), Close(time_with("plan.planner.speed=0.8"), 0.08));
+}
+
+TEST_F(Humanoid, StairsAreStillTakenInCarefulSteps) {
+  const Value result = planned(
+      "stairs", {"plan.goal=null", "plan.planner={type: task, gait: walk, steps: [{do: walk, to: [1.05, 0]}]}"});
+  ASSERT_EQ(result["solved"].number(), 1) << result["reason"].text();
+  EXPECT_EQ(result["careful_walks"].number(), 1);
+}
+
+TEST_F(Humanoid, ItTakesItsProportionsFromASkeleton) {
+  const std::string own = exported(yaml("{duration: 0.1, models: {person: {type: humanoid}}}"));
+  std::string text = read_file(own, 1 << 20);
+  for (const char* knee : {"left_shin", "right_shin"}) {
+    const std::size_t at = text.find("OFFSET", text.find(knee));
+    text.replace(at, text.find('\n', at) - at, "OFFSET 0 -0.84 0");
+  }
+  const auto simulation = started("models: {person: {type: humanoid, character: " + folder.write("long.bvh", text).string() + "}}");
+  const auto place = [&](const std::string& name) { return simulation->world().find("person." + name)->pose().position; };
+  EXPECT_THAT(norm(place("left_thigh") - place("left_shin")) / norm(place("left_shin") - place("left_foot")), Close(2, 1e-3));
+}
+
+TEST_F(Humanoid, ARigThatCannotBeMatchedNamesWhatIsMissingAndAMapMendsIt) {
+  std::string text = read_file(exported(yaml("{duration: 0.1, models: {person: {type: humanoid}}}")), 1 << 20);
+  text.replace(text.find("left_foot"), 9, "pied_gauche");
+  const std::string scene = "models: {person: {type: humanoid, character: " + folder.write("own.bvh", text).string() + "}}";
+  EXPECT_THAT(error_of([&] { started(scene); }), HasSubstr("a left foot"));
+  EXPECT_THAT(error_of([&] { started(scene, {"models.person.bones.left_foot=pied_gauch"}); }), HasSubstr("pied_gauche"));
+  EXPECT_NO_THROW(started(scene, {"models.person.bones.left_foot=pied_gauche"}));
 }
 
 TEST_F(Humanoid, ImpossibleTasksSayWhy) {

@@ -22,6 +22,10 @@ struct Goal {
   double hold = 0.5;              ///< s
   /// A body to go to, which may move. `point` is then where it is as the model sets out.
   std::string body{};
+  /// A body to take up with the hand `link`, or to set down with its centre at `point`. The host
+  /// breaks these down, and asks a planner only for the joint goals on the way.
+  std::string pick{};
+  std::string place{};
 };
 
 /// A capability of a model that knows best which part of it a goal means. Without it, that is the

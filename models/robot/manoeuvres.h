@@ -1,0 +1,20 @@
+// The moves of an arm at an object: in, close and lift; or lower, open and out.
+#pragma once
+
+#include "models/robot/situation.h"
+#include "plugins/capabilities/handling.h"
+
+namespace wriggle::robot {
+
+/// What drives one variable of the tree.
+struct Servo {
+  bool by_position;
+  double top_speed;
+  double target;  ///< Now.
+};
+
+/// As `Grasping::offer`.
+std::string offer_manoeuvres(const Situation& situation, std::span<const Servo> servos, const Goal& goal,
+                             const Grasping::Load& load, Random random, const Grasping::Accept& accept);
+
+}  // namespace wriggle::robot
