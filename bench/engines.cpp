@@ -1,5 +1,5 @@
 // The same scenes in both engines, side by side.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/harness.h"
 #include "runner/document/document.h"

@@ -1,7 +1,7 @@
 #include "bench/harness.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,6 +18,8 @@
 #include "runner/output/statistics.h"
 #include "runner/parallel.h"
 #include "runner/simulation/simulation.h"
+
+extern char** environ;
 
 namespace wriggle::bench {
 namespace fs = std::filesystem;

@@ -1,6 +1,6 @@
 // Whole searches over bodies in contact, from reading the scene to the audited champion. MuJoCo
 // replays one gait, and so is spared the controllers, the optimizer and the finalists' runs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // MuJoCo's own models, in lanes against MuJoCo itself, each at the file's step.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

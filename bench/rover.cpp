@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/resource.h>
 
 #include "bench/harness.h"
@@ -66,7 +67,8 @@ void on_sand() {
   };
   const double speed = rollout_speed(driving_for(20));
   report("The rover on sand; the cost of ten times the distance",
-         fmt::format("{:.0f}× real time; {:.1f}×", speed, 10 * speed / rollout_speed(driving_for(200))));
+         fmt::format("{:.0f}× real time; {:.1f}×", speed,
+                     10 * speed / rollout_speed(driving_for(200))));
 }
 
 }  // namespace
@@ -120,7 +122,9 @@ void traverses() {
       }
     } else {
       settings.emplace_back("plan.planner={type: channel, attempts: 40, rounds: 40}");
-      drivable += plan(scene("rover/rough.yaml", settings), {folder.path / "long"}, host())["solved"].number() != 0;
+      drivable +=
+          plan(scene("rover/rough.yaml", settings), {folder.path / "long"}, host())["solved"]
+              .number() != 0;
     }
     // Geometry alone drives its first corridor however much it slips, and with more patience.
     settings.emplace_back("plan.planner={type: channel, attempts: 1, max_slip: 1, patience: 30}");

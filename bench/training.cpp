@@ -1,5 +1,5 @@
 // Policies trained here: against the same search on MuJoCo, and replayed there from their C.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>

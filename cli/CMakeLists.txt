@@ -22,5 +22,5 @@ set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 wriggle_from_program(libraries ${CMAKE_INSTALL_LIBDIR})
 set_target_properties(wriggle_program PROPERTIES
-  OUTPUT_NAME wriggle EXPORT_NAME wriggle INSTALL_RPATH "$ORIGIN/${libraries}")
+  OUTPUT_NAME wriggle EXPORT_NAME wriggle INSTALL_RPATH "${WRIGGLE_ORIGIN}/${libraries}")
 install(TARGETS wriggle_program EXPORT Wriggle)

@@ -1,12 +1,13 @@
 #include "cli/commands.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
 #include "cli/new_plugin.h"
 #include "cli/plugin_help.h"
 #include "cli/summaries.h"
+#include "formats/bytes.h"
 #include "formats/words.h"
 #include "runner/cluster/scoring.h"
 #include "runner/document/document.h"
@@ -20,7 +21,7 @@
 #include "runner/jobs/inspect_file.h"
 #include "runner/jobs/plan.h"
 #include "runner/jobs/plugins.h"
-#include "runner/jobs/shelf.h"
+#include "runner/jobs/scenes.h"
 #include "runner/jobs/watch.h"
 #include "runner/output/recording.h"
 #include "runner/scene/description.h"
@@ -71,6 +72,7 @@ Outcome do_view(const Arguments& arguments, const Host& /*host*/) {
 }
 
 Outcome do_render(const Arguments& arguments, const Host& host) {
+  const InputGuard guard;
   return wrote(arguments.render.out, render(*motion_of(arguments, host), arguments.render));
 }
 
@@ -90,6 +92,7 @@ constexpr auto do_export_gltf = do_view;
 #endif
 
 Outcome do_export(const Arguments& arguments, const Host& host) {
+  const InputGuard guard;
   const std::filesystem::path& out = arguments.render.out;
   const std::string extension = lowered(out.extension().string());
   if (extension == ".glb") return do_export_gltf(arguments, host);
@@ -169,7 +172,7 @@ Outcome do_plugins(const Arguments& arguments, const Host& host) {
 
 Outcome do_scenes(const Arguments& arguments, const Host& /*host*/) {
   const Value result = list_scenes(arguments.destination.out);
-  return {result, summary_of_shelf(result)};
+  return {result, summary_of_scenes(result)};
 }
 
 Outcome do_new(const Arguments& arguments, const Host& host) {

@@ -5,6 +5,7 @@
 #include "cli/progress_bar.h"
 #include "runner/cluster/team.h"
 #include "runner/document/yaml.h"
+#include "runner/files.h"
 #include "runner/parallel.h"
 
 namespace wriggle {
@@ -42,6 +43,7 @@ Status execute(const Arguments& arguments) {
 
 int main(int count, char** words) {
   using wriggle::Status;
+  wriggle::remove_drafts_on_signals();
   try {
     wriggle::Arguments arguments;
     if (const std::optional<int> status = parse_arguments(count, words, arguments)) return *status;

@@ -1,6 +1,6 @@
 #include "cli/summaries.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -103,7 +103,7 @@ std::string summary_of_run(const Value& result) {
   return text + settings_table(shown);
 }
 
-std::string summary_of_shelf(const Value& result) {
+std::string summary_of_scenes(const Value& result) {
   TextRows rows;
   for (const Value& scene : result["scenes"].items()) {
     const std::string& about = scene["about"].text();

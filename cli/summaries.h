@@ -8,7 +8,7 @@
 namespace wriggle {
 
 std::string summary_of_run(const Value& result);
-std::string summary_of_shelf(const Value& result);
+std::string summary_of_scenes(const Value& result);
 std::string summary_of_evolve(const Value& result);
 std::string summary_of_plan(const Value& result);
 std::string summary_of_sweep(const Value& result);

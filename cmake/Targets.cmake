@@ -1,10 +1,24 @@
 # The kinds of target that Wriggle's own folders make.
 
-# A private library. Its headers are included by their path from the root: "runner/scene.h".
+# Adds a top folder. Its headers are included by their path from the root, "runner/host.h", but the
+# root is on no include path: a folder sees only itself and the layers before it, each through a
+# link. Nothing sees a folder of PLUGINS.
+function(wriggle_layer name)
+  set(path ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${path})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${path}/${name} SYMBOLIC)
+  get_directory_property(below INCLUDE_DIRECTORIES)
+  include_directories(${path})
+  add_subdirectory(${name})
+  if(PLUGINS IN_LIST ARGN)
+    set_property(DIRECTORY PROPERTY INCLUDE_DIRECTORIES ${below})
+  endif()
+endfunction()
+
+# A private library.
 function(wriggle_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
   add_library(${name} STATIC ${arg_SOURCES})
-  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
@@ -12,12 +26,11 @@ endfunction()
 function(wriggle_builtin name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
   add_library(${name} MODULE ${arg_SOURCES})
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PRIVATE ${arg_LINK})
   set_target_properties(${name} PROPERTIES
     PREFIX ""
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${WRIGGLE_PLUGIN_DIR}
-    INSTALL_RPATH "$ORIGIN/..")
+    INSTALL_RPATH "${WRIGGLE_ORIGIN}/..")
   install(TARGETS ${name} DESTINATION ${WRIGGLE_PLUGIN_DIR})
   add_dependencies(wriggle_builtins ${name})
 endfunction()

@@ -7,6 +7,7 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -32,6 +33,22 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}
 set(WRIGGLE_PLUGIN_DIR ${CMAKE_INSTALL_LIBDIR}/wriggle)
 set(WRIGGLE_DATA_DIR ${CMAKE_INSTALL_DATADIR}/wriggle)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+if(APPLE)
+  set(WRIGGLE_ORIGIN @loader_path)
+else()
+  set(WRIGGLE_ORIGIN $ORIGIN)
+endif()
+set(CMAKE_INSTALL_RPATH ${WRIGGLE_ORIGIN})
+
+# A conda environment comes before the system, and its libraries are found again when running.
+if(DEFINED ENV{CONDA_PREFIX} AND EXISTS $ENV{CONDA_PREFIX}/include/bullet)
+  set(WRIGGLE_CONDA $ENV{CONDA_PREFIX})
+  list(PREPEND CMAKE_PREFIX_PATH ${WRIGGLE_CONDA})
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+
+# NumPy and the tests' modules belong to this Python, whatever is on PATH.
+find_program(WRIGGLE_SYSTEM_PYTHON python3 HINTS ${WRIGGLE_CONDA}/bin /usr/bin NO_CMAKE_PATH)
 
 # The way from the program's folder to another folder of the install, wherever that is moved.
 function(wriggle_from_program result folder)

@@ -29,5 +29,6 @@ function(wriggle_add_plugin name)
   # Optimise even where no build type is chosen, round alike on every CPU, and report a missing
   # symbol now rather than when the plugin is loaded.
   target_compile_options(${name} PRIVATE $<$<CONFIG:>:-O2> -ffp-contract=off)
-  target_link_options(${name} PRIVATE LINKER:--no-undefined)
+  target_link_options(${name} PRIVATE
+    $<IF:$<PLATFORM_ID:Darwin>,LINKER:-undefined$<COMMA>error,LINKER:--no-undefined>)
 endfunction()

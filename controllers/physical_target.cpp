@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "collision/envelope.h"
 #include "controllers/drivetrain.h"
 #include "formats/plain_text.h"
+#include "kinematics/collision/envelope.h"
 
 namespace wriggle {
 namespace {

@@ -1,4 +1,8 @@
-wriggle_library(wriggle_text SOURCES bytes.cpp csv.cpp plain_text.cpp words.cpp)
+# It is shared, so that the host and all built-in plugins keep one record of the files that they read.
+add_library(wriggle_text SHARED bytes.cpp csv.cpp plain_text.cpp words.cpp)
+target_link_libraries(wriggle_text PRIVATE Boost::headers)
+set_target_properties(wriggle_text PROPERTIES CXX_VISIBILITY_PRESET default)
+install(TARGETS wriggle_text)
 
 find_package(assimp CONFIG REQUIRED)
 find_package(tinyxml2 CONFIG REQUIRED)
@@ -12,7 +16,6 @@ target_compile_definitions(wriggle_modules PRIVATE WRIGGLE_LIBRARY_DIR="${CMAKE_
 function(wriggle_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
   add_library(wriggle_${name} MODULE ${name}_module.cpp ${arg_SOURCES})
-  target_include_directories(wriggle_${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(wriggle_${name} PRIVATE Wriggle::plugin ${arg_LINK})
   install(TARGETS wriggle_${name} DESTINATION ${CMAKE_INSTALL_LIBDIR})
   add_dependencies(wriggle_modules wriggle_${name})

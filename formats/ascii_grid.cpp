@@ -1,5 +1,5 @@
 // ESRI's ASCII grid. GDAL's own reader takes a bad number for 0 and cannot name a line.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -5,9 +5,9 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
+#include <algorithm>
 #include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
-#include <algorithm>
 #include <map>
 #include <set>
 #include <span>
@@ -36,14 +36,19 @@ class Buffers final : public Assimp::IOSystem {
 };
 
 /// Null, after setting `error`, if it cannot be read.
-const aiScene* import_scene(Assimp::Importer& importer, const std::string& bytes, const std::string& extension,
-                            const ReadBuffer& read_buffer, unsigned steps, std::string& error) {
+const aiScene* import_scene(Assimp::Importer& importer, const std::string& bytes,
+                            const std::string& extension, const ReadBuffer& read_buffer,
+                            unsigned steps, std::string& error) {
   importer.SetIOHandler(new Buffers(read_buffer));  // The importer owns it.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
   // These go before the validation, which would refuse a mesh for two cameras of one name.
-  importer.SetPropertyInteger(AI_CONFIG_PP_RVC_FLAGS, aiComponent_CAMERAS | aiComponent_LIGHTS | aiComponent_ANIMATIONS);
-  const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), aiProcess_RemoveComponent, extension.c_str());
-  if (scene != nullptr) scene = importer.ApplyPostProcessing(aiProcess_ValidateDataStructure | aiProcess_Triangulate | steps);
+  importer.SetPropertyInteger(AI_CONFIG_PP_RVC_FLAGS,
+                              aiComponent_CAMERAS | aiComponent_LIGHTS | aiComponent_ANIMATIONS);
+  const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(),
+                                                     aiProcess_RemoveComponent, extension.c_str());
+  if (scene != nullptr)
+    scene = importer.ApplyPostProcessing(aiProcess_ValidateDataStructure | aiProcess_Triangulate |
+                                         steps);
   if (scene == nullptr) error = importer.GetErrorString();
   return scene;
 }
@@ -54,7 +59,8 @@ class RigReader {
  public:
   RigReader(const aiScene& scene, wriggle::Rig& rig) : scene_(scene), rig_(rig) {
     for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
-      for (const aiBone* bone : std::span(mesh->mBones, mesh->mNumBones)) joints_.insert(bone->mName.C_Str());
+      for (const aiBone* bone : std::span(mesh->mBones, mesh->mNumBones))
+        joints_.insert(bone->mName.C_Str());
     }
     visit(*scene.mRootNode, {}, -1);
     for (const auto& [mesh, world_from_mesh, bone] : meshes_) {
@@ -79,13 +85,17 @@ class RigReader {
       aiQuaternion turn;
       aiVector3D place;
       world_from_node.Decompose(scaling, turn, place);
-      rig_.bones.push_back({node.mName.C_Str(), bone, {vector_of(place), normalized(wriggle::Quat{turn.x, turn.y, turn.z, turn.w})}});
+      rig_.bones.push_back(
+          {node.mName.C_Str(),
+           bone,
+           {vector_of(place), normalized(wriggle::Quat{turn.x, turn.y, turn.z, turn.w})}});
       bone = static_cast<int>(rig_.bones.size()) - 1;
       bones_.try_emplace(node.mName.C_Str(), bone, world_from_node);
     }
     for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes))
       meshes_.push_back({scene_.mMeshes[mesh], world_from_node, bone});
-    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) visit(*child, world_from_node, bone);
+    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
+      visit(*child, world_from_node, bone);
   }
 
   void add(const aiMesh& mesh, const aiMatrix4x4& world_from_mesh, int holder) {
@@ -100,7 +110,9 @@ class RigReader {
       if (found == bones_.end()) continue;
       const aiMatrix4x4 bound = found->second.second * bone->mOffsetMatrix;
       for (const auto& [vertex, weight] : std::span(bone->mWeights, bone->mNumWeights)) {
-        if (weight > 0) pulls[vertex].push_back({weight, found->second.first, vector_of(bound * mesh.mVertices[vertex])});
+        if (weight > 0)
+          pulls[vertex].push_back(
+              {weight, found->second.first, vector_of(bound * mesh.mVertices[vertex])});
       }
     }
     const aiMaterial& material = *scene_.mMaterials[mesh.mMaterialIndex];
@@ -111,7 +123,9 @@ class RigReader {
     const auto first = static_cast<int>(rig_.influences.size());
     for (unsigned vertex = 0; vertex < mesh.mNumVertices; ++vertex) {
       std::vector<Pull>& own = pulls[vertex];
-      if (own.empty()) own.push_back({1, std::max(holder, 0), vector_of(world_from_mesh * mesh.mVertices[vertex])});
+      if (own.empty())
+        own.push_back(
+            {1, std::max(holder, 0), vector_of(world_from_mesh * mesh.mVertices[vertex])});
       std::ranges::stable_sort(own, std::greater(), &Pull::weight);
       own.resize(std::min<std::size_t>(own.size(), 4));
       float sum = 0;
@@ -124,12 +138,15 @@ class RigReader {
         place += influence.weights[k] * own[k].place;
       }
       const aiColor4D tint = mesh.HasVertexColors(0) ? paint * mesh.mColors[0][vertex] : paint;
-      const auto shown = [](float light) { return std::pow(std::clamp(light, 0.0F, 1.0F), 1 / 2.2F); };
+      const auto shown = [](float light) {
+        return std::pow(std::clamp(light, 0.0F, 1.0F), 1 / 2.2F);
+      };
       rig_.skin.colours.push_back({shown(tint.r), shown(tint.g), shown(tint.b)});
     }
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
       const auto corner = [&](int i) { return first + static_cast<int>(face.mIndices[i]); };
-      if (face.mNumIndices == 3) rig_.skin.mesh.triangles.push_back({corner(0), corner(1), corner(2)});
+      if (face.mNumIndices == 3)
+        rig_.skin.mesh.triangles.push_back({corner(0), corner(1), corner(2)});
     }
   }
 
@@ -142,8 +159,9 @@ class RigReader {
 
 }  // namespace
 
-void wriggle_import_rig(const std::string& bytes, const std::string& extension, const ReadBuffer& read_buffer,
-                        wriggle::Rig& rig, bool& textured, std::string& error) {
+void wriggle_import_rig(const std::string& bytes, const std::string& extension,
+                        const ReadBuffer& read_buffer, wriggle::Rig& rig, bool& textured,
+                        std::string& error) {
   Assimp::Importer importer;
   if (const aiScene* scene = import_scene(importer, bytes, extension, read_buffer, 0, error))
     textured = RigReader(*scene, rig).textured;
@@ -153,7 +171,8 @@ void wriggle_import_triangles(const std::string& bytes, const std::string& exten
                               const ReadBuffer& read_buffer, std::vector<wriggle::Vec3>& corners,
                               std::string& error) {
   Assimp::Importer importer;
-  const aiScene* scene = import_scene(importer, bytes, extension, read_buffer, aiProcess_PreTransformVertices, error);
+  const aiScene* scene =
+      import_scene(importer, bytes, extension, read_buffer, aiProcess_PreTransformVertices, error);
   if (scene == nullptr) return;
   for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
     for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces)) {

@@ -1,6 +1,6 @@
 #include "formats/elevation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 
@@ -36,6 +36,7 @@ Elevation read_raster(const fs::path& file, const Window& window, double height_
 }  // namespace
 
 Elevation read_elevation(const fs::path& file, const Window& window, double height_unit) try {
+  InputGuard::note(file);
   Elevation elevation = lowered(file.extension().string()) == ".asc"
                             ? parse_ascii_grid(decode_text(read_bytes(file, longest_text)),
                                                file.string(), window, height_unit)

@@ -1,5 +1,5 @@
 // From a raster's samples to heights in metres.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "formats/gdal_module.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ogr_srs_api.h>
 
 #include "formats/gdal_raster.h"

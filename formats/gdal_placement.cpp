@@ -1,6 +1,6 @@
 // From a raster's coordinate system to the size of its cells on the ground.
 #include <cpl_conv.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ogr_srs_api.h>
 #include <wriggle/geometry.h>
 

@@ -4,7 +4,7 @@
 #include <cpl_conv.h>
 #include <cpl_vsi.h>
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gdal_frmts.h>
 #include <ogr_srs_api.h>
 #include <sys/mman.h>

@@ -107,8 +107,9 @@ void import_by_assimp(const std::string& format, const fs::path& path, const Imp
   refuse(path, "the mesh is damaged or cut off: " + error);
 }
 
-std::vector<Vec3> import_corners(const std::string& bytes, const std::string& format, const fs::path& path) {
-  static const auto import_triangles = reinterpret_cast<decltype(&wriggle_import_triangles)>(
+std::vector<Vec3> import_corners(const std::string& bytes, const std::string& format,
+                                 const fs::path& path) {
+  static auto* const import_triangles = reinterpret_cast<decltype(&wriggle_import_triangles)>(
       module_function("assimp", "wriggle_import_triangles", path));
   std::vector<Vec3> corners;
   import_by_assimp(format, path, [&](const auto& read_buffer, std::string& error) {
@@ -131,10 +132,11 @@ std::string bytes_of_mesh(const fs::path& path) {
 
 Rig read_rig(const fs::path& path, std::vector<std::string>& warnings) {
   const std::string extension = lowered(path.extension().string());
-  if (extension != ".gltf" && extension != ".glb") refuse(path, "a character must be a .glb, .gltf or .bvh file");
+  if (extension != ".gltf" && extension != ".glb")
+    refuse(path, "a character must be a .glb, .gltf or .bvh file");
   const std::string bytes = bytes_of_mesh(path);
-  static const auto import_rig =
-      reinterpret_cast<decltype(&wriggle_import_rig)>(module_function("assimp", "wriggle_import_rig", path));
+  static auto* const import_rig = reinterpret_cast<decltype(&wriggle_import_rig)>(
+      module_function("assimp", "wriggle_import_rig", path));
   Rig rig;
   bool textured = false;
   import_by_assimp(extension.substr(1), path, [&](const auto& read_buffer, std::string& error) {
@@ -145,7 +147,9 @@ Rig read_rig(const fs::path& path, std::vector<std::string>& warnings) {
   for (const Vec3& vertex : rig.skin.mesh.vertices) {
     if (!std::isfinite(norm(vertex))) refuse(path, "a vertex is not a finite number");
   }
-  if (textured) warnings.push_back(path.string() + ": its textures are not read, so its skin has plain colours");
+  if (textured)
+    warnings.push_back(path.string() +
+                       ": its textures are not read, so its skin has plain colours");
   return rig;
 }
 

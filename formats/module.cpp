@@ -1,7 +1,7 @@
 #include "formats/module.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/bytes.h"
 

@@ -1,7 +1,10 @@
 #include "formats/plain_text.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <array>
+#include <boost/locale/encoding_utf.hpp>
 #include <charconv>
 #include <cmath>
 #include <numeric>
@@ -10,48 +13,28 @@
 namespace wriggle {
 namespace {
 
-void append_utf8(std::string& text, unsigned code) {
-  const int tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  constexpr std::array<unsigned, 4> lead{0, 0xC0, 0xE0, 0xF0};
-  text += static_cast<char>(lead[tail] | code >> (6 * tail));
-  for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
-}
+using boost::locale::conv::utf_to_utf;
 
 std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t i) {
-    return static_cast<unsigned char>(bytes[big_endian ? i : i + 1]) * 256U +
-           static_cast<unsigned char>(bytes[big_endian ? i + 1 : i]);
-  };
-  std::string text;
+  std::u16string units;
   for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    unsigned code = unit(i);
-    if (code >> 10 == 0x36 && i + 3 < bytes.size() && unit(i + 2) >> 10 == 0x37) {
-      code = 0x10000 + ((code & 0x3FF) << 10) + (unit(i += 2) & 0x3FF);
-    }
-    append_utf8(text, code >> 11 == 0x1B ? 0xFFFD : code);
+    units += static_cast<char16_t>(static_cast<unsigned char>(bytes[big_endian ? i : i + 1]) << 8U |
+                                   static_cast<unsigned char>(bytes[big_endian ? i + 1 : i]));
   }
-  return text;
+  return utf_to_utf<char>(units);
 }
 
-bool is_utf8(std::string_view bytes) {
-  int owed = 0;
-  for (const unsigned char byte : bytes) {
-    if ((byte >> 6 == 2) != (owed > 0) || byte > 0xF4) return false;
-    owed = owed > 0 ? owed - 1 : byte >= 0xF0 ? 3 : byte >= 0xE0 ? 2 : byte >= 0xC0 ? 1 : 0;
-  }
-  return owed == 0;
-}
-
+/// Scenes have been stored in each of these encodings, and have to go on opening.
 std::string to_utf8(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), false);
   if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), true);
   if (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0))
     return from_utf16(bytes, bytes[0] == 0);
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  if (is_utf8(bytes)) return std::string(bytes);
-  std::string text;
-  for (const unsigned char byte : bytes) append_utf8(text, byte);
-  return text;
+  std::string text = utf_to_utf<char>(bytes.data(), bytes.data() + bytes.size());
+  if (text.size() == bytes.size()) return text;
+  const auto* latin = reinterpret_cast<const unsigned char*>(bytes.data());
+  return utf_to_utf<char>(std::u16string(latin, latin + bytes.size()));
 }
 
 /// Levenshtein's distance, without regard to the case of ASCII letters.
@@ -85,8 +68,9 @@ std::string decode_text(std::string_view bytes) {
 std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double number = 0;
-  const auto [stop, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc{} || stop != text.end() || !std::isfinite(number)) return {};
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || stop != text.data() + text.size() || !std::isfinite(number))
+    return {};
   return number;
 }
 
@@ -99,18 +83,12 @@ std::string exact_text(double number) {
 }
 
 bool matches(std::string_view pattern, std::string_view name) {
-  std::size_t star = pattern.find('*');
-  if (star == std::string_view::npos) return pattern == name;
-  if (!name.starts_with(pattern.substr(0, star))) return false;
-  name.remove_prefix(star);
-  pattern.remove_prefix(star + 1);
-  while ((star = pattern.find('*')) != std::string_view::npos) {
-    const std::size_t found = name.find(pattern.substr(0, star));
-    if (found == std::string_view::npos) return false;
-    name.remove_prefix(found + star);
-    pattern.remove_prefix(star + 1);
+  std::string glob;
+  for (const char letter : pattern) {
+    if (letter == '?' || letter == '[' || letter == '\\') glob += '\\';
+    glob += letter;
   }
-  return name.ends_with(pattern);
+  return fnmatch(glob.c_str(), std::string(name).c_str(), 0) == 0;
 }
 
 std::string listing(const std::vector<std::string>& words, std::string_view last,

@@ -16,7 +16,7 @@ add_library(wriggle_physics SHARED
   soft/node_body.cpp soft/surroundings.cpp soft/system.cpp
   world/building.cpp world/energy_audit.cpp world/state.cpp world/world.cpp
   mouse_joint.cpp)
-target_include_directories(wriggle_physics PRIVATE ${PROJECT_SOURCE_DIR} PUBLIC
+target_include_directories(wriggle_physics PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(wriggle_physics PUBLIC Wriggle::plugin
   PRIVATE Eigen3::Eigen PkgConfig::WriggleBullet wriggle_simd)
@@ -28,7 +28,7 @@ set_target_properties(wriggle_physics PROPERTIES EXPORT_NAME physics)
 # The step for lanes, once for each instruction set.
 function(wriggle_lane_kernel name)
   add_library(wriggle_${name} OBJECT lanes/kernel.cpp)
-  target_include_directories(wriggle_${name} PRIVATE ${PROJECT_SOURCE_DIR} include)
+  target_include_directories(wriggle_${name} PRIVATE include)
   target_link_libraries(wriggle_${name} PRIVATE Wriggle::plugin wriggle_simd)
   target_compile_options(wriggle_${name} PRIVATE -DWRIGGLE_LANE_KERNEL=${name} ${ARGN})
   target_link_libraries(wriggle_physics PRIVATE $<BUILD_INTERFACE:wriggle_${name}>)

@@ -1,4 +1,5 @@
-// The open list and the tree of A* (Hart, Nilsson and Raphael, 1968), for every graph that is searched.
+// The open list and the tree of A* (Hart, Nilsson and Raphael, 1968), for every graph that is
+// searched.
 #pragma once
 
 #include <algorithm>
@@ -39,8 +40,12 @@ class BestFirst {
   }
 
   /// Infinite for a node that has not been reached.
-  [[nodiscard]] double cost(int node) const { return node < std::ssize(visits_) ? visits_[node].cost : Visit().cost; }
-  [[nodiscard]] int via(int node) const { return node < std::ssize(visits_) ? visits_[node].via : -1; }
+  [[nodiscard]] double cost(int node) const {
+    return node < std::ssize(visits_) ? visits_[node].cost : Visit().cost;
+  }
+  [[nodiscard]] int via(int node) const {
+    return node < std::ssize(visits_) ? visits_[node].via : -1;
+  }
 
   /// From a start to the node, where each `via` is a parent.
   [[nodiscard]] std::vector<int> path_to(int node) const {

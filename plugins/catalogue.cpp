@@ -1,11 +1,10 @@
 #include "plugins/catalogue.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
-#include <sys/mman.h>
+#include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 #include <map>
 #include <mutex>
 #include <stdexcept>
@@ -34,19 +33,26 @@ std::string difference(const Fingerprint& plugin, const Fingerprint& host) {
   return {};
 }
 
-/// The loader knows a library by its name, so one that has been rebuilt since it was first opened
-/// is opened as a copy in memory, under a new one.
-std::string name_to_open(const fs::path& file) {
+/// The loader knows a library by its name, so one that has been rebuilt since it was last opened is
+/// opened as a copy. Binding now turns a missing symbol into a message, not into a crash in
+/// mid-run.
+void* open_library(const fs::path& file) {
   static std::mutex mutex;
-  static std::map<fs::path, std::pair<fs::file_time_type, std::string>> opened;
+  static std::map<fs::path, std::pair<fs::file_time_type, void*>> opened;
   const std::scoped_lock lock(mutex);
   const fs::file_time_type written = fs::last_write_time(file);
-  auto& [then, name] = opened.try_emplace(file, written, file.string()).first->second;
-  if (then == written) return name;
-  const std::string copy = fmt::format("/proc/self/fd/{}", memfd_create("plugin", MFD_CLOEXEC));
-  std::ofstream(copy, std::ios::binary) << std::ifstream(file, std::ios::binary).rdbuf();
-  then = written;
-  return name = copy;
+  auto& [then, library] = opened[file];
+  if (library != nullptr && then == written) return library;
+  std::string name = file;
+  if (library != nullptr) {
+    name = fs::temp_directory_path() / "wriggle-plugin-XXXXXX";
+    close(mkstemp(name.data()));
+    fs::copy_file(file, name, fs::copy_options::overwrite_existing);
+  }
+  void* fresh = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library != nullptr) fs::remove(name);
+  if (fresh != nullptr) std::tie(then, library) = std::pair(written, fresh);
+  return fresh;
 }
 
 }  // namespace
@@ -91,8 +97,7 @@ void Catalogue::load_library(const fs::path& file) {
   const fs::path real = fs::canonical(file);
   if (std::ranges::count(libraries_, real) > 0) return;
 
-  // Binding now turns a missing symbol into this message, not into a crash in mid-run.
-  void* library = dlopen(name_to_open(real).c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* library = open_library(real);
   if (library == nullptr) {
     std::string_view cause = dlerror();
     if (cause.starts_with(real.string() + ": ")) cause.remove_prefix(real.string().size() + 2);

@@ -1,6 +1,5 @@
-# Debian's NumPy belongs to the system's Python, whatever is on PATH.
-if(NOT SKBUILD AND NOT DEFINED Python_EXECUTABLE AND EXISTS /usr/bin/python3)
-  set(Python_EXECUTABLE /usr/bin/python3)
+if(NOT SKBUILD AND NOT DEFINED Python_EXECUTABLE AND WRIGGLE_SYSTEM_PYTHON)
+  set(Python_EXECUTABLE ${WRIGGLE_SYSTEM_PYTHON})
 endif()
 find_package(Python 3.10 COMPONENTS Interpreter Development.Module QUIET)
 if(Python_FOUND)
@@ -38,7 +37,7 @@ file(RELATIVE_PATH libraries /prefix/${package} /prefix/${CMAKE_INSTALL_LIBDIR})
 set_target_properties(wriggle_python PROPERTIES
   OUTPUT_NAME _core
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/wriggle
-  INSTALL_RPATH "$ORIGIN/${libraries}")
+  INSTALL_RPATH "${WRIGGLE_ORIGIN}/${libraries}")
 install(TARGETS wriggle_python DESTINATION ${package})
 
 file(GLOB sources CONFIGURE_DEPENDS wriggle/*.py wriggle/*.pyi wriggle/py.typed)

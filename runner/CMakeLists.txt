@@ -12,7 +12,7 @@ wriggle_library(wriggle_runner
     document/document.cpp document/formula.cpp document/path.cpp document/value.cpp
     document/writers.cpp document/yaml_reader.cpp
     environment/environments.cpp environment/groups.cpp
-    jobs/archive.cpp jobs/export_c.cpp jobs/front.cpp jobs/shelf.cpp
+    jobs/archive.cpp jobs/export_c.cpp jobs/front.cpp jobs/scenes.cpp
     jobs/check.cpp jobs/evolve.cpp jobs/export_bvh.cpp jobs/export_mjcf.cpp
     jobs/inspect.cpp
     jobs/inspect_file.cpp jobs/plan.cpp
@@ -21,13 +21,13 @@ wriggle_library(wriggle_runner
     output/c_source.cpp output/markup.cpp output/plot.cpp output/recording.cpp output/result_folder.cpp
     output/statistics.cpp output/stored.cpp output/trace.cpp
     planning/forward_model.cpp planning/goal_gauge.cpp planning/handling.cpp
-    planning/itinerary.cpp planning/meeting.cpp planning/rehearsal.cpp planning/task.cpp
+    planning/itinerary.cpp planning/meeting.cpp planning/validation.cpp planning/task.cpp
     scene/binding.cpp scene/description.cpp scene/draw.cpp scene/reader.cpp scene/scene.cpp
     scene/scene_keys.cpp scene/schema.cpp
     search/evolution.cpp search/fitness.cpp search/genes.cpp search/lane_body.cpp
     search/lane_rollout.cpp
     search/scorer.cpp search/sensor_statistics.cpp
-    simulation/blame.cpp simulation/cast.cpp simulation/channels.cpp simulation/circuit.cpp
+    simulation/plugin_errors.cpp simulation/built_models.cpp simulation/channels.cpp simulation/signal_graph.cpp
     simulation/control_loop.cpp simulation/futures.cpp simulation/lockstep.cpp
     simulation/measures.cpp simulation/prediction.cpp
     simulation/simulation.cpp simulation/snapshot.cpp simulation/tuning.cpp
@@ -35,7 +35,8 @@ wriggle_library(wriggle_runner
     watching/file_watch.cpp watching/folder_contents.cpp watching/knobs.cpp watching/live_scene.cpp
     watching/search_process.cpp watching/timeline.cpp
   PUBLIC wriggle_catalogue wriggle_physics wriggle_text fmt::fmt
-  PRIVATE wriggle_bvh yaml-cpp nlohmann_json::nlohmann_json TBB::tbb PkgConfig::muparser ${CMAKE_DL_LIBS})
+  PRIVATE wriggle_bvh ${YAML_CPP_LIBRARIES} Boost::headers nlohmann_json::nlohmann_json TBB::tbb
+          PkgConfig::muparser ${CMAKE_DL_LIBS})
 wriggle_compile_by_folder(wriggle_runner)
 set_source_files_properties(simulation/control_loop.cpp simulation/measures.cpp
   PROPERTIES COMPILE_OPTIONS "-O3;-Wno-psabi")  # No block of lanes is passed between libraries by value.
@@ -52,7 +53,6 @@ if(WRIGGLE_MPI)
 endif()
 if(WRIGGLE_MPI AND MPI_FOUND)
   add_library(wriggle_mpi MODULE cluster/mpi_module.cpp)
-  target_include_directories(wriggle_mpi PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(wriggle_mpi PRIVATE MPI::MPI_CXX)
   install(TARGETS wriggle_mpi DESTINATION ${CMAKE_INSTALL_LIBDIR})
   add_dependencies(wriggle_builtins wriggle_mpi)

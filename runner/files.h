@@ -13,6 +13,7 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit);
 
 /// A file that appears whole or not at all. Write to `draft()`, which lies beside the target and
 /// has its extension, then `commit()`. Without that, the draft is removed and the target untouched.
+/// It refuses a target that an `InputGuard` guards.
 class AtomicFile {
  public:
   explicit AtomicFile(std::filesystem::path target);
@@ -29,6 +30,10 @@ class AtomicFile {
   std::filesystem::path draft_;
   int descriptor_ = -1;
 };
+
+/// Makes the signals that end a program remove its drafts first. Those that a kill leaves behind
+/// go when a file is next written to their folder from the same machine.
+void remove_drafts_on_signals();
 
 /// A new, empty folder for temporary files, which goes with all that is in it.
 struct ScratchFolder {

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <wriggle/plugin.h>
+#include <wriggle/rigged.h>
 #include <wriggle/scene_view.h>
 
 #include <string>
 #include <vector>
-
-#include "plugins/capabilities/rigged.h"
 
 namespace wriggle {
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <string>
 
 namespace wriggle {
 
@@ -12,6 +13,13 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
 
 /// Runs `job` with at most `threads` threads, or one for each core if that is 0.
 void with_threads(int threads, const std::function<void()>& job);
+
+/// Those that the process is bound to, or fewer under a container's quota.
+int usable_cores();
+
+/// In cores: the tightest quota of the control group `own` and of those above it, in either version
+/// of the hierarchy at `groups`. Infinite if there is none.
+double cpu_quota(const std::string& groups, const std::string& own);
 
 int thread_count();
 

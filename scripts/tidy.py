@@ -111,10 +111,9 @@ def check(root: Path, files: Sequence[Path], jobs: int) -> bool:
 
     def passes(batch: list[Unit]) -> bool:
         start = time.time()
-        headers = [f"--header-filter=^{re.escape(str(root))}/",
-                   f"--exclude-header-filter=^{re.escape(str(build))}/"]
+        headers = f"--header-filter=^{re.escape(str(root))}/"
         others = [f"--extra-arg=-include{unit.source}" for unit in batch[1:]]
-        result = subprocess.run([*TIDY, *headers, *others, f"-p={build}", str(batch[0].source)],
+        result = subprocess.run([*TIDY, headers, *others, f"-p={build}", str(batch[0].source)],
                                 stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         passed = result.returncode == 0
         for unit in batch:

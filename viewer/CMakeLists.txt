@@ -1,7 +1,18 @@
 find_package(glfw3 CONFIG REQUIRED)
-pkg_check_modules(Graphics REQUIRED IMPORTED_TARGET egl epoxy stb)
-pkg_check_modules(ImGui REQUIRED IMPORTED_TARGET imgui)
-pkg_check_modules(TinyGltf REQUIRED IMPORTED_TARGET tinygltf)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(PNG REQUIRED)
+pkg_check_modules(Epoxy REQUIRED IMPORTED_TARGET epoxy)
+
+# Debian describes Dear ImGui to pkg-config and keeps its back ends apart; conda-forge does neither.
+find_package(imgui CONFIG QUIET)
+if(NOT TARGET imgui::imgui)
+  pkg_check_modules(ImGui REQUIRED IMPORTED_TARGET imgui)
+  find_path(WRIGGLE_IMGUI_BACKENDS imgui_impl_glfw.h HINTS ${ImGui_INCLUDE_DIRS}
+    PATH_SUFFIXES backends REQUIRED)
+  add_library(imgui::imgui INTERFACE IMPORTED)
+  target_link_libraries(imgui::imgui INTERFACE PkgConfig::ImGui)
+  target_include_directories(imgui::imgui INTERFACE ${WRIGGLE_IMGUI_BACKENDS})
+endif()
 
 # All that needs no window.
 wriggle_library(wriggle_viewer
@@ -11,10 +22,18 @@ wriggle_library(wriggle_viewer
     # The renderer.
     gl.cpp props.cpp renderer.cpp sun.cpp
     # Files.
-    export.cpp ffmpeg.cpp gltf_file.cpp image.cpp landscape.cpp offscreen.cpp photographer.cpp
+    export.cpp ffmpeg.cpp gltf_file.cpp image.cpp landscape.cpp photographer.cpp
     render.cpp video.cpp
   PUBLIC wriggle_runner
-  PRIVATE PkgConfig::Graphics PkgConfig::TinyGltf ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::Epoxy PNG::PNG ${CMAKE_DL_LIBS})
+if(WRIGGLE_EGL)
+  pkg_check_modules(Egl REQUIRED IMPORTED_TARGET egl)
+  target_sources(wriggle_viewer PRIVATE offscreen/egl.cpp)
+  target_link_libraries(wriggle_viewer PRIVATE PkgConfig::Egl)
+else()
+  target_sources(wriggle_viewer PRIVATE offscreen/hidden_window.cpp)
+  target_link_libraries(wriggle_viewer PRIVATE glfw)
+endif()
 
 wriggle_library(wriggle_window
   SOURCES
@@ -23,7 +42,7 @@ wriggle_library(wriggle_window
     window/time_bar.cpp window/view.cpp window/viewport.cpp window/widgets.cpp window/window.cpp
     window/workbench.cpp
   PUBLIC wriggle_viewer
-  PRIVATE PkgConfig::Graphics PkgConfig::ImGui glfw)
+  PRIVATE imgui::imgui PkgConfig::Epoxy glfw)
 
 wriggle_compile_by_folder(wriggle_viewer)
 wriggle_compile_by_folder(wriggle_window)

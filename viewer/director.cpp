@@ -1,6 +1,7 @@
 #include "viewer/director.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

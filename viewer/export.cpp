@@ -39,7 +39,8 @@ std::vector<Frame> frames_of(Motion& motion, const Rigs& rigs, double fps) {
     frame.time = time;
     frame.drawing.lines = {};
     for (const auto& [share, rig] : rigs) {
-      if (!rig.bulges && !rig.influences.empty()) frame.drawing.skins[frame.shares[share].first_skin] = {};
+      if (!rig.bulges && !rig.influences.empty())
+        frame.drawing.skins[frame.shares[share].first_skin] = {};
     }
     points += static_cast<double>(2 * frame.poses.size() + 2 * frame.drawing.balls.size() + 8);
     for (const Drawing::Skin& skin : frame.drawing.skins)
@@ -58,7 +59,9 @@ void add_bodies(const Stage& stage, const std::vector<Frame>& frames, GltfFile& 
   const double side = 2 * (norm(reach.centre()) + reach.radius());
   for (std::size_t i = 0; i < stage.bodies.size(); ++i) {
     const BodyInfo& body = stage.bodies[i];
-    const auto rigs_it = [&](const Frame::Share& share) { return share.model == body.model && !share.bones.empty(); };
+    const auto rigs_it = [&](const Frame::Share& share) {
+      return share.model == body.model && !share.bones.empty();
+    };
     if (std::ranges::any_of(frames[0].shares, rigs_it)) continue;
     Triangles triangles;
     for (Part part : body.parts) {
@@ -79,11 +82,12 @@ void add_bodies(const Stage& stage, const std::vector<Frame>& frames, GltfFile& 
 }
 
 /// `MODEL.skin`, or `MODEL.skin.N` if the model draws several. In a recording it is `skin.N`.
-std::string name_in(const Frame& frame, const std::string& kind, std::size_t index, std::size_t Frame::Share::* first,
-                    std::size_t Frame::Share::* end) {
+std::string name_in(const Frame& frame, const std::string& kind, std::size_t index,
+                    std::size_t Frame::Share::* first, std::size_t Frame::Share::* end) {
   for (const Frame::Share& share : frame.shares) {
     if (index < share.*first || index >= share.*end) continue;
-    return share.model + "." + kind + (share.*end - share.*first > 1 ? "." + std::to_string(index - share.*first) : "");
+    return share.model + "." + kind +
+           (share.*end - share.*first > 1 ? "." + std::to_string(index - share.*first) : "");
   }
   return kind + "." + std::to_string(index);
 }
@@ -96,12 +100,16 @@ std::vector<Floats3> bulges_in(const Frame& frame, const Frame::Share& share, co
     const std::size_t i = offsets.size();
     const Vec3& rest = rig.skin.mesh.vertices[i];
     const Vec3 moved = rig.moved(i, rest, motions);
-    const auto column = [&](const Vec3& axis) { return rig.moved(i, rest + axis, motions) - moved; };
+    const auto column = [&](const Vec3& axis) {
+      return rig.moved(i, rest + axis, motions) - moved;
+    };
     const Vec3 x = column({1, 0, 0});
     const Vec3 y = column({0, 1, 0});
     const Vec3 z = column({0, 0, 1});
     const Vec3 miss = drawn - moved;
-    offsets.push_back(floats(Vec3{dot(miss, cross(y, z)), dot(miss, cross(z, x)), dot(miss, cross(x, y))} / dot(x, cross(y, z))));
+    offsets.push_back(
+        floats(Vec3{dot(miss, cross(y, z)), dot(miss, cross(z, x)), dot(miss, cross(x, y))} /
+               dot(x, cross(y, z))));
   }
   return offsets;
 }
@@ -112,7 +120,8 @@ void add_rig(std::size_t share, const Rig& rig, const std::vector<Frame>& frames
   std::vector<Rig::Influence> influences = rig.influences;
   for (std::size_t bone = 0; bone < rig.bones.size(); ++bone) {
     for (const Part& part : rig.bones[bone].parts)
-      tessellate(Part{part.shape, rig.bones[bone].rest * part.body_from_part, part.colour}, {}, triangles);
+      tessellate(Part{part.shape, rig.bones[bone].rest * part.body_from_part, part.colour}, {},
+                 triangles);
     influences.resize(triangles.vertices.size(), {{static_cast<std::uint16_t>(bone)}, {1}});
   }
   std::vector<std::vector<Pose>> poses;
@@ -129,7 +138,8 @@ void add_rig(std::size_t share, const Rig& rig, const std::vector<Frame>& frames
 void add_skin(std::size_t index, const std::vector<Frame>& frames, GltfFile& file) {
   const Drawing::Skin& first = frames[0].drawing.skins[index];
   const std::vector<Vec3>& rest = first.mesh.vertices;
-  const std::string name = name_in(frames[0], "skin", index, &Frame::Share::first_skin, &Frame::Share::end_skin);
+  const std::string name =
+      name_in(frames[0], "skin", index, &Frame::Share::first_skin, &Frame::Share::end_skin);
   std::vector<std::vector<Floats3>> offsets;
   bool moves = false;
   for (const Frame& frame : frames) {
@@ -171,7 +181,8 @@ void add_balls(const std::vector<Frame>& frames, GltfFile& file) {
       poses.push_back({(has(frame) ? frame.drawing.balls[i] : born).centre});
       radii.push_back(has(frame) ? frame.drawing.balls[i].radius : 0);
     }
-    file.add_node(name_in(*first, "ball", i, &Frame::Share::first_ball, &Frame::Share::end_ball), mesh->second, poses, radii);
+    file.add_node(name_in(*first, "ball", i, &Frame::Share::first_ball, &Frame::Share::end_ball),
+                  mesh->second, poses, radii);
   }
 }
 

@@ -1,8 +1,8 @@
 #include "viewer/ffmpeg.h"
 
-#include <fmt/core.h>
+#include <fcntl.h>
+#include <fmt/format.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,6 +14,9 @@
 #include <system_error>
 
 #include "runner/error.h"
+#include "runner/files.h"
+
+extern char** environ;
 
 namespace wriggle::viewer {
 namespace {
@@ -33,19 +36,22 @@ Ffmpeg::Descriptor::~Descriptor() {
 }
 
 Ffmpeg::Ffmpeg(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), {"ffmpeg", "-nostdin", "-loglevel", "error", "-y"});
+  arguments.insert(arguments.begin(),
+                   {"ffmpeg", "-nostdin", "-xerror", "-loglevel", "error", "-y"});
   std::vector<char*> argv(arguments.size() + 1);
   std::ranges::transform(arguments, argv.begin(), [](std::string& text) { return text.data(); });
 
   // Unlike a pipe, a socket can be written to without SIGPIPE ending this process if ffmpeg dies.
   std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) cannot_start(errno);
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) cannot_start(errno);
   input_.number = ends[0];
   Descriptor far_end;
   far_end.number = ends[1];
-  // Its messages go to a file in memory, which cannot fill up and stall it as a pipe would.
-  messages_.number = memfd_create("ffmpeg", MFD_CLOEXEC);
+  // Its messages go to a file, which cannot stall it as a pipe would.
+  const ScratchFolder scratch;
+  messages_.number = open((scratch.path / "messages").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (messages_.number < 0) cannot_start(errno);
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -86,11 +92,14 @@ void Ffmpeg::send(std::span<const std::uint8_t> bytes) {
 void Ffmpeg::finish() {
   shutdown(input_.number, SHUT_WR);
   const int status = wait();
-  if (WIFEXITED(status) && WEXITSTATUS(status) == 0) return;
-
   std::string said(2000, '\0');
   said.resize(std::max<ssize_t>(0, pread(messages_.number, said.data(), said.size(), 0)));
   said.erase(said.find_last_not_of('\n') + 1);
+  if (WIFEXITED(status) && WEXITSTATUS(status) == 0) {
+    // It may run out of room as it ends a file, and say so only in words.
+    if (!said.empty()) throw Error("ffmpeg failed: " + said);
+    return;
+  }
   throw Error(fmt::format("ffmpeg failed with {} {}{}{}", WIFEXITED(status) ? "status" : "signal",
                           WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status),
                           said.empty() ? "" : ": ", said));

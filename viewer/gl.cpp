@@ -1,6 +1,6 @@
 #include "viewer/gl.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstddef>

@@ -16,7 +16,7 @@ class Offscreen {
   void set_current(bool current);
 
  private:
-  void* display_ = nullptr;  // EGL's handles, without its header.
+  [[maybe_unused]] void* display_ = nullptr;  // The platform's handles, without its header.
   void* context_ = nullptr;
 };
 

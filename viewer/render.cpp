@@ -1,5 +1,5 @@
 // Plays a motion into a picture or a video.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -53,7 +53,7 @@ class Studio {
     const double fps = options_.fps.value_or(format == Video::Format::gif ? 20 : 30);
     Video video(options_.out, format, options_.view.width, options_.view.height, fps);
     if (options_.view.follow == follow_none) {
-      // A rehearsal shows the director all the ground to be covered, so the camera stands still.
+      // A dry run shows the director all the ground to be covered, so the camera stands still.
       playhead_.advance_to(end());
       playhead_.reset();
     }

@@ -51,12 +51,12 @@ const vec3 sunlight = vec3(0.62, 0.59, 0.53);
 float sunshine(vec3 at) {
   // Software renderers run both sides of a branch, but they do leave a loop early.
   bool near_casters = all(greaterThan(at.xy, shadowed.xy)) && all(lessThan(at.xy, shadowed.zw));
-  int taps = near_casters ? 16 : 0;
+  int refs = near_casters ? 16 : 0;
   vec2 texel = 1.0 / vec2(textureSize(shadow_map, 0));
   float hidden = 0;
-  for (int i = 0; i < taps; ++i) {
-    vec2 tap = at.xy + (vec2(i & 3, i >> 2) - 1.5) * texel;
-    hidden += 1 - textureLod(shadow_map, vec3(tap, min(at.z, 1)), 0);
+  for (int i = 0; i < refs; ++i) {
+    vec2 ref = at.xy + (vec2(i & 3, i >> 2) - 1.5) * texel;
+    hidden += 1 - textureLod(shadow_map, vec3(ref, min(at.z, 1)), 0);
   }
   vec2 off_centre = abs(at.xy - 0.5);
   return 1 - hidden / 16 * clamp(20 * (0.5 - max(off_centre.x, off_centre.y)), 0, 1);

@@ -1,6 +1,6 @@
 #include "viewer/video.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runner/error.h"
 

@@ -1,4 +1,4 @@
-// The peer and the referee: collision checks by a plain btCollisionWorld.
+// The peer and the judge: collision checks by a plain btCollisionWorld.
 #pragma once
 
 #include "bench/planning/problems.h"

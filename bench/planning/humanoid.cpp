@@ -1,15 +1,15 @@
 // The humanoid's planners: `reaches` compares them with each other and with OMPL, and `seeds` plans
 // each shipped scene many times and audits every frame.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "bench/planning/bullet_checker.h"
 #include "bench/planning/ompl_planner.h"
-#include "figure/limits.h"
-#include "figure/reach_space.h"
-#include "figure/reacher.h"
+#include "kinematics/figure/limits.h"
+#include "kinematics/figure/reach_space.h"
+#include "kinematics/figure/reacher.h"
 #include "planners/sampling/attractors.h"
 #include "planners/sampling/dynamic_roadmap.h"
 #include "planners/sampling/rrt.h"
@@ -27,34 +27,34 @@ using sampling::Path;
 using sampling::Query;
 using sampling::Search;
 
-Value scene(const std::string& name) {
+Value shipped(const std::string& name) {
   return load_document(WRIGGLE_SCENES "/humanoid/" + name + ".yaml");
 }
 
 struct Reach {
-  Situation situation;
+  PlanningScene scene;
   Query query;
 
-  [[nodiscard]] ReachSpace space() const { return {situation, {false, true}}; }
+  [[nodiscard]] ReachSpace space() const { return {scene, {false, true}}; }
 };
 
 /// From one shelf to the next. Both ends, each board and each thing on one are moved by a vector
 /// that is uniform within `most`. None if the hand cannot then be at one of the ends.
-std::optional<Reach> draw_reach(const Situation& base, double most, Random& random) {
+std::optional<Reach> draw_reach(const PlanningScene& base, double most, Random& random) {
   const auto shift = [&] {
     return most * std::cbrt(random.uniform()) *
            normalized(Vec3{random.normal(), random.normal(), random.normal()});
   };
   Reach reach{base, {}};
-  for (Situation::Thing& thing : reach.situation.things) {
+  for (PlanningScene::Thing& thing : reach.scene.things) {
     if (thing.object.name != "ground") thing.object.frame_from_object.position += shift();
   }
   ReachSpace space = reach.space();
-  space.referee.checker.keep_clear(0.005);
+  space.validity.checker.keep_clear(0.005);
   Path ends;
   for (const Vec3& point : {Vec3{0.68, -0.17, 1.02}, Vec3{0.68, -0.14, 1.42}}) {
     const auto found = Reacher(space.layer(), base)
-                           .search({{{}, HandGoal{point + shift()}}}, space.referee, random);
+                           .search({{{}, HandGoal{point + shift()}}}, space.validity, random);
     if (!found) return {};
     ends.push_back(found->configuration);
   }
@@ -111,14 +111,14 @@ Tally with_ompl(const std::vector<Reach>& reaches, double range) {
   Tally tally;
   for (const Reach& reach : reaches) {
     const ReachSpace space = reach.space();
-    const Figure& figure = *reach.situation.figure;
+    const Figure& figure = *reach.scene.figure;
     std::vector<BulletChecker::Piece> pieces;
     int object = 0;
     for (; object < std::ssize(figure.segments); ++object) {
       for (const Part& part : figure.segments[object].parts)
         pieces.push_back({object, object, part});
     }
-    for (const Situation::Thing& thing : reach.situation.things) {
+    for (const PlanningScene::Thing& thing : reach.scene.things) {
       for (Part part : thing.body->info().parts) {
         part.body_from_part = thing.object.frame_from_object * part.body_from_part;
         pieces.push_back({object, -1, part});
@@ -126,13 +126,13 @@ Tally with_ompl(const std::vector<Reach>& reaches, double range) {
       ++object;
     }
     BulletChecker bullet(figure.tree, pieces,
-                         [&](int a, int b) { return space.referee.may_touch(a, b); });
+                         [&](int a, int b) { return space.validity.may_touch(a, b); });
     Posture posture(at::count);
     double checks = 0;
     const auto valid = [&](sampling::View configuration) {
       ++checks;
       return space.state_of(configuration, posture) && broken_limit(figure, posture).empty() &&
-             bullet.is_free(posture) && space.referee.balanced(posture);
+             bullet.is_free(posture) && space.validity.balanced(posture);
     };
     const Attempt attempt = plan_with_ompl(space, valid, reach.query, in_steps.step, range, false);
     tally.solved += attempt.solved ? 1 : 0;
@@ -144,10 +144,10 @@ Tally with_ompl(const std::vector<Reach>& reaches, double range) {
 #endif
 
 void compare_reaches(const Host& host, int seed) {
-  const Simulation simulation(scene("attractors"), host.catalogue);
+  const Simulation simulation(shipped("attractors"), host.catalogue);
   const Scene& read = simulation.scene();
-  const Situation base =
-      dynamic_cast<const Figured&>(*read.models[read.index_of("person")].plugin).situation();
+  const PlanningScene base =
+      dynamic_cast<const Figured&>(*read.models[read.index_of("person")].plugin).planning_scene();
   Random random{static_cast<std::uint64_t>(seed)};
   std::vector<Reach> reaches;
   while (reaches.size() < 100) {
@@ -205,7 +205,7 @@ void try_seeds(const Host& host, const std::string& name, int count) {
   for (int seed = 1; seed <= count; ++seed) {
     const ScratchFolder folder;
     const double began = cpu_seconds();
-    const Value result = plan(scene(name).with("seed", seed), {folder.path}, host);
+    const Value result = plan(shipped(name).with("seed", seed), {folder.path}, host);
     seconds += cpu_seconds() - began;
     std::string fault = result["reason"].text();
     if (result["solved"].number() != 0) {

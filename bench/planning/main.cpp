@@ -122,7 +122,7 @@ Path rrt_connect(sampling::Search& search, const sampling::Query& query) {
 }
 
 /// Walks each path with Bullet, in steps far finer than the planner's.
-bool referee(const RobotFile& robot, Problems problems, std::span<const Path> paths) {
+bool check_with_bullet(const RobotFile& robot, Problems problems, std::span<const Path> paths) {
   constexpr double step = 1e-3;
   std::size_t states = 0;
   std::size_t colliding = 0;
@@ -175,7 +175,7 @@ bool compare_planning(const RobotFile& robot, Problems problems) {
     fmt::print("| Median search, against OMPL's better | **{:.3g}×** |\n", peer / in_steps);
     fmt::print("| The same, with our path proven free throughout | **{:.3g}×** |\n", peer / proven);
   }
-  return referee(robot, problems, paths) && std::ranges::none_of(paths, &Path::empty);
+  return check_with_bullet(robot, problems, paths) && std::ranges::none_of(paths, &Path::empty);
 }
 
 bool compare_planners(const RobotFile& robot, Problems problems) {

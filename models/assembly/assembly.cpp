@@ -1,6 +1,6 @@
 #include "models/assembly/assembly.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <wriggle/mechanism.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <wriggle/file_reader.h>
 
-#include "figure/fitting.h"
+#include "kinematics/figure/fitting.h"
 #include "models/humanoid/plugins.h"
 
 namespace wriggle::humanoid {

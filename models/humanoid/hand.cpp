@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "collision/envelope.h"
+#include "kinematics/collision/envelope.h"
 
 namespace wriggle::humanoid {
 

@@ -1,17 +1,17 @@
 // The figure as a Bullet multibody. Its drives are so strong that it follows its targets exactly,
 // and pushes aside whatever is loose.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "figure/character.h"
-#include "figure/fitting.h"
-#include "figure/limits.h"
-#include "figure/reach_space.h"
-#include "figure/walk.h"
 #include "formats/mesh.h"
 #include "formats/plain_text.h"
 #include "formats/words.h"
+#include "kinematics/figure/character.h"
+#include "kinematics/figure/fitting.h"
+#include "kinematics/figure/limits.h"
+#include "kinematics/figure/reach_space.h"
+#include "kinematics/figure/walk.h"
 #include "models/humanoid/hand.h"
 #include "models/humanoid/pieces.h"
 #include "models/humanoid/plugins.h"
@@ -52,15 +52,19 @@ std::vector<LinkPlan> link_plans(const Figure& figure, const Posture& posture, b
 class Humanoid final : public Model, public Aimed, public Movable, public Figured, public Rigged {
  public:
   void declare(Parameters& p) override {
-    height_given_ = p.add("height", height_, "From soles to crown. A glTF `character` has its own by default.",
-          {.unit = "m", .limits = {0.3, 5}, .usual = {1.5, 2}});
-    p.file("character", character_file_, "A rigged glTF file for its proportions, skeleton and skin; or a BVH file for the first two.");
-    bones_given_ = p.group("bones", "The character's names for bones that are not found by themselves.", [&] {
-      for (const Side side : sides) {
-        for (std::size_t i = 0; i < limb_words.size(); ++i)
-          p.add(name_of(side) + "_" + limb_words.at(i), bone_names_[side][i], "Its bone.");
-      }
-    });
+    height_given_ =
+        p.add("height", height_, "From soles to crown. A glTF `character` has its own by default.",
+              {.unit = "m", .limits = {0.3, 5}, .usual = {1.5, 2}});
+    p.file("character", character_file_,
+           "A rigged glTF file for its proportions, skeleton and skin; or a BVH file for the first "
+           "two.");
+    bones_given_ =
+        p.group("bones", "The character's names for bones that are not found by themselves.", [&] {
+          for (const Side side : sides) {
+            for (std::size_t i = 0; i < limb_words.size(); ++i)
+              p.add(name_of(side) + "_" + limb_words.at(i), bone_names_[side][i], "Its bone.");
+          }
+        });
     p.add("mass", mass_, "Of all of it.", {.unit = "kg", .limits = {1, 1e4}, .usual = {45, 110}});
     p.numbers("joints", joints_, "Where joints start. Under a motion, they stay there.",
               {.unit = "rad"});
@@ -85,9 +89,11 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
     world_ = &site.world();
     name_ = site.name();
     read_character(site);
-    figure_ = std::make_shared<Figure>(character_ ? character_->stature : height_, mass_, paint_.colour(),
-                                       std::array{parts_of(props_[left], "carries.left"),
-                                                  parts_of(props_[right], "carries.right")}, character_ ? character_->proportions : Proportions{});
+    figure_ =
+        std::make_shared<Figure>(character_ ? character_->stature : height_, mass_, paint_.colour(),
+                                 std::array{parts_of(props_[left], "carries.left"),
+                                            parts_of(props_[right], "carries.right")},
+                                 character_ ? character_->proportions : Proportions{});
     if (character_) character_->bind(*figure_);
     const Pose& placed = site.placement().world_from_model;
     if ((placed.orientation * Vec3{0, 0, 1}).z < 1 - 1e-9) {
@@ -143,10 +149,13 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
     const Rig& own = character_->rig;
     const std::vector<Pose> motions = own.motions(character_->bone_poses(frame_poses()));
     Drawing::Skin& skin = drawing.skins.emplace_back(own.skin);
-    for (std::size_t i = 0; Vec3 & vertex : skin.mesh.vertices) vertex = own.moved(i++, vertex, motions);
+    for (std::size_t i = 0; Vec3 & vertex : skin.mesh.vertices)
+      vertex = own.moved(i++, vertex, motions);
   }
 
-  [[nodiscard]] Rig rig() const override { return rig_of(*figure_, character_ ? &*character_ : nullptr, name_); }
+  [[nodiscard]] Rig rig() const override {
+    return rig_of(*figure_, character_ ? &*character_ : nullptr, name_);
+  }
   [[nodiscard]] std::vector<Pose> bone_poses() const override {
     return bone_poses_of(*figure_, character_ ? &*character_ : nullptr, frame_poses());
   }
@@ -160,11 +169,11 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
                                              Random random) const override {
     if (goal.link == "feet")
       throw InvalidParameter("goal.link", "the feet need the planner `primitive_sequence`");
-    return reach_problem(situation(), goal, hand_for(goal), clearance, random);
+    return reach_problem(planning_scene(), goal, hand_for(goal), clearance, random);
   }
 
-  [[nodiscard]] Situation situation() const override {
-    Situation now{.figure = figure_, .posture = posture(), .clip = clip_};
+  [[nodiscard]] PlanningScene planning_scene() const override {
+    PlanningScene now{.figure = figure_, .posture = posture(), .clip = clip_};
     for (const Style& style : style_) now.style.emplace_back(style.name, style.range);
     for (const Body* body : world_->bodies()) {
       const BodyInfo& info = body->info();
@@ -211,12 +220,16 @@ class Humanoid final : public Model, public Aimed, public Movable, public Figure
     }
     const bool bare = lowered(character_file_).ends_with(".bvh");
     std::vector<std::string> warnings;
-    Rig source = bare ? skeleton_of(bvh::read(character_file_)) : read_rig(character_file_, warnings);
+    Rig source =
+        bare ? skeleton_of(bvh::read(character_file_)) : read_rig(character_file_, warnings);
     for (const std::string& warning : warnings) site.warn(warning);
     try {
-      character_.emplace(std::move(source), bone_names_, bare || height_given_ ? height_ : automatic);
+      character_.emplace(std::move(source), bone_names_,
+                         bare || height_given_ ? height_ : automatic);
     } catch (const std::invalid_argument& error) {
-      throw InvalidParameter("character", std::string(error.what()) + ". Bones can be named under 'bones', such as 'left_hand'");
+      throw InvalidParameter(
+          "character",
+          std::string(error.what()) + ". Bones can be named under 'bones', such as 'left_hand'");
     }
   }
 

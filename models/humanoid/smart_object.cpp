@@ -1,10 +1,11 @@
 // An object that says itself how it is handled (Kallmann and Thalmann, 1998).
+#include <wriggle/handling.h>
+
 #include <algorithm>
 
 #include "kinematics/joint_tree.h"
 #include "models/humanoid/pieces.h"
 #include "models/humanoid/plugins.h"
-#include "plugins/capabilities/handling.h"
 
 namespace wriggle::humanoid {
 namespace {

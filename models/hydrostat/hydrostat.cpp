@@ -394,7 +394,9 @@ void Hydrostat::account(Totals& totals) const {
   totals.energy -= dot(settings_.tip_force, t.mean(l.position, t.cells));
 }
 
-Rig Hydrostat::rig() const { return rig_of(*tissue_, world_from_model_, settings_.paint.colour(), name_); }
+Rig Hydrostat::rig() const {
+  return rig_of(*tissue_, world_from_model_, settings_.paint.colour(), name_);
+}
 
 std::vector<Pose> Hydrostat::bone_poses() const { return bones_of(*tissue_, world_from_model_); }
 

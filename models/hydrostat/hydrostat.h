@@ -1,6 +1,7 @@
 // A muscular hydrostat in the world.
 #pragma once
 
+#include <wriggle/rigged.h>
 #include <wriggle/world.h>
 
 #include <optional>
@@ -9,7 +10,6 @@
 #include "physics/soft/bullet_nodes.h"
 #include "physics/soft/deformable.h"
 #include "plugins/capabilities/forward.h"
-#include "plugins/capabilities/rigged.h"
 
 namespace wriggle::hydrostat {
 

@@ -1,6 +1,6 @@
 #include "models/hydrostat/lanes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

@@ -106,12 +106,14 @@ std::vector<Pose> bones_of(const Tissue<double>& tissue, const Pose& world_from_
   std::vector<Pose> bones;
   for (int ring = 0; ring <= tissue.cells; ++ring) {
     const Section section = section_at(tissue, ring);
-    bones.push_back(world_from_model * Pose{section.centre, kinematics::facing(-section.left, section.up)});
+    bones.push_back(world_from_model *
+                    Pose{section.centre, kinematics::facing(-section.left, section.up)});
   }
   return bones;
 }
 
-Rig rig_of(const Tissue<double>& tissue, const Pose& world_from_model, const Colour& resting, const std::string& name) {
+Rig rig_of(const Tissue<double>& tissue, const Pose& world_from_model, const Colour& resting,
+           const std::string& name) {
   Rig rig{.skin = skin_of(tissue, world_from_model, resting), .bulges = true};
   for (int ring = 0; const Pose& pose : bones_of(tissue, world_from_model)) {
     rig.bones.push_back({name + "." + std::to_string(ring), ring - 1, pose});
@@ -121,7 +123,8 @@ Rig rig_of(const Tissue<double>& tissue, const Pose& world_from_model, const Col
     const int slice = std::clamp(vertex / around - 2, 0, tissue.cells * slices);
     const auto ring = static_cast<std::uint16_t>(slice / slices);
     const float onward = static_cast<float>(slice % slices) / slices;
-    rig.influences.push_back({{ring, static_cast<std::uint16_t>(onward > 0 ? ring + 1 : 0)}, {1 - onward, onward}});
+    rig.influences.push_back(
+        {{ring, static_cast<std::uint16_t>(onward > 0 ? ring + 1 : 0)}, {1 - onward, onward}});
   }
   return rig;
 }

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <wriggle/rigged.h>
+
 #include "models/hydrostat/tissue.h"
-#include "plugins/capabilities/rigged.h"
 
 namespace wriggle::hydrostat {
 
@@ -14,6 +15,7 @@ Drawing::Skin skin_of(const Tissue<double>& tissue, const Pose& world_from_model
 std::vector<Pose> bones_of(const Tissue<double>& tissue, const Pose& world_from_model);
 
 /// That chain with the skin bound to it, as they are now. The bones are called `NAME.0` and so on.
-Rig rig_of(const Tissue<double>& tissue, const Pose& world_from_model, const Colour& resting, const std::string& name);
+Rig rig_of(const Tissue<double>& tissue, const Pose& world_from_model, const Colour& resting,
+           const std::string& name);
 
 }  // namespace wriggle::hydrostat

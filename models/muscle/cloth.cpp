@@ -1,6 +1,6 @@
 #include "models/muscle/cloth.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -3,7 +3,7 @@
 
 #include <wriggle/configuration_space.h>
 
-#include "collision/checker.h"
+#include "kinematics/collision/checker.h"
 #include "kinematics/limb.h"
 
 namespace wriggle::robot {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "kinematics/limb.h"
-#include "models/robot/situation.h"
+#include "models/robot/planning_scene.h"
 
 namespace wriggle::robot {
 namespace {

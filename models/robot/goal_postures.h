@@ -3,7 +3,7 @@
 
 #include <wriggle/movable.h>
 
-#include "collision/checker.h"
+#include "kinematics/collision/checker.h"
 #include "kinematics/jacobian_ik.h"
 
 namespace wriggle::robot {

@@ -14,7 +14,8 @@ Range extent(Parts parts, const Pose& pose, const Vec3& direction) {
     const Pose own = pose * object_from_part;
     const Vec3 way = inverse(own.orientation) * direction;
     const double middle = dot(own.position, direction);
-    all = {std::min(all.min, middle - solid->support(-way)), std::max(all.max, middle + solid->support(way))};
+    all = {std::min(all.min, middle - solid->support(-way)),
+           std::max(all.max, middle + solid->support(way))};
   }
   return all;
 }
@@ -49,7 +50,8 @@ std::vector<Vec3> closing_directions(const collision::Solid& solid) {
       const Vec3 next = normalized(way + 0.1 * std::pow(0.99, i) * nudge);
       if (width(next) < width(way)) way = next;
     }
-    if (std::ranges::none_of(narrowest, [&](const Vec3& old) { return std::abs(dot(old, way)) > 0.97; }))
+    if (std::ranges::none_of(narrowest,
+                             [&](const Vec3& old) { return std::abs(dot(old, way)) > 0.97; }))
       narrowest.push_back(way);
   }
   return narrowest;
@@ -57,20 +59,24 @@ std::vector<Vec3> closing_directions(const collision::Solid& solid) {
 
 }  // namespace
 
-Gripper::Gripper(const Situation& situation, int link) : hand(rigid_root(situation.tree, link)), situation_(&situation) {
-  const kinematics::JointTree& tree = situation.tree;
+Gripper::Gripper(const PlanningScene& scene, int link)
+    : hand(rigid_root(scene.tree, link)), scene_(&scene) {
+  const kinematics::JointTree& tree = scene.tree;
   for (int frame = hand + 1; frame < std::ssize(tree.frames); ++frame) {
     if (!tree.descends(frame, hand) || rigid_root(tree, frame) == hand) continue;
     const int variable = tree.frames[frame].variable;
-    if (variable >= 0 && std::ranges::count(variables, variable) == 0) variables.push_back(variable);
-    if (situation.objects[frame].parts.empty()) continue;
+    if (variable >= 0 && std::ranges::count(variables, variable) == 0)
+      variables.push_back(variable);
+    if (scene.objects[frame].parts.empty()) continue;
     std::erase_if(tips_, [&](int tip) { return tree.descends(frame, tip); });
     tips_.push_back(frame);
   }
   const auto bounded = [&](int variable) { return tree.variables[variable].limits.bounded(); };
   if (tips_.size() < 2 || !std::ranges::all_of(variables, bounded)) {
-    throw InvalidParameter("goal", "'" + tree.frames[link].name +
-                                       "' does not have two fingers that move between limits; name the hand with `link`");
+    throw InvalidParameter(
+        "goal",
+        "'" + tree.frames[link].name +
+            "' does not have two fingers that move between limits; name the hand with `link`");
   }
 
   // A joint closes toward the limit at which the fingertips are nearer together.
@@ -79,12 +85,14 @@ Gripper::Gripper(const Situation& situation, int link) : hand(rigid_root(situati
   for (std::size_t i = 0; i < variables.size(); ++i) {
     std::vector<double> further = half;
     further[i] += 0.05 * (strokes_[i].max - strokes_[i].min);
-    if (spread_of(tips_at(further)) > spread_of(tips_at(half))) std::swap(strokes_[i].min, strokes_[i].max);
+    if (spread_of(tips_at(further)) > spread_of(tips_at(half)))
+      std::swap(strokes_[i].min, strokes_[i].max);
   }
 
   const std::vector<Vec3> open = tips_at(values_at(0));
   const Vec3 middle = mean_of(open);
-  const Vec3 across = normalized(std::ranges::max(open, {}, [&](const Vec3& tip) { return norm(tip - middle); }) - middle);
+  const Vec3 across = normalized(
+      std::ranges::max(open, {}, [&](const Vec3& tip) { return norm(tip - middle); }) - middle);
   for (const Vec3& tip : open) upper_.push_back(dot(tip - middle, across) > 0);
   const Vec3 ahead = middle - dot(middle, across) * across;
   hand_from_axes_ = kinematics::facing(ahead, cross(ahead, across));
@@ -98,9 +106,9 @@ std::vector<double> Gripper::values_at(double closure) const {
 }
 
 std::vector<Pose> Gripper::frames_at(std::span<const double> values) const {
-  std::vector<double> posture = situation_->posture;
+  std::vector<double> posture = scene_->posture;
   for (std::size_t i = 0; i < values.size(); ++i) posture[variables[i]] = values[i];
-  std::vector<Pose> frames = situation_->tree.poses(posture);
+  std::vector<Pose> frames = scene_->tree.poses(posture);
   const Pose hand_from_world = inverse(frames[hand]);
   for (Pose& frame : frames) frame = hand_from_world * frame;
   return frames;
@@ -110,7 +118,7 @@ std::vector<Vec3> Gripper::tips_at(std::span<const double> values) const {
   const std::vector<Pose> frames = frames_at(values);
   std::vector<Vec3> points;
   for (const int tip : tips_) {
-    const auto& [solid, link_from_part] = situation_->objects[tip].parts[0];
+    const auto& [solid, link_from_part] = scene_->objects[tip].parts[0];
     points.push_back(frames[tip] * link_from_part * solid->centre);
   }
   return points;
@@ -120,8 +128,10 @@ std::vector<Vec3> Gripper::tips_at(std::span<const double> values) const {
 Range Gripper::jaws(std::span<const Pose> frames) const {
   Range room;
   for (std::size_t i = 0; i < tips_.size(); ++i) {
-    const Range own = extent(situation_->objects[tips_[i]].parts, frames[tips_[i]], hand_from_axes_ * Vec3{0, 1, 0});
-    room = upper_[i] ? Range{room.min, std::min(room.max, own.min)} : Range{std::max(room.min, own.max), room.max};
+    const Range own =
+        extent(scene_->objects[tips_[i]].parts, frames[tips_[i]], hand_from_axes_ * Vec3{0, 1, 0});
+    room = upper_[i] ? Range{room.min, std::min(room.max, own.min)}
+                     : Range{std::max(room.min, own.max), room.max};
   }
   return room;
 }
@@ -147,12 +157,15 @@ Pose Gripper::hand_from_tool(double closure) const {
   origin.y = (room.min + room.max) / 2;
   origin.x = unlimited;
   for (const int tip : tips_) {
-    origin.x = std::min(origin.x, extent(situation_->objects[tip].parts, frames[tip], hand_from_axes_ * Vec3{1, 0, 0}).max);
+    origin.x = std::min(
+        origin.x,
+        extent(scene_->objects[tip].parts, frames[tip], hand_from_axes_ * Vec3{1, 0, 0}).max);
   }
   return {hand_from_axes_ * origin, hand_from_axes_};
 }
 
-std::vector<Grasp> grasps_of(const collision::Object& object, std::span<const Handling::Grasp> given, double widest) {
+std::vector<Grasp> grasps_of(const collision::Object& object,
+                             std::span<const Handling::Grasp> given, double widest) {
   std::vector<Grasp> found;
   const auto add = [&](Parts parts, Pose tool) {
     const Range across = extent(parts, inverse(tool), {0, 1, 0});
@@ -166,9 +179,11 @@ std::vector<Grasp> grasps_of(const collision::Object& object, std::span<const Ha
   for (const Handling::Grasp& grasp : given) {
     // It is a grasp of the part that it lies deepest in.
     const auto outside = [&](const collision::Object::Part& part) {
-      const Vec3 own = inverse(part.object_from_part) * grasp.body_from_tool.position - part.solid->centre;
+      const Vec3 own =
+          inverse(part.object_from_part) * grasp.body_from_tool.position - part.solid->centre;
       return std::max({std::abs(own.x) - part.solid->high[0], std::abs(own.y) - part.solid->high[1],
-                       std::abs(own.z) - part.solid->high[2]}) - part.solid->rounding;
+                       std::abs(own.z) - part.solid->high[2]}) -
+             part.solid->rounding;
     };
     add({&*std::ranges::min_element(object.parts, {}, outside), 1}, grasp.body_from_tool);
   }
@@ -180,12 +195,15 @@ std::vector<Grasp> grasps_of(const collision::Object& object, std::span<const Ha
       const Vec3 first = cross(closing, std::abs(closing.z) < 0.9 ? Vec3{0, 0, 1} : Vec3{1, 0, 0});
       for (int i = 0; i < approaches; ++i) {
         const Vec3 ahead = rotation(closing, 2 * pi * i / approaches) * first;
-        const Pose tool = part.object_from_part * Pose{part.solid->centre, kinematics::facing(ahead, cross(ahead, closing))};
+        const Pose tool =
+            part.object_from_part *
+            Pose{part.solid->centre, kinematics::facing(ahead, cross(ahead, closing))};
         const Range along = extent({&part, 1}, inverse(tool), {0, 0, 1});
         add({&part, 1}, tool);
         // Off the middle, a hand may find room above the table.
         if (i % 4 != 0) continue;
-        for (const double end : {along.min, along.max}) add({&part, 1}, tool * Pose{{0, 0, 0.6 * end}});
+        for (const double end : {along.min, along.max})
+          add({&part, 1}, tool * Pose{{0, 0, 0.6 * end}});
       }
     }
   }

@@ -1,8 +1,9 @@
 // A robot's hand as two opposing jaws, and the grasps that a shape offers them.
 #pragma once
 
-#include "models/robot/situation.h"
-#include "plugins/capabilities/handling.h"
+#include <wriggle/handling.h>
+
+#include "models/robot/planning_scene.h"
 
 namespace wriggle::robot {
 
@@ -10,9 +11,9 @@ namespace wriggle::robot {
 /// they point along x and close along y.
 class Gripper {
  public:
-  /// The fingers are whatever moves on the rigid body of `link`. The situation must outlive it.
-  /// Throws InvalidParameter unless there are two or more.
-  Gripper(const Situation& situation, int link);
+  /// The fingers are whatever moves on the rigid body of `link`. The planning scene must outlive
+  /// it. Throws InvalidParameter unless there are two or more.
+  Gripper(const PlanningScene& scene, int link);
 
   int hand;  ///< A frame.
   std::vector<int> variables;
@@ -32,9 +33,9 @@ class Gripper {
   [[nodiscard]] std::vector<Vec3> tips_at(std::span<const double> values) const;
   [[nodiscard]] Range jaws(std::span<const Pose> frames) const;
 
-  const Situation* situation_;
-  std::vector<int> tips_;  ///< The last link of each finger.
-  std::vector<bool> upper_;  ///< Whether each is on the side of +y.
+  const PlanningScene* scene_;
+  std::vector<int> tips_;       ///< The last link of each finger.
+  std::vector<bool> upper_;     ///< Whether each is on the side of +y.
   std::vector<Range> strokes_;  ///< Of each variable, from open to closed.
   Quat hand_from_axes_;
 };
@@ -47,6 +48,7 @@ struct Grasp {
 
 /// Antipodal grasps across each of an object's parts, from all sides, that are at most `widest`.
 /// With `given` grasps it returns just those. Either way, each comes with the hand both ways up.
-std::vector<Grasp> grasps_of(const collision::Object& object, std::span<const Handling::Grasp> given, double widest);
+std::vector<Grasp> grasps_of(const collision::Object& object,
+                             std::span<const Handling::Grasp> given, double widest);
 
 }  // namespace wriggle::robot

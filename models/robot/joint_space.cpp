@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "collision/cover.h"
+#include "kinematics/collision/cover.h"
 
 namespace wriggle::robot {
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <wriggle/configuration_space.h>
+#include <wriggle/spaces.h>
 
-#include "collision/checker.h"
-#include "plugins/capabilities/spaces.h"
+#include "kinematics/collision/checker.h"
 
 namespace wriggle::robot {
 

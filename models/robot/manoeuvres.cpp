@@ -1,6 +1,6 @@
 #include "models/robot/manoeuvres.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
@@ -60,7 +60,8 @@ class Timeline {
 std::vector<int> arm_of(const kinematics::JointTree& tree, int hand) {
   std::vector<int> variables;
   for (int frame = hand; frame >= 0; frame = tree.frames[frame].parent) {
-    for (int i = 0; i < tree.frames[frame].variable_count(); ++i) variables.push_back(tree.frames[frame].variable + i);
+    for (int i = 0; i < tree.frames[frame].variable_count(); ++i)
+      variables.push_back(tree.frames[frame].variable + i);
   }
   std::ranges::sort(variables);
   variables.erase(std::unique(variables.begin(), variables.end()), variables.end());
@@ -70,31 +71,32 @@ std::vector<int> arm_of(const kinematics::JointTree& tree, int hand) {
 /// A state of its checkers is the arm's variables and then the fingers'.
 class Handler {
  public:
-  Handler(const Situation& situation, std::span<const Servo> servos, int link, int object, const Grasping::Load& load,
-          Random random)
-      : situation_(situation),
+  Handler(const PlanningScene& scene, std::span<const Servo> servos, int link, int object,
+          const Grasping::Load& load, Random random)
+      : scene_(scene),
         load_(load),
         object_(object),
-        gripper_(situation, link),
-        variables_(arm_of(situation.tree, gripper_.hand)),
-        arm_(situation.tree.restricted(variables_, situation.posture)),
+        gripper_(scene, link),
+        variables_(arm_of(scene.tree, gripper_.hand)),
+        arm_(scene.tree.restricted(variables_, scene.posture)),
         random_(random) {
-    for (const int variable : variables_) start_.push_back(situation.posture[variable]);
+    for (const int variable : variables_) start_.push_back(scene.posture[variable]);
     variables_.insert(variables_.end(), gripper_.variables.begin(), gripper_.variables.end());
     for (const int variable : variables_) {
       if (!servos[variable].by_position) {
         throw InvalidParameter("model", "to handle things, a robot needs `drive: position` on '" +
-                                            situation.tree.variables[variable].name + "'");
+                                            scene.tree.variables[variable].name + "'");
       }
       top_speeds_.push_back(servos[variable].top_speed);
     }
     for (const int variable : gripper_.variables) {
       finger_targets_.push_back(servos[variable].target);
-      fingers_.push_back(situation.posture[variable]);
+      fingers_.push_back(scene.posture[variable]);
     }
-    const kinematics::JointTree moving = situation.tree.restricted(variables_, situation.posture);
-    Situation other = situation;
-    std::erase_if(other.holds, [&](const Situation::Hold& hold) { return hold.object == object; });
+    const kinematics::JointTree moving = scene.tree.restricted(variables_, scene.posture);
+    PlanningScene other = scene;
+    std::erase_if(other.holds,
+                  [&](const PlanningScene::Hold& hold) { return hold.object == object; });
     other.objects[object].frame = -1;
     other.objects[object].frame_from_object = load.body->pose();
     loose_.emplace(other.checker(moving));
@@ -104,10 +106,11 @@ class Handler {
 
   void pick(const Grasping::Accept& accept) {
     const Pose object = load_.body->pose();
-    std::vector<Grasp> grasps = grasps_of(situation_.objects[object_], load_.grasps, gripper_.gap(0) - 2 * least_room);
+    std::vector<Grasp> grasps =
+        grasps_of(scene_.objects[object_], load_.grasps, gripper_.gap(0) - 2 * least_room);
     if (grasps.empty()) {
       hinder(fmt::format("'{}' is nowhere narrower than the {:.3g} m that the fingers open",
-                         situation_.objects[object_].name, gripper_.gap(0)));
+                         scene_.objects[object_].name, gripper_.gap(0)));
     }
     // The best is near the centre of mass, square to the ground, and turns the hand the least.
     const Quat tool = (arm_.poses(start_)[gripper_.hand] * gripper_.hand_from_tool(0)).orientation;
@@ -115,10 +118,12 @@ class Handler {
       const Quat wanted = object.orientation * grasp.object_from_tool.orientation;
       const double down = -(wanted * Vec3{1, 0, 0}).z;
       return 30 * norm(grasp.object_from_tool.position - load_.centre) + 2 * std::max(0.0, -down) +
-             0.5 * std::abs(down) * (1 - std::abs(down)) + 0.3 * norm(rotation_vector(wanted * inverse(tool)));
+             0.5 * std::abs(down) * (1 - std::abs(down)) +
+             0.3 * norm(rotation_vector(wanted * inverse(tool)));
     });
     for (const Grasp& grasp : grasps) {
-      if (const std::optional<Grasping::Manoeuvre> found = picking(grasp); found && accept(*found)) return;
+      if (const std::optional<Grasping::Manoeuvre> found = picking(grasp); found && accept(*found))
+        return;
     }
   }
 
@@ -134,7 +139,8 @@ class Handler {
 
   [[nodiscard]] std::string commonest_hindrance() const {
     if (hindrances_.empty()) return {};
-    return std::ranges::max_element(hindrances_, {}, [](const auto& entry) { return entry.second; })->first;
+    return std::ranges::max_element(hindrances_, {}, [](const auto& entry) { return entry.second; })
+        ->first;
   }
 
  private:
@@ -149,8 +155,11 @@ class Handler {
       const bool own = second < std::ssize(arm_.frames);
       const bool carried = &checker == &*holding_ && (first == object_ || second == object_);
       if ((own || carried) && near.distance > 2e-5) continue;
-      hinder(fmt::format("{}, '{}' would touch '{}'", when, checker.objects()[first].name, checker.objects()[second].name));
-      return !own && (first >= std::ssize(arm_.frames) || arm_.descends(first, gripper_.hand)) ? Blocked::hand : Blocked::arm;
+      hinder(fmt::format("{}, '{}' would touch '{}'", when, checker.objects()[first].name,
+                         checker.objects()[second].name));
+      return !own && (first >= std::ssize(arm_.frames) || arm_.descends(first, gripper_.hand))
+                 ? Blocked::hand
+                 : Blocked::arm;
     }
     return Blocked::no;
   }
@@ -160,18 +169,21 @@ class Handler {
     kinematics::IkResult result = kinematics::solve_ik(arm_, {&task, 1}, from, {1e-5, 1e-4, 60});
     if (!result.solved) return {};
     for (std::size_t i = 0; i < from.size(); ++i) {
-      if (arm_.variables[i].wraps) result.values[i] = kinematics::nearest_turn(result.values[i], from[i]);
+      if (arm_.variables[i].wraps)
+        result.values[i] = kinematics::nearest_turn(result.values[i], from[i]);
     }
     return result.values;
   }
 
-  /// Calls `use` on free postures with the hand at a pose, until it returns true or nothing can help.
+  /// Calls `use` on free postures with the hand at a pose, until it returns true or nothing can
+  /// help.
   template <class Use>
-  Blocked each_posture(collision::Checker& checker, const Pose& hand, const Posture& fingers, const Posture& near,
-                       const char* when, const Use& use) {
+  Blocked each_posture(collision::Checker& checker, const Pose& hand, const Posture& fingers,
+                       const Posture& near, const char* when, const Use& use) {
     constexpr int attempts = 8;
     for (int attempt = 0; attempt < attempts; ++attempt) {
-      const std::optional<Posture> arm = solve(hand, attempt == 0 ? near : kinematics::random_posture(arm_, near, random_));
+      const std::optional<Posture> arm =
+          solve(hand, attempt == 0 ? near : kinematics::random_posture(arm_, near, random_));
       if (!arm) {
         hinder(fmt::format("{}, the hand would be out of reach", when), 0.01);
         continue;
@@ -183,14 +195,16 @@ class Handler {
   }
 
   /// The arm's postures as the hand goes straight from `from` by `way`; empty if it cannot.
-  Line line(collision::Checker& checker, Posture from, const Vec3& way, const Posture& fingers, const char* when) {
+  Line line(collision::Checker& checker, Posture from, const Vec3& way, const Posture& fingers,
+            const char* when) {
     const Pose hand = arm_.poses(from)[gripper_.hand];
     const int steps = static_cast<int>(std::ceil(norm(way) / line_step));
     Line postures;
     for (int i = 1; i <= steps; ++i) {
       const std::optional<Posture> next = solve(Pose{1.0 * i / steps * way} * hand, from);
       const auto close = [](double a, double b) { return std::abs(a - b) < 0.2; };
-      if (!next || !std::ranges::equal(*next, from, close) || blocked(checker, joined(*next, fingers), when) != Blocked::no)
+      if (!next || !std::ranges::equal(*next, from, close) ||
+          blocked(checker, joined(*next, fingers), when) != Blocked::no)
         return {};
       postures.push_back(from = *next);
     }
@@ -212,7 +226,7 @@ class Handler {
   [[nodiscard]] Grasping::Manoeuvre manoeuvre(Timeline timeline) const {
     Grasping::Manoeuvre result{.keyframes = std::move(timeline.rows)};
     for (std::size_t i = 0; i < variables_.size(); ++i) {
-      const std::string& name = situation_.tree.variables[variables_[i]].name;
+      const std::string& name = scene_.tree.variables[variables_[i]].name;
       result.actuators.push_back("target." + name);
       if (i < start_.size()) result.start.joints.emplace_back(name, result.keyframes[0][i + 1]);
     }
@@ -236,8 +250,11 @@ class Handler {
         const Vec3 back = tool.orientation * Vec3{-past - grasp.depth - 0.02, 0, 0};
         const Line out = line(*loose_, at, back, open, "on the way in");
         holding_->move(object_, inverse(hand) * object);
-        const Line up = out.empty() ? out : line(*holding_, at, {0, 0, lift_height}, shut, "on lifting it");
-        if (up.empty() || blocked(*loose_, joined(out.back(), fingers_), "before the grasp") != Blocked::no) return false;
+        const Line up =
+            out.empty() ? out : line(*holding_, at, {0, 0, lift_height}, shut, "on lifting it");
+        if (up.empty() ||
+            blocked(*loose_, joined(out.back(), fingers_), "before the grasp") != Blocked::no)
+          return false;
         placeable = load_.destination == nullptr ||
                     each_placing(*load_.destination, inverse(hand) * object, shut, grasp.width, at,
                                  [](const Grasping::Manoeuvre&) { return true; });
@@ -251,18 +268,22 @@ class Handler {
         found = manoeuvre(std::move(timeline));
         return true;
       };
-      if (each_posture(*loose_, hand, open, start_, "in the grasp", complete) != Blocked::hand || found) break;
+      if (each_posture(*loose_, hand, open, start_, "in the grasp", complete) != Blocked::hand ||
+          found)
+        break;
     }
     return found;
   }
 
   /// Unless the goal says how, the object stands as it did, at whatever heading suits the arm.
-  bool each_placing(const Goal& goal, const Pose& hand_from_object, const Posture& fingers, double width,
-                    const Posture& near, const Grasping::Accept& accept) {
+  bool each_placing(const Goal& goal, const Pose& hand_from_object, const Posture& fingers,
+                    double width, const Posture& near, const Grasping::Accept& accept) {
     constexpr int headings = 12;
     const Vec3 base = arm_.frames[0].parent_from_joint.position;
     const Pose now = arm_.poses(near)[gripper_.hand] * hand_from_object;
-    const auto bearing = [&](const Vec3& point) { return std::atan2(point.y - base.y, point.x - base.x); };
+    const auto bearing = [&](const Vec3& point) {
+      return std::atan2(point.y - base.y, point.x - base.x);
+    };
     const Posture open = gripper_.values_at(gripper_.closure_for(width + 2 * finger_room));
     holding_->move(object_, hand_from_object);
     for (int i = 0; i < (goal.orientation ? 1 : 2 * headings); ++i) {
@@ -270,8 +291,9 @@ class Handler {
       const int turns = (i % headings + 1) / 2 * (i % 2 == 0 ? 1 : -1);
       const double turn = bearing(*goal.point) - bearing(now.position) + 2 * pi * turns / headings;
       Pose object{{}, goal.orientation.value_or(rotation({0, 0, 1}, turn) * load_.standing)};
-      object.position = *goal.point - object.orientation * load_.centre +
-                        Vec3{0, 0, i < headings ? std::min(1e-3, goal.tolerance / 4) : goal.tolerance / 2};
+      object.position =
+          *goal.point - object.orientation * load_.centre +
+          Vec3{0, 0, i < headings ? std::min(1e-3, goal.tolerance / 4) : goal.tolerance / 2};
       const Pose hand = object * inverse(hand_from_object);
       loose_->move(object_, object);
       bool accepted = false;
@@ -292,7 +314,7 @@ class Handler {
     return false;
   }
 
-  const Situation& situation_;
+  const PlanningScene& scene_;
   const Grasping::Load& load_;
   int object_;
   Gripper gripper_;
@@ -310,24 +332,29 @@ class Handler {
 
 }  // namespace
 
-std::string offer_manoeuvres(const Situation& situation, std::span<const Servo> servos, const Goal& goal,
-                             const Grasping::Load& load, Random random, const Grasping::Accept& accept) {
-  const auto object = static_cast<int>(std::ranges::find(situation.bodies, load.body) - situation.bodies.begin());
-  const std::string& name = situation.objects[object].name;
-  const auto hold = std::ranges::find(situation.holds, object, &Situation::Hold::object);
+std::string offer_manoeuvres(const PlanningScene& scene, std::span<const Servo> servos,
+                             const Goal& goal, const Grasping::Load& load, Random random,
+                             const Grasping::Accept& accept) {
+  const auto object =
+      static_cast<int>(std::ranges::find(scene.bodies, load.body) - scene.bodies.begin());
+  const std::string& name = scene.objects[object].name;
+  const auto hold = std::ranges::find(scene.holds, object, &PlanningScene::Hold::object);
   if (goal.pick.empty()) {
-    if (hold == situation.holds.end() || !hold->pinched)
-      throw InvalidParameter("goal.place", "'" + name + "' is not between the fingers; `pick` it first");
-    Handler handler(situation, servos, hold->frame, object, load, random);
+    if (hold == scene.holds.end() || !hold->pinched)
+      throw InvalidParameter("goal.place",
+                             "'" + name + "' is not between the fingers; `pick` it first");
+    Handler handler(scene, servos, hold->frame, object, load, random);
     handler.place(goal, accept);
     return handler.commonest_hindrance();
   }
-  const int link = goal.link.empty() ? usual_tip(situation.tree) : checked_link(*situation.file, "goal.link", goal.link);
-  for (const Situation::Hold& other : situation.holds) {
-    if (other.object == object || in_same_hand(situation.tree, other.frame, link))
-      throw InvalidParameter("goal.pick", "it still holds '" + situation.objects[other.object].name + "'");
+  const int link =
+      goal.link.empty() ? usual_tip(scene.tree) : checked_link(*scene.file, "goal.link", goal.link);
+  for (const PlanningScene::Hold& other : scene.holds) {
+    if (other.object == object || in_same_hand(scene.tree, other.frame, link))
+      throw InvalidParameter("goal.pick",
+                             "it still holds '" + scene.objects[other.object].name + "'");
   }
-  Handler handler(situation, servos, link, object, load, random);
+  Handler handler(scene, servos, link, object, load, random);
   handler.pick(accept);
   return "no grasp was found: " + handler.commonest_hindrance();
 }

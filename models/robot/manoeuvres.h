@@ -1,8 +1,9 @@
 // The moves of an arm at an object: in, close and lift; or lower, open and out.
 #pragma once
 
-#include "models/robot/situation.h"
-#include "plugins/capabilities/handling.h"
+#include <wriggle/handling.h>
+
+#include "models/robot/planning_scene.h"
 
 namespace wriggle::robot {
 
@@ -14,7 +15,8 @@ struct Servo {
 };
 
 /// As `Grasping::offer`.
-std::string offer_manoeuvres(const Situation& situation, std::span<const Servo> servos, const Goal& goal,
-                             const Grasping::Load& load, Random random, const Grasping::Accept& accept);
+std::string offer_manoeuvres(const PlanningScene& scene, std::span<const Servo> servos,
+                             const Goal& goal, const Grasping::Load& load, Random random,
+                             const Grasping::Accept& accept);
 
 }  // namespace wriggle::robot

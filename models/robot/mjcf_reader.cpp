@@ -1,8 +1,7 @@
-#include "models/robot/mjcf_reader.h"
-
 #include <fmt/format.h>
 
 #include "models/robot/mjcf_plan.h"
+#include "models/robot/readers.h"
 
 namespace wriggle::robot {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collision/checker.h"
+#include "kinematics/collision/checker.h"
 
 namespace wriggle::robot {
 

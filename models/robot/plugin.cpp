@@ -1,6 +1,5 @@
-#include "models/robot/mjcf_reader.h"
+#include "models/robot/readers.h"
 #include "models/robot/robot.h"
-#include "models/robot/urdf_reader.h"
 
 WRIGGLE_PLUGIN(registry) {
   registry.add<wriggle::robot::Robot>(

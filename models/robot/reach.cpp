@@ -1,6 +1,6 @@
 #include "models/robot/reach.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/plain_text.h"
 #include "models/robot/carry_space.h"
@@ -34,14 +34,14 @@ std::vector<int> variables_of(const JointTree& tree, const Chosen& chosen) {
   return {found.begin(), found.end()};
 }
 
-/// The part of a situation that a plan moves.
+/// The part of a planning scene that a plan moves.
 struct Moving {
-  Moving(const Situation& situation, const std::vector<int>& variables)
-      : tree(situation.tree.restricted(variables, situation.posture)),
-        checker(situation.checker(tree)),
-        start(pick(situation.posture, variables)) {
+  Moving(const PlanningScene& scene, const std::vector<int>& variables)
+      : tree(scene.tree.restricted(variables, scene.posture)),
+        checker(scene.checker(tree)),
+        start(pick(scene.posture, variables)) {
     if (variables.empty()) throw InvalidParameter("goal", "no joint can move the robot there");
-    if (const std::string contact = Situation::contact(checker, start); !contact.empty()) {
+    if (const std::string contact = PlanningScene::contact(checker, start); !contact.empty()) {
       throw InvalidParameter("model", "it starts in collision: " + contact);
     }
   }
@@ -106,12 +106,12 @@ MotionProblem in_joint_space(Moving moving, Path goals, double clearance, std::v
 }
 
 /// The joints above and below those that the goal names may move too, and end where they began.
-MotionProblem to_joints(const Situation& situation, const Goal& goal, double clearance) {
-  const JointTree& tree = situation.tree;
-  Posture end = situation.posture;
+MotionProblem to_joints(const PlanningScene& scene, const Goal& goal, double clearance) {
+  const JointTree& tree = scene.tree;
+  Posture end = scene.posture;
   std::vector<int> named;
   for (const auto& [name, value] : goal.joints) {
-    const int variable = checked_variable(*situation.file, "goal.joints", name, value);
+    const int variable = checked_variable(*scene.file, "goal.joints", name, value);
     end[variable] = value;
     named.push_back(static_cast<int>(std::ranges::find_if(tree.frames,
                                                           [&](const Frame& frame) {
@@ -123,7 +123,7 @@ MotionProblem to_joints(const Situation& situation, const Goal& goal, double cle
                                      tree.frames.begin()));
   }
   const auto pinches = [&](int frame) {
-    return std::ranges::any_of(situation.holds, [&](const Situation::Hold& hold) {
+    return std::ranges::any_of(scene.holds, [&](const PlanningScene::Hold& hold) {
       return hold.pinched && frame > hold.frame && tree.descends(frame, hold.frame);
     });
   };
@@ -133,19 +133,19 @@ MotionProblem to_joints(const Situation& situation, const Goal& goal, double cle
                                 (tree.descends(frame, other) || tree.descends(other, frame)));
     });
   });
-  Moving moving(situation, variables);
+  Moving moving(scene, variables);
   end = Moving::pick(end, variables);
-  if (const std::string contact = Situation::contact(moving.checker, end); !contact.empty()) {
+  if (const std::string contact = PlanningScene::contact(moving.checker, end); !contact.empty()) {
     throw InvalidParameter("goal.joints", "the goal is in collision: " + contact);
   }
   std::vector<int> tips = tips_of(moving.tree);
   return in_joint_space(std::move(moving), {end}, clearance, std::move(tips));
 }
 
-MotionProblem to_place(const Situation& situation, const Goal& goal, int frame, double clearance,
+MotionProblem to_place(const PlanningScene& scene, const Goal& goal, int frame, double clearance,
                        Random random) {
-  const JointTree& tree = situation.tree;
-  Moving moving(situation, variables_of(tree, [&](int other) {
+  const JointTree& tree = scene.tree;
+  Moving moving(scene, variables_of(tree, [&](int other) {
                   return tree.descends(frame, other) && !is_gripper(tree, other);
                 }));
   const auto postures = [&](collision::Checker* checker) {
@@ -155,7 +155,7 @@ MotionProblem to_place(const Situation& situation, const Goal& goal, int frame, 
   Path goals = postures(&moving.checker);
   std::string contact;
   for (const Posture& posture : goals.empty() ? postures(nullptr) : Path{}) {
-    const std::string met = Situation::contact(moving.checker, posture);
+    const std::string met = PlanningScene::contact(moving.checker, posture);
     if (met.empty()) goals.push_back(posture);
     if (contact.empty()) contact = met;
   }
@@ -186,38 +186,38 @@ Path carrying_at(CarrySpace& space, const Pose& pose, Random random, std::string
     }
     const Posture joints = space.joints(goal);
     if (joints.empty()) continue;
-    contact = Situation::contact(space.checker(), joints);
+    contact = PlanningScene::contact(space.checker(), joints);
     if (contact.empty()) goals.push_back(goal);
   }
   return goals;
 }
 
-MotionProblem to_carry(const Situation& situation, const Goal& goal, int object, double clearance,
+MotionProblem to_carry(const PlanningScene& scene, const Goal& goal, int object, double clearance,
                        Random random) {
-  const collision::Object& held = situation.objects[object];
-  const std::vector<Pose> poses = situation.tree.poses(situation.posture);
+  const collision::Object& held = scene.objects[object];
+  const std::vector<Pose> poses = scene.tree.poses(scene.posture);
   const Pose start = poses[held.frame] * held.frame_from_object;
   std::vector<CarrySpace::Hand> hands;
   std::vector<int> variables;
-  for (const Situation::Hold& hold : situation.holds) {
+  for (const PlanningScene::Hold& hold : scene.holds) {
     if (hold.object != object) continue;
-    const std::optional<kinematics::Limb> limb = kinematics::Limb::find(situation.tree, hold.frame);
+    const std::optional<kinematics::Limb> limb = kinematics::Limb::find(scene.tree, hold.frame);
     if (!limb || std::ranges::count(variables, limb->variables()[0]) > 0) {
       throw InvalidParameter(
           "model", fmt::format("to carry '{}' in several hands, '{}' must end an arm of its own "
                                "with seven joints and a spherical shoulder and wrist",
-                               held.name, situation.tree.frames[hold.frame].name));
+                               held.name, scene.tree.frames[hold.frame].name));
     }
     kinematics::Limb::Angles angles{};
     for (std::size_t i = 0; const int variable : limb->variables()) {
       variables.push_back(variable);
-      angles[i++] = situation.posture[variable];
+      angles[i++] = scene.posture[variable];
     }
     hands.push_back({*limb, inverse(poses[limb->base()]), inverse(start) * poses[hold.frame],
                      limb->posture_of(angles)});
   }
 
-  Moving moving(situation, variables);
+  Moving moving(scene, variables);
   MotionProblem problem = moving.problem();
   const Pose end{goal.point.value_or(start.position), goal.orientation.value_or(start.orientation)};
   auto space = std::make_unique<CarrySpace>(hands, std::move(moving.checker), start, end);
@@ -248,33 +248,32 @@ MotionProblem to_carry(const Situation& situation, const Goal& goal, int object,
 
 }  // namespace
 
-MotionProblem pose_problem(const Situation& situation, const Goal& goal, double clearance,
+MotionProblem pose_problem(const PlanningScene& scene, const Goal& goal, double clearance,
                            Random random) {
   // Arms that share an object move only with it.
-  for (const Situation::Hold& hold : situation.holds) {
-    if (std::ranges::count(situation.holds, hold.object, &Situation::Hold::object) < 2) continue;
-    const std::string& name = situation.objects[hold.object].name;
+  for (const PlanningScene::Hold& hold : scene.holds) {
+    if (std::ranges::count(scene.holds, hold.object, &PlanningScene::Hold::object) < 2) continue;
+    const std::string& name = scene.objects[hold.object].name;
     if (!goal.joints.empty() || (!goal.link.empty() && goal.link != name)) {
       throw InvalidParameter("goal", fmt::format("several hands hold '{}', so the goal must be a "
                                                  "point or a pose for it",
                                                  name));
     }
-    return to_carry(situation, goal, hold.object, clearance, random);
+    return to_carry(scene, goal, hold.object, clearance, random);
   }
-  if (!goal.joints.empty()) return to_joints(situation, goal, clearance);
+  if (!goal.joints.empty()) return to_joints(scene, goal, clearance);
 
   // What one hand holds is as good as a link.
-  for (const Situation::Hold& hold : situation.holds) {
-    const collision::Object& held = situation.objects[hold.object];
+  for (const PlanningScene::Hold& hold : scene.holds) {
+    const collision::Object& held = scene.objects[hold.object];
     if (held.name != goal.link) continue;
-    Situation extended = situation;
+    PlanningScene extended = scene;
     extended.tree.frames.push_back({held.name, hold.frame, held.frame_from_object});
-    return to_place(extended, goal, static_cast<int>(situation.tree.frames.size()), clearance,
-                    random);
+    return to_place(extended, goal, static_cast<int>(scene.tree.frames.size()), clearance, random);
   }
-  const int frame = goal.link.empty() ? usual_tip(situation.tree)
-                                      : checked_link(*situation.file, "goal.link", goal.link);
-  return to_place(situation, goal, frame, clearance, random);
+  const int frame =
+      goal.link.empty() ? usual_tip(scene.tree) : checked_link(*scene.file, "goal.link", goal.link);
+  return to_place(scene, goal, frame, clearance, random);
 }
 
 int usual_tip(const JointTree& tree) {

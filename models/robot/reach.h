@@ -3,12 +3,12 @@
 
 #include <wriggle/movable.h>
 
-#include "models/robot/situation.h"
+#include "models/robot/planning_scene.h"
 
 namespace wriggle::robot {
 
 /// As `Movable::motion_problem`, but of the problem's joints it gives only the names.
-MotionProblem pose_problem(const Situation& situation, const Goal& goal, double clearance,
+MotionProblem pose_problem(const PlanningScene& scene, const Goal& goal, double clearance,
                            Random random);
 
 /// The frame at the end of the longest chain of joints, grippers apart: the last one that is fixed

@@ -1,6 +1,6 @@
 #include "models/robot/robot.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <mutex>
@@ -293,8 +293,8 @@ std::vector<double> Robot::posture() const {
   return values;
 }
 
-Situation Robot::situation() const {
-  Situation now{file_.get(), file_->tree, posture(), file_->links};
+PlanningScene Robot::planning_scene() const {
+  PlanningScene now{file_.get(), file_->tree, posture(), file_->links};
   now.tree.frames[0].parent_from_joint = links_[0]->pose();
   const std::string& model = links_[0]->info().model;
   for (collision::Object& link : now.objects) link.name = model + "." + link.name;
@@ -306,16 +306,18 @@ Situation Robot::situation() const {
     for (std::size_t i = 0; i < grips_.size(); ++i) {
       if (&grips_[i].object() != body) continue;
       if (now.objects.back().frame < 0) now.objects.back().name = holds_[i].object;
-      now.take({holds_[i].frame, static_cast<int>(now.objects.size()) - 1}, grips_[i].hand_from_object());
+      now.take({holds_[i].frame, static_cast<int>(now.objects.size()) - 1},
+               grips_[i].hand_from_object());
     }
   }
-  if (std::ranges::count_if(links_, [](const Link* link) { return link->touch() > 0; }) > 1) now.take_pinched();
+  if (std::ranges::count_if(links_, [](const Link* link) { return link->touch() > 0; }) > 1)
+    now.take_pinched();
   return now;
 }
 
 MotionProblem Robot::motion_problem(const Goal& goal, double clearance, Random random) const {
   check_plannable();
-  MotionProblem problem = pose_problem(situation(), goal, clearance, random);
+  MotionProblem problem = pose_problem(planning_scene(), goal, clearance, random);
   for (MotionProblem::Joint& joint : problem.joints) {
     joint.actuator = "target." + joint.name;
     const Motor& motor = motors_.all[file_->tree.find_variable(joint.name)];
@@ -329,14 +331,16 @@ MotionProblem Robot::motion_problem(const Goal& goal, double clearance, Random r
   return problem;
 }
 
-std::string Robot::offer(const Goal& goal, const Load& load, Random random, const Accept& accept) const {
+std::string Robot::offer(const Goal& goal, const Load& load, Random random,
+                         const Accept& accept) const {
   check_plannable();
   std::vector<Servo> servos;
   for (std::size_t i = 0; i < file_->tree.variables.size(); ++i) {
     const Motor& motor = motors_.all[i];
-    servos.push_back({motor.drive == Drive::position, motors_.top_speed(motor), motor.joint.axis().drive.target});
+    servos.push_back({motor.drive == Drive::position, motors_.top_speed(motor),
+                      motor.joint.axis().drive.target});
   }
-  return offer_manoeuvres(situation(), servos, goal, load, random, accept);
+  return offer_manoeuvres(planning_scene(), servos, goal, load, random, accept);
 }
 
 Pose Robot::effector(const Goal& goal) const {

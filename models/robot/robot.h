@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wriggle/handling.h>
 #include <wriggle/movable.h>
 
 #include "formats/mjcf/model.h"
@@ -7,13 +8,16 @@
 #include "models/parts/running_gear.h"
 #include "models/robot/link_overrides.h"
 #include "models/robot/motors.h"
+#include "models/robot/planning_scene.h"
 #include "models/robot/robot_file.h"
-#include "models/robot/situation.h"
-#include "plugins/capabilities/handling.h"
 
 namespace wriggle::robot {
 
-class Robot final : public ArticulatedModel, public Movable, public Aimed, public Grasping, public WheeledBody {
+class Robot final : public ArticulatedModel,
+                    public Movable,
+                    public Aimed,
+                    public Grasping,
+                    public WheeledBody {
  public:
   void declare(Parameters& parameters) override;
   void build(Site& site) override;
@@ -28,7 +32,8 @@ class Robot final : public ArticulatedModel, public Movable, public Aimed, publi
   [[nodiscard]] MotionProblem motion_problem(const Goal& goal, double clearance,
                                              Random random) const override;
   [[nodiscard]] Pose effector(const Goal& goal) const override;
-  std::string offer(const Goal& goal, const Load& load, Random random, const Accept& accept) const override;
+  std::string offer(const Goal& goal, const Load& load, Random random,
+                    const Accept& accept) const override;
 
  private:
   struct Hold {
@@ -49,7 +54,7 @@ class Robot final : public ArticulatedModel, public Movable, public Aimed, publi
   [[nodiscard]] std::vector<double> posture() const;
   void take_hold(std::size_t index);
   void add_channels(Site& site);
-  [[nodiscard]] Situation situation() const;
+  [[nodiscard]] PlanningScene planning_scene() const;
 
   std::string path_;
   std::string srdf_;

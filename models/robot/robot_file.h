@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <set>
 
-#include "collision/checker.h"
 #include "formats/urdf.h"
+#include "kinematics/collision/checker.h"
 #include "kinematics/joint_tree.h"
 
 namespace wriggle::robot {

@@ -1,8 +1,7 @@
-#include "models/robot/urdf_reader.h"
-
 #include <fmt/format.h>
 
 #include "models/robot/reach.h"
+#include "models/robot/readers.h"
 #include "models/robot/tree_plan.h"
 
 namespace wriggle::robot {
@@ -78,7 +77,7 @@ Inspection UrdfReader::inspect(const std::string& file) const {
 
   collision::Checker checker(robot.tree, robot.links,
                              [&](int a, int b) { return robot.may_touch(a, b); });
-  const std::string contact = Situation::contact(checker, posture);
+  const std::string contact = PlanningScene::contact(checker, posture);
   result.facts.push_back({{"in_collision"}, !contact.empty()});
   if (!contact.empty()) result.summary += "\nIn this posture " + contact + ".\n";
   return result;

@@ -1,10 +1,10 @@
 // The paper's terrain: an agglomerate of balls, which meets the world's bodies through solver rows.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 #include <stdexcept>
 
-#include "collision/envelope.h"
+#include "kinematics/collision/envelope.h"
 #include "models/parts/settings.h"
 #include "models/terrain/agglomerate.h"
 #include "models/terrain/landscape.h"

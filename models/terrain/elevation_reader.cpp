@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <wriggle/file_reader.h>
 
 #include "models/terrain/landscape.h"

@@ -1,6 +1,6 @@
 #include "models/terrain/landscape.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

@@ -1,5 +1,5 @@
 // Balls joined by connectors: the paper's one way to model anything, as a model of its own.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <wriggle/goal.h>
 
 #include "formats/plain_text.h"

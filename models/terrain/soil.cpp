@@ -130,8 +130,8 @@ DeformableSoil::Reaction DeformableSoil::react(int presser, const Vec3& centre, 
   const Vec3 spin = back * link.spin();
   const double modulus = s.kc / width + s.kphi;
 
-  // A rim that slips brings fresh surface in faster than it passes the columns. Shear is then carried
-  // along with that surface, from the edge where it enters (Wong and Reece, 1967).
+  // A rim that slips brings fresh surface in faster than it passes the columns. Shear is then
+  // carried along with that surface, from the edge where it enters (Wong and Reece, 1967).
   const Vec3 hub = link.pose() * pressers_[presser].part->body_from_part.position;
   const Vec3 travel = back * link.velocity_at(hub);
   const Vec3 rolling{travel.x - velocity.x, travel.y - velocity.y, 0};

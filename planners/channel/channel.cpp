@@ -1,6 +1,6 @@
 // Joins the two halves that Jimenez, Luciani and Laugier (1991) left apart: geometry proposes a
 // corridor, physics drives it, and what physics learns goes back into the map.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

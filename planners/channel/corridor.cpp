@@ -15,12 +15,14 @@ BestFirst descend(const GroundMap& map, int goal, int start) {
     for (const auto& [column, row] :
          {std::pair(1, 0), {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}) {
       const int before = map.beside(*cell, column, row);
-      if (!map[before].open || !map[map.beside(*cell, column, 0)].open || !map[map.beside(*cell, 0, row)].open)
+      if (!map[before].open || !map[map.beside(*cell, column, 0)].open ||
+          !map[map.beside(*cell, 0, row)].open)
         continue;
       const double stride = map.spacing() * (column * row == 0 ? 1 : std::numbers::sqrt2);
       const double cost = search.cost(*cell) + map.cost_of_step(before, *cell, stride);
       if (search.improves(before, cost))
-        search.offer(before, cost, *cell, start < 0 ? 0 : flat_distance(map.place_of(before), map.place_of(start)));
+        search.offer(before, cost, *cell,
+                     start < 0 ? 0 : flat_distance(map.place_of(before), map.place_of(start)));
     }
   }
   return search;
@@ -61,7 +63,8 @@ void align(const GroundMap& map, std::span<Vec3> subgoals) {
     const double share = static_cast<double>(i) / static_cast<double>(lined.size() - 1);
     lined[i] = subgoals.front() + share * (subgoals.back() - subgoals.front());
     if (i + 1 < lined.size()) lined[i].z = map[map.cell_at(lined[i])].height;
-    saved += map.cost_of_line(subgoals[i - 1], subgoals[i]) - map.cost_of_line(lined[i - 1], lined[i]);
+    saved +=
+        map.cost_of_line(subgoals[i - 1], subgoals[i]) - map.cost_of_line(lined[i - 1], lined[i]);
   }
   if (saved >= 0) {
     std::ranges::copy(lined, subgoals.begin());
@@ -101,9 +104,8 @@ Corridor find_corridor(const GroundMap& map, const Vec3& start, const Vec3& goal
     if (map.cost(cell) < map.cost(last)) last = cell;
   }
   const bool steers = steering.radius > 0;
-  std::vector<Vec3> way =
-      steers ? turning_way(map, start, steering, last, descend(map, last, -1))
-             : cheapest_way(map, map.cell_at(start), last);
+  std::vector<Vec3> way = steers ? turning_way(map, start, steering, last, descend(map, last, -1))
+                                 : cheapest_way(map, map.cell_at(start), last);
   if (way.empty()) return {};
   if (way.size() == 1) way.push_back(way[0]);
   way.front() = {start.x, start.y, way.front().z};

@@ -1,6 +1,6 @@
 wriggle_library(wriggle_forward
   SOURCES
-    delivery.cpp descent.cpp obstruction.cpp prm.cpp roadmap.cpp rrt.cpp search.cpp simulator.cpp
+    route_to_plan.cpp descent.cpp obstruction.cpp prm.cpp roadmap.cpp rrt.cpp search.cpp simulator.cpp
     steps.cpp
   PUBLIC Wriggle::plugin
   PRIVATE wriggle_convex_pieces wriggle_text fmt::fmt)

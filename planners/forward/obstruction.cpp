@@ -1,6 +1,6 @@
 #include "planners/forward/obstruction.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

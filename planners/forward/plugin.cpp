@@ -1,11 +1,11 @@
 // The planners that can only simulate forward, as scenes name them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/bytes.h"
-#include "planners/forward/delivery.h"
 #include "planners/forward/descent.h"
 #include "planners/forward/obstruction.h"
 #include "planners/forward/prm.h"
+#include "planners/forward/route_to_plan.h"
 #include "planners/forward/rrt.h"
 
 namespace wriggle::forward {
@@ -69,10 +69,10 @@ class ForwardPlanner : public Planner {
   SearchSettings settings_;
 };
 
-/// A descent that has arrived but cannot be delivered goes on from there.
+/// A descent that has arrived but gives no plan goes on from there.
 std::optional<Plan> descend(Search& search, Descent& descent) {
   for (const Moment* now = descent.run(search.start()); now != nullptr;) {
-    if (std::optional<Plan> plan = deliver(search, *now)) return plan;
+    if (std::optional<Plan> plan = plan_from(search, *now)) return plan;
     if (search.exhausted()) break;
     const Command shaken =
         search.steps.moved(now->move.command, search.steps.nudge(0.2, search.random));

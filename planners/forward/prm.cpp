@@ -4,8 +4,8 @@
 #include <set>
 
 #include "planners/best_first.h"
-#include "planners/forward/delivery.h"
 #include "planners/forward/descent.h"
+#include "planners/forward/route_to_plan.h"
 
 namespace wriggle::forward {
 namespace {
@@ -112,10 +112,10 @@ class Query {
   std::optional<Plan> finish(const Moment& end, std::vector<Vec3> tips) {
     tips.push_back(search_.goal);
     if (search_.miss(end) < 3 * search_.tolerance) {
-      if (std::optional<Plan> plan = deliver(search_, end, tips)) return plan;
+      if (std::optional<Plan> plan = plan_from(search_, end, tips)) return plan;
     }
     const Moment* home = Descent(search_, {}, search_.goal).run(end);
-    return home != nullptr ? deliver(search_, *home, tips) : std::nullopt;
+    return home != nullptr ? plan_from(search_, *home, tips) : std::nullopt;
   }
 
   Search& search_;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "planners/forward/delivery.h"
 #include "planners/forward/descent.h"
+#include "planners/forward/route_to_plan.h"
 
 namespace wriggle::forward {
 namespace {
@@ -47,7 +47,7 @@ std::optional<Plan> rrt(Search& search, double goal_bias, Drawing& drawing) {
       now = next;
     } while (homing && !descent.stuck() && !search.arrived(*now) && !search.exhausted());
     if (!homing || search.miss(*now) > search.tolerance) continue;
-    if (std::optional<Plan> plan = deliver(search, *now)) return plan;
+    if (std::optional<Plan> plan = plan_from(search, *now)) return plan;
   }
   return {};
 }

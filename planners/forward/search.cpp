@@ -1,6 +1,6 @@
 #include "planners/forward/search.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 wriggle_library(wriggle_sampling
   SOURCES
-    attractors.cpp dynamic_roadmap.cpp grace.cpp motion.cpp nodes.cpp prm.cpp roadmap.cpp rrt.cpp
+    attractors.cpp dynamic_roadmap.cpp minimum_jerk.cpp motion.cpp nodes.cpp prm.cpp roadmap.cpp rrt.cpp
     search.cpp smoothing.cpp spacetime.cpp stored_text.cpp timing.cpp tree.cpp
   PUBLIC Wriggle::plugin
   PRIVATE fmt::fmt)

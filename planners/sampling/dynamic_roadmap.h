@@ -2,11 +2,12 @@
 // Each cell of the workspace lists the edges that it blocks, and with them their nodes.
 #pragma once
 
+#include <wriggle/spaces.h>
+
 #include <optional>
 #include <unordered_map>
 
 #include "planners/sampling/prm.h"
-#include "plugins/capabilities/spaces.h"
 
 namespace wriggle::sampling {
 

@@ -1,9 +1,10 @@
 #include "planners/sampling/motion.h"
 
+#include <wriggle/spaces.h>
+
 #include <algorithm>
 
-#include "planners/sampling/grace.h"
-#include "plugins/capabilities/spaces.h"
+#include "planners/sampling/minimum_jerk.h"
 
 namespace wriggle::sampling {
 namespace {

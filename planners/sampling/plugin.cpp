@@ -1,5 +1,5 @@
 // The sampling planners, as scenes name them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <wriggle/planner.h>
 
 #include <map>

@@ -1,6 +1,6 @@
 #include "planners/sampling/roadmap.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -48,7 +48,8 @@ Roadmap::Route Roadmap::shortest_route(int start, std::span<const int> goals) co
   // The search runs from the goals, which are the more often hemmed in: then it ends early.
   BestFirst search;
   const auto reach = [&](int node, double cost, int edge) {
-    if (search.improves(node, cost)) search.offer(node, cost, edge, space_->distance(nodes[node], nodes[start]));
+    if (search.improves(node, cost))
+      search.offer(node, cost, edge, space_->distance(nodes[node], nodes[start]));
   };
   for (const int goal : goals) reach(goal, 0, -1);
 

@@ -1,6 +1,7 @@
 #include "planners/sampling/stored_text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <stdexcept>

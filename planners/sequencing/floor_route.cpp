@@ -10,29 +10,31 @@ constexpr double ample_room = 0.3;
 constexpr double floor_cell = 0.1;
 constexpr double widest_detour = 6;
 
-collision::Checker capsule_among(const Situation& situation, double floor) {
+collision::Checker capsule_among(const PlanningScene& scene, double floor) {
   using Joint = kinematics::Frame::Joint;
-  const double scale = situation.figure->scale;
-  const kinematics::JointTree tree{{{.joint = Joint::slider, .axis = {1, 0, 0}, .variable = 0},
-                                    {.parent = 0, .joint = Joint::slider, .axis = {0, 1, 0}, .variable = 1}},
-                                   {{"x"}, {"y"}}};
+  const double scale = scene.figure->scale;
+  const kinematics::JointTree tree{
+      {{.joint = Joint::slider, .axis = {1, 0, 0}, .variable = 0},
+       {.parent = 0, .joint = Joint::slider, .axis = {0, 1, 0}, .variable = 1}},
+      {{"x"}, {"y"}}};
   const Part capsule{{.kind = Shape::Kind::capsule, .radius = 0.16 * scale, .length = 1.3 * scale},
                      {{0, 0, floor + 0.92 * scale}}};
   std::vector<collision::Object> objects{{"person", 1, {}, collision::prepare({&capsule, 1})}};
-  for (std::size_t i = 0; i < situation.things.size(); ++i) {
-    if (std::ranges::none_of(situation.held, [&](const auto& held) { return held && held->thing == i; }))
-      objects.push_back(situation.things[i].object);
+  for (std::size_t i = 0; i < scene.things.size(); ++i) {
+    if (std::ranges::none_of(scene.held,
+                             [&](const auto& held) { return held && held->thing == i; }))
+      objects.push_back(scene.things[i].object);
   }
   return {tree, std::move(objects)};
 }
 
 }  // namespace
 
-FloorRouter::FloorRouter(const Situation& situation, const GroundContact& footing)
+FloorRouter::FloorRouter(const PlanningScene& scene, const GroundContact& footing)
     : footing_(footing),
-      scale_(situation.figure->scale),
-      floor_(middle_of(feet_of(*situation.figure, situation.posture)).place.z),
-      checker_(capsule_among(situation, floor_)) {}
+      scale_(scene.figure->scale),
+      floor_(middle_of(feet_of(*scene.figure, scene.posture)).place.z),
+      checker_(capsule_among(scene, floor_)) {}
 
 double FloorRouter::room_at(const Vec3& place) {
   double room = ample_room * scale_;
@@ -40,7 +42,8 @@ double FloorRouter::room_at(const Vec3& place) {
     if (near.distance == 0 || near.away.z < 0.9) room = std::min(room, near.distance);
   }
   if (room == 0) return 0;
-  const std::optional<Foot> foot = footing_.settle(Foot{{place.x - 0.06 * scale_, place.y, floor_}});
+  const std::optional<Foot> foot =
+      footing_.settle(Foot{{place.x - 0.06 * scale_, place.y, floor_}});
   return foot && std::abs(foot->place.z - floor_) < 2e-3 ? room : 0;
 }
 
@@ -68,8 +71,10 @@ std::vector<Vec3> FloorRouter::over_cells(const Vec3& from, const Vec3& to) {
       if (std::isnan(rooms[next])) rooms[next] = room_at(place_of(next));
       if (rooms[next] == 0 && norm(place_of(next) - to) > 1.5 * cell) continue;
       const double squeeze = 1 - rooms[next] / (ample_room * scale_);
-      search.offer(next, search.cost(*node) + norm(place_of(next) - place_of(*node)) * (1 + 6 * squeeze * squeeze), *node,
-                   norm(to - place_of(next)));
+      search.offer(
+          next,
+          search.cost(*node) + norm(place_of(next) - place_of(*node)) * (1 + 6 * squeeze * squeeze),
+          *node, norm(to - place_of(next)));
     }
   }
   return {};

@@ -9,7 +9,7 @@ namespace wriggle::sequencing {
 class FloorRouter {
  public:
   /// Both must outlive it. The floor is the one that the figure stands on.
-  FloorRouter(const Situation& situation, const GroundContact& footing);
+  FloorRouter(const PlanningScene& scene, const GroundContact& footing);
 
   /// Points of a smooth curve, from one place to the other; empty if there is none.
   [[nodiscard]] std::vector<Vec3> route(const Vec3& from, const Vec3& to);

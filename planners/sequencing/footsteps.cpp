@@ -4,9 +4,9 @@
 #include <set>
 #include <utility>
 
-#include "figure/control_layer.h"
-#include "figure/referee.h"
-#include "figure/walk.h"
+#include "kinematics/figure/control_layer.h"
+#include "kinematics/figure/validity_checker.h"
+#include "kinematics/figure/walk.h"
 #include "planners/best_first.h"
 #include "planners/sequencing/primitives.h"
 
@@ -31,15 +31,15 @@ class StanceSearch {
  public:
   using Key = std::array<long, 4>;
 
-  StanceSearch(const Situation& situation, const GroundContact& footing, const Feet& goal,
+  StanceSearch(const PlanningScene& scene, const GroundContact& footing, const Feet& goal,
                Random random)
-      : figure_(*situation.figure),
+      : figure_(*scene.figure),
         footing_(footing),
         goal_(goal),
         random_(random),
-        referee_(situation, {}, {.planted = {false, false}}),
-        posture_(situation.posture) {
-    referee_.checker.keep_clear(0.015, {&situation.posture, 1});
+        validity_(scene, {}, {.planted = {false, false}}),
+        posture_(scene.posture) {
+    validity_.checker.keep_clear(0.015, {&scene.posture, 1});
     loosen_feet();
   }
 
@@ -51,7 +51,7 @@ class StanceSearch {
     return {static_cast<long>(step.side), cell(step.foot.place.x), cell(step.foot.place.y),
             std::lround(std::remainder(step.foot.heading, 2 * pi) / 0.3)};
   }
-  [[nodiscard]] std::size_t checks() const { return referee_.checker.checks(); }
+  [[nodiscard]] std::size_t checks() const { return validity_.checker.checks(); }
 
   std::optional<std::vector<Footfall>> run(const Feet& start, int& budget) {
     nodes_ = {{start, left}, {start, right}};
@@ -82,7 +82,7 @@ class StanceSearch {
 
   /// Soles have only a millimetre under them, wherever they stand.
   void loosen_feet() {
-    referee_.checker.excuse([&](int a, int b) {
+    validity_.checker.excuse([&](int a, int b) {
       const auto is_foot = [&](int frame) {
         return frame == figure_.legs[left].foot || frame == figure_.legs[right].foot;
       };
@@ -109,7 +109,8 @@ class StanceSearch {
     to.heading = kinematics::nearest_turn(to.heading, from.feet[from.moved].heading);
     Node next{from.feet, side};
     next.feet[side] = to;
-    search_.offer(static_cast<int>(nodes_.size()), search_.cost(parent) + 0.25 + awkwardness, parent, estimate(next.feet));
+    search_.offer(static_cast<int>(nodes_.size()), search_.cost(parent) + 0.25 + awkwardness,
+                  parent, estimate(next.feet));
     nodes_.push_back(next);
   }
 
@@ -151,7 +152,7 @@ class StanceSearch {
     node.feet[node.moved] = *settled;
     return std::ranges::all_of(sides, [&](Side side) {
       return balance_over(figure_, node.feet, weight_on(figure_, node.feet, side), posture_) &&
-             referee_.valid(posture_);
+             validity_.valid(posture_);
     });
   }
 
@@ -167,34 +168,34 @@ class StanceSearch {
   const GroundContact& footing_;
   Feet goal_;
   Random random_;
-  Referee referee_;
+  ValidityChecker validity_;
   Posture posture_;
   std::vector<Node> nodes_;
   BestFirst search_;
 };
 
 /// Returns the step that failed, or else none.
-std::optional<Footfall> take_steps(Situation& situation, const std::vector<Footfall>& steps,
+std::optional<Footfall> take_steps(PlanningScene& scene, const std::vector<Footfall>& steps,
                                    Random random, Script& script) {
-  const Figure& figure = *situation.figure;
-  Feet feet = feet_of(figure, situation.posture);
-  Vec3 weight = figure.centre_of_mass(situation.posture);
+  const Figure& figure = *scene.figure;
+  Feet feet = feet_of(figure, scene.posture);
+  Vec3 weight = figure.centre_of_mass(scene.posture);
   weight.z = 0;
   for (const Footfall& step : steps) {
     const Vec3 next = weight_on(figure, feet, other(step.side));
-    if (!shift_weight(situation, feet, std::exchange(weight, next), next, random, script) ||
-        !swing_foot(situation, feet, step.side, step.foot, random, script)) {
+    if (!shift_weight(scene, feet, std::exchange(weight, next), next, random, script) ||
+        !swing_foot(scene, feet, step.side, step.foot, random, script)) {
       return step;
     }
     feet[step.side] = step.foot;
     draw_sole(figure, step.foot, script.drawing);
   }
-  const ControlLayer upright(figure, feet, situation.posture);
+  const ControlLayer upright(figure, feet, scene.posture);
   const Posture end = upright.posture(upright.start());
   const Vec3 centre = figure.centre_of_mass(end);
-  if (!shift_weight(situation, feet, weight, {centre.x, centre.y, 0}, random, script))
+  if (!shift_weight(scene, feet, weight, {centre.x, centre.y, 0}, random, script))
     return steps.back();
-  std::copy_n(script.frames.back().begin(), at::count, situation.posture.begin());
+  std::copy_n(script.frames.back().begin(), at::count, scene.posture.begin());
   return {};
 }
 
@@ -236,15 +237,15 @@ std::optional<Feet> GroundContact::settle(const Feet& feet) const {
   return Feet{*settled[left], *settled[right]};
 }
 
-bool step_to(Situation& situation, const GroundContact& footing, Feet goal, int budget,
+bool step_to(PlanningScene& scene, const GroundContact& footing, Feet goal, int budget,
              Random random, Script& script) {
   constexpr int cost_of_failure = 500;
-  const Feet start = feet_of(*situation.figure, situation.posture);
+  const Feet start = feet_of(*scene.figure, scene.posture);
   if (same(start[left], goal[left]) && same(start[right], goal[right])) return true;
-  StanceSearch search(situation, footing, goal, random.split(0));
+  StanceSearch search(scene, footing, goal, random.split(0));
   for (; const auto steps = search.run(start, budget); budget -= cost_of_failure) {
     Script tried = script;
-    const std::optional<Footfall> failed = take_steps(situation, *steps, random.split(1), tried);
+    const std::optional<Footfall> failed = take_steps(scene, *steps, random.split(1), tried);
     if (!failed) {
       script = std::move(tried);
       script.checks += search.checks();

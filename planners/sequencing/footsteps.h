@@ -1,7 +1,7 @@
 // The search across primitives: which foot goes where, in what order.
 #pragma once
 
-#include "figure/legs.h"
+#include "kinematics/figure/legs.h"
 #include "planners/sequencing/script.h"
 
 namespace wriggle::sequencing {
@@ -26,7 +26,7 @@ void draw_sole(const Figure& figure, const Foot& foot, Drawing& drawing);
 
 /// Takes an upright figure to `goal`, in static balance throughout. On success it adds the frames
 /// to the script and updates the posture. It gives up after looking at `budget` stances.
-bool step_to(Situation& situation, const GroundContact& footing, Feet goal, int budget,
+bool step_to(PlanningScene& scene, const GroundContact& footing, Feet goal, int budget,
              Random random, Script& script);
 
 }  // namespace wriggle::sequencing

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "figure/walk.h"
-#include "planners/sampling/grace.h"
+#include "kinematics/figure/walk.h"
+#include "planners/sampling/minimum_jerk.h"
 #include "planners/sampling/rrt.h"
 #include "planners/sequencing/walking.h"
 
@@ -41,20 +41,19 @@ HandGoals for_hand(Side hand, const Pose& tool) {
   return goals;
 }
 
-Performer::Performer(Situation start, const sampling::MotionSettings& settings, Random stream)
-    : situation(std::move(start)), random(stream), settings_(&settings) {
-  for (const Side side : sides) script.holding[side] = situation.held[side].has_value();
-  script.add(situation.posture);
+Performer::Performer(PlanningScene start, const sampling::MotionSettings& settings, Random stream)
+    : scene(std::move(start)), random(stream), settings_(&settings) {
+  for (const Side side : sides) script.holding[side] = scene.held[side].has_value();
+  script.add(scene.posture);
 }
 
 void Performer::show(const Posture& posture) {
-  situation.posture = posture;
+  scene.posture = posture;
   script.add(posture);
   for (const Side side : sides) {
-    if (const auto& held = situation.held[side]) {
-      situation.things[held->thing].object.frame_from_object =
-          situation.figure->pose_of(posture, situation.figure->arms[side].tool) *
-          held->tool_from_thing;
+    if (const auto& held = scene.held[side]) {
+      scene.things[held->thing].object.frame_from_object =
+          scene.figure->pose_of(posture, scene.figure->arms[side].tool) * held->tool_from_thing;
     }
   }
 }
@@ -68,14 +67,14 @@ ReachSpace Performer::space_for(const HandGoals& goals,
     allowances.handled.push_back(contact_->thing);
     active[contact_->hand] = true;
   }
-  return {situation, active, allowances};
+  return {scene, active, allowances};
 }
 
 /// From a contact straight back, as far as there is room. What is held is lifted first.
 Path Performer::withdrawal(sampling::Search& search, const ReachSpace& space,
                            const Configuration& from, const Contact& contact) const {
-  const Reacher reacher(space.layer(), situation);
-  const double lift = situation.held[contact.hand] ? 0.02 : 0;
+  const Reacher reacher(space.layer(), scene);
+  const double lift = scene.held[contact.hand] ? 0.02 : 0;
   Path path{from};
   for (int i = lift > 0 ? 0 : 1; i <= 4; ++i) {
     Reacher::Reach next =
@@ -100,7 +99,7 @@ bool Performer::move(ReachSpace& space, const Configuration& goal,
   Path path = contact_ ? withdrawal(search, space, start, *contact_) : Path{start};
   Path approach = arrival ? withdrawal(search, space, goal, *arrival) : Path{goal};
 
-  if (contact_ && situation.held[contact_->hand] && path.size() == 1) return false;
+  if (contact_ && scene.held[contact_->hand] && path.size() == 1) return false;
 
   // What touches at an end is given its clearance back for all but the first and the last move.
   for (Path* end : {&path, &approach}) {
@@ -121,7 +120,8 @@ bool Performer::move(ReachSpace& space, const Configuration& goal,
     const Path frames = sampling::ease(space, path, natural_speed, Script::period);
     const bool after_walk = script.frames.size() == walked_until;
     for (const Configuration& frame : std::span(frames).subspan(1)) show(space.posture(frame));
-    if (after_walk) overlap(situation, std::exchange(walked_until, 0) - 1, 2 * frames.size() / 3, script);
+    if (after_walk)
+      overlap(scene, std::exchange(walked_until, 0) - 1, 2 * frames.size() / 3, script);
     contact_ = arrival;
   }
   script.checks += space.checks();
@@ -130,23 +130,22 @@ bool Performer::move(ReachSpace& space, const Configuration& goal,
 
 bool Performer::arrive(const HandGoals& goals, const std::optional<Contact>& contact) {
   ReachSpace space = space_for(goals, contact ? std::optional(contact->thing) : std::nullopt);
-  const Reacher reacher(space.layer(), situation);
+  const Reacher reacher(space.layer(), scene);
   const auto has_way_in = [&](const Reacher::Reach& reach) {
     if (!contact) return true;
     const Reacher::Reach before = reacher.attempt(
-        reach.manner,
-        backed_off(goals, contact->hand, 0.05, situation.held[contact->hand] ? 0.02 : 0));
-    return before.shortfall == 0 && space.referee.valid(space.posture(before.configuration));
+        reach.manner, backed_off(goals, contact->hand, 0.05, scene.held[contact->hand] ? 0.02 : 0));
+    return before.shortfall == 0 && space.validity.valid(space.posture(before.configuration));
   };
   // The body keeps its distance, though what it puts down has to touch.
-  space.referee.checker.keep_clear(2 * settings_->clearance, {&situation.posture, 1});
-  space.referee.checker.excuse([&](int a, int b) {
-    const int frames = static_cast<int>(situation.figure->objects.size());
+  space.validity.checker.keep_clear(2 * settings_->clearance, {&scene.posture, 1});
+  space.validity.checker.excuse([&](int a, int b) {
+    const int frames = static_cast<int>(scene.figure->objects.size());
     return std::min(a, b) >= frames ||
            (contact && std::max(a, b) == frames + static_cast<int>(contact->thing));
   });
   const std::optional<Reacher::Reach> reach =
-      reacher.search(goals, space.referee, random, 4, has_way_in);
+      reacher.search(goals, space.validity, random, 4, has_way_in);
   if (!reach) return false;
   std::optional<Contact> arrival = contact;
   if (arrival) arrival->manner = reach->manner;
@@ -157,7 +156,7 @@ bool Performer::reach(const HandGoals& goals) { return arrive(goals, {}); }
 
 void Performer::turn_fingers(Side hand, double angle) {
   constexpr int frames = 18;
-  Posture posture = situation.posture;
+  Posture posture = scene.posture;
   const double from = posture[at::grip(hand)];
   for (int i = 1; i <= frames; ++i) {
     posture[at::grip(hand)] = std::lerp(from, angle, eased(1.0 * i / frames));
@@ -167,24 +166,24 @@ void Performer::turn_fingers(Side hand, double angle) {
 
 bool Performer::grasp(Side hand, std::size_t thing, const Handling::Grasp& grasp) {
   const HandGoals goals =
-      for_hand(hand, situation.things[thing].object.frame_from_object * grasp.body_from_tool);
+      for_hand(hand, scene.things[thing].object.frame_from_object * grasp.body_from_tool);
   if (!arrive(goals, Contact{hand, thing, {}, goals})) return false;
   turn_fingers(hand, grasp.closure);
-  situation.held[hand] = {thing, inverse(grasp.body_from_tool)};
+  scene.held[hand] = {thing, inverse(grasp.body_from_tool)};
   script.holding[hand] = true;
-  script.add(situation.posture);
+  script.add(scene.posture);
   return true;
 }
 
 bool Performer::relocate(Side hand, const Pose& world_from_thing) {
-  const Situation::Held& held = *situation.held[hand];
+  const PlanningScene::Held& held = *scene.held[hand];
   const HandGoals goals = for_hand(hand, world_from_thing * inverse(held.tool_from_thing));
   return arrive(goals, Contact{hand, held.thing, {}, goals});
 }
 
 bool Performer::work(Side hand, const Handling::Mechanism& mechanism, double to) {
-  const Situation::Held held = *situation.held[hand];
-  const Pose closed = situation.things[held.thing].object.frame_from_object;
+  const PlanningScene::Held held = *scene.held[hand];
+  const Pose closed = scene.things[held.thing].object.frame_from_object;
   const auto pose_at = [&](double share) {
     return mechanism.motion_to(std::lerp(mechanism.value, to, share)) * closed;
   };
@@ -193,10 +192,10 @@ bool Performer::work(Side hand, const Handling::Mechanism& mechanism, double to)
   };
 
   // The thing is a part of the world here, so that it may touch its own frame.
-  Situation loose = situation;
+  PlanningScene loose = scene;
   loose.held[hand].reset();
   ReachSpace space(loose, {hand == left, hand == right}, {.handled = {held.thing}});
-  space.referee.checker.keep_clear(settings_->clearance, {&situation.posture, 1});
+  space.validity.checker.keep_clear(settings_->clearance, {&scene.posture, 1});
   const Reacher reacher(space.layer(), loose);
   const auto follow = [&](const Reacher::Manner& last, int count, bool easing) {
     std::vector<Posture> postures;
@@ -206,19 +205,19 @@ bool Performer::work(Side hand, const Handling::Mechanism& mechanism, double to)
       for (std::size_t k = 0; k < manner.size(); ++k)
         manner[k] = std::lerp(contact_->manner[k], last[k], share);
       const Reacher::Reach reach = reacher.attempt(manner, goals_at(share));
-      space.referee.move(held.thing, pose_at(share));
+      space.validity.move(held.thing, pose_at(share));
       if (reach.shortfall > 0 ||
-          !space.referee.valid(postures.emplace_back(space.posture(reach.configuration)))) {
+          !space.validity.valid(postures.emplace_back(space.posture(reach.configuration)))) {
         postures.clear();
         break;
       }
     }
-    space.referee.move(held.thing, pose_at(1));
+    space.validity.move(held.thing, pose_at(1));
     return postures;
   };
-  space.referee.move(held.thing, pose_at(1));
+  space.validity.move(held.thing, pose_at(1));
   const auto end = reacher.search(
-      goals_at(1), space.referee, random, 3,
+      goals_at(1), space.validity, random, 3,
       [&](const Reacher::Reach& reach) { return !follow(reach.manner, 24, false).empty(); });
   if (!end) return false;
   const double way = norm(goals_at(1)[hand]->point - goals_at(0)[hand]->point);
@@ -231,23 +230,23 @@ bool Performer::work(Side hand, const Handling::Mechanism& mechanism, double to)
 }
 
 void Performer::release(Side hand) {
-  situation.held[hand].reset();
+  scene.held[hand].reset();
   script.holding[hand] = false;
   turn_fingers(hand, 0);
 }
 
 bool Performer::rest() {
-  const Figure& figure = *situation.figure;
-  const Foot middle = middle_of(feet_of(figure, situation.posture));
+  const Figure& figure = *scene.figure;
+  const Foot middle = middle_of(feet_of(figure, scene.posture));
   HandGoals carrying;
   for (const Side side : sides) {
-    if (!situation.held[side]) continue;
+    if (!scene.held[side]) continue;
     carrying[side] = {middle.pose() * (figure.scale * Vec3{0.38, 0.2 * outward(side), 1.13}),
                       about_z(middle.heading)};
   }
   ReachSpace space = space_for(carrying, {});
-  const Reacher::Reach upright = Reacher(space.layer(), situation).attempt({}, carrying);
-  return upright.shortfall == 0 && space.referee.valid(space.posture(upright.configuration)) &&
+  const Reacher::Reach upright = Reacher(space.layer(), scene).attempt({}, carrying);
+  return upright.shortfall == 0 && space.validity.valid(space.posture(upright.configuration)) &&
          move(space, upright.configuration, {});
 }
 

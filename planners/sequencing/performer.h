@@ -1,8 +1,9 @@
-// Plays out the steps of a task on a situation of its own. It is a value: a copy can try a step.
+// Plays out the steps of a task on a planning scene of its own. It is a value: a copy can try a
+// step.
 #pragma once
 
-#include "figure/reach_space.h"
-#include "figure/reacher.h"
+#include "kinematics/figure/reach_space.h"
+#include "kinematics/figure/reacher.h"
 #include "planners/sampling/motion.h"
 #include "planners/sequencing/script.h"
 
@@ -12,12 +13,13 @@ namespace wriggle::sequencing {
 /// use.
 class Performer {
  public:
-  Performer(Situation start, const sampling::MotionSettings& settings, Random stream);
+  Performer(PlanningScene start, const sampling::MotionSettings& settings, Random stream);
 
-  Situation situation;
+  PlanningScene scene;
   Script script;
   Random random;
-  std::size_t walked_until = 0;  ///< The frames up to the end of the last walk, which a reach may overlap.
+  std::size_t walked_until =
+      0;  ///< The frames up to the end of the last walk, which a reach may overlap.
 
   bool reach(const HandGoals& goals);
   bool grasp(Side hand, std::size_t thing, const Handling::Grasp& grasp);

@@ -9,12 +9,11 @@ std::optional<double> hardest_reach(const std::vector<Demand>& demands,
                                     const std::optional<Feet>& feet, int starts, Random& random) {
   double hardest = 0;
   for (const Demand& demand : demands) {
-    const Figure& figure = *demand.situation.figure;
-    const ControlLayer layer = feet ? ControlLayer(figure, *feet, demand.situation.posture)
-                                    : ControlLayer(figure, demand.situation.posture);
-    Referee referee(demand.situation, layer.feet(), {.handled = demand.handled});
-    const auto reach =
-        Reacher(layer, demand.situation).search(demand.goals, referee, random, starts);
+    const Figure& figure = *demand.scene.figure;
+    const ControlLayer layer = feet ? ControlLayer(figure, *feet, demand.scene.posture)
+                                    : ControlLayer(figure, demand.scene.posture);
+    ValidityChecker validity(demand.scene, layer.feet(), {.handled = demand.handled});
+    const auto reach = Reacher(layer, demand.scene).search(demand.goals, validity, random, starts);
     if (!reach) return {};
     hardest = std::max(hardest, reach->effort);
   }
@@ -25,15 +24,15 @@ std::optional<double> hardest_reach(const std::vector<Demand>& demands,
 bool has_room(const std::vector<Demand>& demands, const Feet& feet) {
   return std::ranges::all_of(
       std::array{&demands.front(), &demands.back()}, [&](const Demand* demand) {
-        Situation empty_handed = demand->situation;
+        PlanningScene empty_handed = demand->scene;
         empty_handed.held = {};
-        Referee referee(empty_handed, {});
+        ValidityChecker validity(empty_handed, {});
         const int frames = static_cast<int>(empty_handed.figure->objects.size());
-        referee.checker.keep_clear(0.04);
-        referee.checker.excuse([&](int a, int b) {
+        validity.checker.keep_clear(0.04);
+        validity.checker.excuse([&](int a, int b) {
           return std::max(a, b) < frames || std::min(a, b) >= empty_handed.figure->legs[left].shin;
         });
-        return referee.valid(standing(*empty_handed.figure, feet));
+        return validity.valid(standing(*empty_handed.figure, feet));
       });
 }
 
@@ -46,8 +45,8 @@ std::optional<Stance> placement_here(const std::vector<Demand>& demands, Random&
 
 std::vector<Stance> placements_nearby(const std::vector<Demand>& demands,
                                       const GroundContact& footing, int count, Random& random) {
-  const Figure& figure = *demands[0].situation.figure;
-  const Foot now = middle_of(feet_of(figure, demands[0].situation.posture));
+  const Figure& figure = *demands[0].scene.figure;
+  const Foot now = middle_of(feet_of(figure, demands[0].scene.posture));
   std::vector<HandGoal> goals;
   for (const Demand& demand : demands) {
     for (const std::optional<HandGoal>& goal : demand.goals) {

@@ -1,14 +1,14 @@
 // Chooses where to stand.
 #pragma once
 
-#include "figure/reacher.h"
+#include "kinematics/figure/reacher.h"
 #include "planners/sequencing/footsteps.h"
 
 namespace wriggle::sequencing {
 
 /// A reach that has to be possible, with things where they will be by then.
 struct Demand {
-  Situation situation;
+  PlanningScene scene;
   HandGoals goals;
   std::vector<std::size_t> handled{};
 };

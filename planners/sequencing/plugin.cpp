@@ -14,21 +14,20 @@ class PrimitiveSequence final : public Planner {
     const Goal& goal = task.goal();
     const std::unique_ptr<ForwardModel> start = task.simulate();
     const sampling::MotionSettings settings{.rules = {.budget = 300'000}};
-    Performer performer(situation_of(*start), settings, task.random().split(0));
+    Performer performer(planning_scene_of(*start), settings, task.random().split(0));
     if (goal.link != "feet" || !goal.point)
       throw InvalidParameter("goal", "expected `link: feet` and a 'point' on the ground");
-    check_start(performer.situation);
+    check_start(performer.scene);
 
-    const Figure& figure = *performer.situation.figure;
-    const Vec3 way = *goal.point - middle_of(feet_of(figure, performer.situation.posture)).place;
+    const Figure& figure = *performer.scene.figure;
+    const Vec3 way = *goal.point - middle_of(feet_of(figure, performer.scene.posture)).place;
     const GroundContact footing(figure, start->scene(), task.model());
     const std::optional<Feet> feet = footing.settle(
         feet_at(figure, {*goal.point, goal.orientation ? heading_of(*goal.orientation)
                                                        : std::atan2(way.y, way.x)}));
     if (!feet) throw InvalidParameter("goal.point", "there is no level ground for both feet there");
-    const bool arrived =
-        performer.rest() && step_to(performer.situation, footing, *feet, footsteps_,
-                                    task.random().split(1), performer.script);
+    const bool arrived = performer.rest() && step_to(performer.scene, footing, *feet, footsteps_,
+                                                     task.random().split(1), performer.script);
     Plan plan = performer.script.plan(figure);
     if (!arrived)
       plan.failure =

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "figure/posture_space.h"
-#include "planners/sampling/grace.h"
+#include "kinematics/figure/posture_space.h"
+#include "planners/sampling/minimum_jerk.h"
 #include "planners/sampling/motion.h"
 #include "planners/sampling/rrt.h"
 
@@ -23,18 +23,18 @@ Coordinate spanning(const char* name, double a, double b, double margin, double 
 /// Both feet stay, and the coordinates are those of the weight.
 class DoubleSupport final : public PostureSpace {
  public:
-  DoubleSupport(const Situation& situation, const Feet& feet, const Vec3& from, const Vec3& to)
-      : PostureSpace({situation, feet},
+  DoubleSupport(const PlanningScene& scene, const Feet& feet, const Vec3& from, const Vec3& to)
+      : PostureSpace({scene, feet},
                      {spanning("x", from.x, to.x, 0.1),
                       spanning("y", from.y, to.y, 0.1),
                       {"crouch", {0, 0.2}}},
                      at::count, {piece}),
-        upper_(situation.posture),
+        upper_(scene.posture),
         feet_(feet) {}
 
   bool state_of(View configuration, std::span<double> state) const override {
     std::ranges::copy(upper_, state.begin());
-    return balance_over(referee.figure(), feet_, three(configuration, 0), state);
+    return balance_over(validity.figure(), feet_, three(configuration, 0), state);
   }
 
  private:
@@ -45,20 +45,19 @@ class DoubleSupport final : public PostureSpace {
 /// The weight stays over one foot, and the coordinates are those of the other.
 class SingleSupport final : public PostureSpace {
  public:
-  SingleSupport(const Situation& situation, const Feet& feet, Side free, const Foot& to)
-      : PostureSpace(
-            {situation, {&feet[other(free)], 1}, {.planted = {free != left, free != right}}},
-            around(feet[free], to), at::count, {piece}),
-        upper_(situation.posture),
+  SingleSupport(const PlanningScene& scene, const Feet& feet, Side free, const Foot& to)
+      : PostureSpace({scene, {&feet[other(free)], 1}, {.planted = {free != left, free != right}}},
+                     around(feet[free], to), at::count, {piece}),
+        upper_(scene.posture),
         feet_(feet),
         free_(free),
-        weight_(weight_on(*situation.figure, feet, other(free))) {}
+        weight_(weight_on(*scene.figure, feet, other(free))) {}
 
   bool state_of(View configuration, std::span<double> state) const override {
     std::ranges::copy(upper_, state.begin());
     Feet feet = feet_;
     feet[free_] = {three(configuration, 0), configuration[3]};
-    return balance_over(referee.figure(), feet, weight_, state);
+    return balance_over(validity.figure(), feet, weight_, state);
   }
   [[nodiscard]] std::vector<Vec3> markers(View configuration) const override {
     return {three(configuration, 0)};
@@ -141,16 +140,16 @@ Vec3 weight_on(const Figure& figure, const Feet& feet, Side side) {
   return {place.x, place.y, 0};
 }
 
-bool shift_weight(const Situation& situation, const Feet& feet, const Vec3& from, const Vec3& to,
+bool shift_weight(const PlanningScene& scene, const Feet& feet, const Vec3& from, const Vec3& to,
                   Random random, Script& script) {
-  DoubleSupport space(situation, feet, from, to);
+  DoubleSupport space(scene, feet, from, to);
   const Path straight{{from.x, from.y, from.z}, {to.x, to.y, to.z}};
   return perform(space, straight[0], {straight}, straight[1], 1.2, random, script);
 }
 
-bool swing_foot(const Situation& situation, const Feet& feet, Side side, const Foot& to,
+bool swing_foot(const PlanningScene& scene, const Feet& feet, Side side, const Foot& to,
                 Random random, Script& script) {
-  SingleSupport space(situation, feet, side, to);
+  SingleSupport space(scene, feet, side, to);
   const Foot& from = feet[side];
   const auto at = [](const Foot& foot, double z) {
     return Configuration{foot.place.x, foot.place.y, z, foot.heading};
@@ -158,7 +157,7 @@ bool swing_foot(const Situation& situation, const Feet& feet, Side side, const F
   constexpr double off_ground = 0.012;  // m
   std::vector<Path> arches;
   for (const double lift : {0.04, 0.1, 0.18, 0.26}) {
-    const double top = std::max(from.place.z, to.place.z) + lift * situation.figure->scale;
+    const double top = std::max(from.place.z, to.place.z) + lift * scene.figure->scale;
     arches.push_back({at(from, from.place.z + off_ground), at(from, top), at(to, top),
                       at(to, to.place.z + off_ground)});
   }

@@ -2,7 +2,7 @@
 // on either one it moves the other. Each plans with a tree in its own few coordinates.
 #pragma once
 
-#include "figure/legs.h"
+#include "kinematics/figure/legs.h"
 #include "planners/sequencing/script.h"
 
 namespace wriggle::sequencing {
@@ -16,9 +16,9 @@ bool balance_over(const Figure& figure, const Feet& feet, const Vec3& weight,
 Vec3 weight_on(const Figure& figure, const Feet& feet, Side side);
 
 // These add their frames to the script, or else return false. Only the legs and the pelvis move.
-bool shift_weight(const Situation& situation, const Feet& feet, const Vec3& from, const Vec3& to,
+bool shift_weight(const PlanningScene& scene, const Feet& feet, const Vec3& from, const Vec3& to,
                   Random random, Script& script);
-bool swing_foot(const Situation& situation, const Feet& feet, Side side, const Foot& to,
+bool swing_foot(const PlanningScene& scene, const Feet& feet, Side side, const Foot& to,
                 Random random, Script& script);
 
 }  // namespace wriggle::sequencing

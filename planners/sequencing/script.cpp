@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "figure/referee.h"
+#include "kinematics/figure/validity_checker.h"
 
 namespace wriggle::sequencing {
 
@@ -26,24 +26,23 @@ Plan Script::plan(const Figure& figure) const {
   return result;
 }
 
-Situation situation_of(const ForwardModel& model) {
+PlanningScene planning_scene_of(const ForwardModel& model) {
   const auto* figured = model.capability<Figured>();
   if (figured == nullptr) throw InvalidParameter("model", "this planner needs a humanoid");
-  return figured->situation();
+  return figured->planning_scene();
 }
 
-void check_start(const Situation& situation) {
+void check_start(const PlanningScene& scene) {
   const std::string fault =
-      Referee(situation, feet_of(*situation.figure, situation.posture)).fault(situation.posture);
+      ValidityChecker(scene, feet_of(*scene.figure, scene.posture)).fault(scene.posture);
   if (!fault.empty()) throw InvalidParameter("model", "at the start, " + fault);
 }
 
-std::size_t find_thing(const Situation& situation, const SceneView& scene, const std::string& name,
+std::size_t find_thing(const PlanningScene& scene, const SceneView& world, const std::string& name,
                        const std::string& key) {
-  const auto found = std::ranges::find(situation.things, scene.find(name), &Situation::Thing::body);
-  if (found == situation.things.end())
-    throw InvalidParameter(key, "expected a body of another model");
-  return static_cast<std::size_t>(found - situation.things.begin());
+  const auto found = std::ranges::find(scene.things, world.find(name), &PlanningScene::Thing::body);
+  if (found == scene.things.end()) throw InvalidParameter(key, "expected a body of another model");
+  return static_cast<std::size_t>(found - scene.things.begin());
 }
 
 }  // namespace wriggle::sequencing

@@ -3,7 +3,7 @@
 
 #include <wriggle/planner.h>
 
-#include "figure/situation.h"
+#include "kinematics/figure/planning_scene.h"
 
 namespace wriggle::sequencing {
 
@@ -23,15 +23,15 @@ struct Script {
   [[nodiscard]] Plan plan(const Figure& figure) const;
 };
 
-/// The situation of the model that is planned for. Throws InvalidParameter unless that is a
+/// The planning scene of the model that is planned for. Throws InvalidParameter unless that is a
 /// humanoid.
-Situation situation_of(const ForwardModel& model);
+PlanningScene planning_scene_of(const ForwardModel& model);
 
 /// Throws InvalidParameter unless the figure stands in a valid posture.
-void check_start(const Situation& situation);
+void check_start(const PlanningScene& scene);
 
 /// The number of a thing, by `MODEL` or `MODEL.BODY`. Throws InvalidParameter at `key`.
-std::size_t find_thing(const Situation& situation, const SceneView& scene, const std::string& name,
+std::size_t find_thing(const PlanningScene& scene, const SceneView& world, const std::string& name,
                        const std::string& key);
 
 void add_task(Registry& registry);

@@ -1,10 +1,10 @@
 // Plans one arm over a dominant motion, changing it only for as long as it must.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "figure/walk.h"
-#include "planners/sampling/grace.h"
+#include "kinematics/figure/walk.h"
+#include "planners/sampling/minimum_jerk.h"
 #include "planners/sampling/motion.h"
 #include "planners/sampling/spacetime.h"
 #include "planners/sequencing/timed_space.h"
@@ -56,25 +56,24 @@ class SpacetimeRrt final : public Planner {
 
   Plan plan(const Task& task) override {
     const std::unique_ptr<ForwardModel> model = task.simulate();
-    situation_ = situation_of(*model);
+    scene_ = planning_scene_of(*model);
     end_ = std::min(task.time_allowed() - 2 * Script::period,
-                    given_or(duration_, situation_.clip ? situation_.clip->duration() : 5));
+                    given_or(duration_, scene_.clip ? scene_.clip->duration() : 5));
     if (model->sensor("time")() > 0)
       throw InvalidParameter("goal",
                              "`spacetime_rrt` plans from the start of a scene, for one goal");
-    if (!situation_.clip)
-      situation_.clip = std::make_shared<Clip>(Clip{.frames = {situation_.posture}});
-    forecast_ = Forecast::of(*model, situation_, end_);
+    if (!scene_.clip) scene_.clip = std::make_shared<Clip>(Clip{.frames = {scene_.posture}});
+    forecast_ = Forecast::of(*model, scene_, end_);
     random_ = task.random();
     lag_ = model->period();
     script_ = {};
     if (target_.empty()) return mend(task.goal());
 
-    const std::size_t thing = find_thing(situation_, model->scene(), target_, "planner.target");
+    const std::size_t thing = find_thing(scene_, model->scene(), target_, "planner.target");
     std::string failure = "the hand cannot get to '" + target_ + "' at any time";
-    TimedSpace space = space_for(situation_, {.handled = {thing}});
+    TimedSpace space = space_for(scene_, {.handled = {thing}});
     for (const Configuration& meeting :
-         meetings(space, [&](double when) { return forecast_.place_of(situation_, thing, when); },
+         meetings(space, [&](double when) { return forecast_.place_of(scene_, thing, when); },
                   {0.5, end_})) {
       std::optional<Plan> plan = meet(space, meeting, thing);
       failure = plan ? missed(task, *plan, meeting[time])
@@ -85,8 +84,8 @@ class SpacetimeRrt final : public Planner {
   }
 
  private:
-  TimedSpace space_for(const Situation& situation, Allowances allowances) const {
-    return {situation, forecast_, arm_, end_, speed_, std::move(allowances)};
+  TimedSpace space_for(const PlanningScene& scene, Allowances allowances) const {
+    return {scene, forecast_, arm_, end_, speed_, std::move(allowances)};
   }
 
   /// Keeps each end as it is for as long as it can, and more room to act only if that fails.
@@ -138,11 +137,11 @@ class SpacetimeRrt final : public Planner {
   }
 
   Plan mend(const Goal& goal) {
-    TimedSpace space = space_for(situation_, {});
+    TimedSpace space = space_for(scene_, {});
     const auto require_valid = [&](const Configuration& end, const char* key, const char* which) {
       std::vector<double> state(at::count + 6 * forecast_.moving.size());
       space.state_of(end, state);
-      if (const std::string fault = space.referee.fault(state); !fault.empty()) {
+      if (const std::string fault = space.validity.fault(state); !fault.empty()) {
         throw InvalidParameter(key, fmt::format("at the {}, {}", which, fault));
       }
     };
@@ -150,7 +149,7 @@ class SpacetimeRrt final : public Planner {
     Configuration last = unchanged(end_);
     const Posture given = space.posture(last);
     for (const auto& [name, value] : goal.joints) {
-      const int index = situation_.figure->tree.find_variable(name) - at::shoulder(arm_);
+      const int index = scene_.figure->tree.find_variable(name) - at::shoulder(arm_);
       if (index < 0 || index >= time)
         throw InvalidParameter("goal.joints." + name,
                                "expected a joint of the arm that is planned");
@@ -170,12 +169,12 @@ class SpacetimeRrt final : public Planner {
                   "no motion of the arm was found; the rest of the body may hit something, or else "
                   "raise plan.planner.checks"};
     play(space, path);
-    return script_.plan(*situation_.figure);
+    return script_.plan(*scene_.figure);
   }
 
   /// The easiest few configurations that have the hand at a moving place.
   Path meetings(TimedSpace& space, const std::function<Vec3(double)>& place, const Range& times) {
-    const Figure& figure = *situation_.figure;
+    const Figure& figure = *scene_.figure;
     const kinematics::Limb& limb = figure.limbs[arm_];
     const unsigned branch = limb.posture_of({0, -0.5, 0, 1, 0, 0, 0}).branch;
     space.keep_clear(settings_.clearance, std::array{unchanged(0)});
@@ -217,8 +216,8 @@ class SpacetimeRrt final : public Planner {
     const Path there = bridge(before, unchanged(0), meeting, {when, when});
     if (there.empty()) return {};
 
-    Situation later = situation_;
-    const bool taken = situation_.things[thing].body->info().mass > 0;
+    PlanningScene later = scene_;
+    const bool taken = scene_.things[thing].body->info().mass > 0;
     if (taken) {
       // It counts as just off whatever has borne it.
       const Pose tool =
@@ -241,7 +240,7 @@ class SpacetimeRrt final : public Planner {
     script_.holding[arm_] = taken;
     script_.frames.back()[at::count + arm_] = taken ? 0.499 : 0;  // It holds from the next step on.
     play(after, back, grip);
-    Plan plan = script_.plan(*situation_.figure);
+    Plan plan = script_.plan(*scene_.figure);
     plan.figures.emplace_back("meeting", when);
     return plan;
   }
@@ -266,7 +265,7 @@ class SpacetimeRrt final : public Planner {
       .rules = {.budget = 600'000}, .clearance = 0.015, .shortcuts = 200};
 
   // Of the plan in hand.
-  Situation situation_;
+  PlanningScene scene_;
   Forecast forecast_;
   double end_ = 0;
   double lag_ = 0;

@@ -1,6 +1,6 @@
 #include "planners/sequencing/steps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -13,11 +13,11 @@ std::string key_of(std::size_t number, const char* key) {
   return fmt::format("planner.steps.{}.{}", number, key);
 }
 
-Act grasping(std::size_t number, const Step& step, const Situation& situation,
+Act grasping(std::size_t number, const Step& step, const PlanningScene& scene,
              const ForwardModel& model) {
   const std::string key = key_of(number, "object");
-  Act act{Action::grasp, number, &step, find_thing(situation, model.scene(), step.object, key)};
-  const Body& body = *situation.things[act.thing].body;
+  Act act{Action::grasp, number, &step, find_thing(scene, model.scene(), step.object, key)};
+  const Body& body = *scene.things[act.thing].body;
   if (const auto* smart = dynamic_cast<const Smart*>(model.other_model(body.info().model)))
     act.handling = smart->handling(body);
   std::vector<Handling::Grasp>& grasps = act.handling.grasps;
@@ -85,7 +85,7 @@ void Step::declare(Parameters& p) {
   p.add("right", points[right], "Where the right hand is to `reach`.", {.unit = "m"});
 }
 
-std::vector<Act> acts_of(const std::vector<Step>& steps, const Situation& situation,
+std::vector<Act> acts_of(const std::vector<Step>& steps, const PlanningScene& scene,
                          const ForwardModel& model) {
   std::vector<Act> acts;
   std::optional<Act> held;
@@ -103,7 +103,7 @@ std::vector<Act> acts_of(const std::vector<Step>& steps, const Situation& situat
     };
     if (step.action == Action::grasp || whole) {
       if (held) refuse("something is still held; release it first");
-      acts.push_back(*(held = grasping(number, step, situation, model)));
+      acts.push_back(*(held = grasping(number, step, scene, model)));
     }
     if ((handles || step.action == Action::release) && !held)
       refuse("nothing is held; give an 'object'");

@@ -31,7 +31,7 @@ struct Act {
 };
 
 /// Throws InvalidParameter for a step that does not fit the scene, or the steps before it.
-std::vector<Act> acts_of(const std::vector<Step>& steps, const Situation& situation,
+std::vector<Act> acts_of(const std::vector<Step>& steps, const PlanningScene& scene,
                          const ForwardModel& model);
 
 }  // namespace wriggle::sequencing

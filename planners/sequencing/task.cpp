@@ -1,10 +1,10 @@
 // The planner that calls the others, for a list of steps.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
-#include "figure/fitting.h"
+#include "kinematics/figure/fitting.h"
 #include "planners/sequencing/performer.h"
 #include "planners/sequencing/placement.h"
 #include "planners/sequencing/steps.h"
@@ -35,8 +35,13 @@ HandGoals points_of(const Step& step) {
 /// Carries out acts, and remembers what should have become of each thing.
 class Director {
  public:
-  Director(Performer performer, const GroundContact& footing, int stances, int footsteps, std::optional<WalkStyle> style)
-      : now_{std::move(performer)}, footing_(footing), stances_(stances), footsteps_(footsteps), style_(std::move(style)) {}
+  Director(Performer performer, const GroundContact& footing, int stances, int footsteps,
+           std::optional<WalkStyle> style)
+      : now_{std::move(performer)},
+        footing_(footing),
+        stances_(stances),
+        footsteps_(footsteps),
+        style_(std::move(style)) {}
 
   [[nodiscard]] const Performer& performer() const { return now_.performer; }
 
@@ -78,19 +83,19 @@ class Director {
   [[nodiscard]] std::vector<Demand> demands_of(std::span<const Act> acts,
                                                const Choice& choice) const {
     std::vector<Demand> demands;
-    Situation situation = now_.performer.situation;
+    PlanningScene scene = now_.performer.scene;
     Pose thing_from_tool = choice.grasp != nullptr ? choice.grasp->body_from_tool : Pose{};
-    if (const auto& held = situation.held[choice.hand])
+    if (const auto& held = scene.held[choice.hand])
       thing_from_tool = inverse(held->tool_from_thing);
-    situation.held[choice.hand].reset();
+    scene.held[choice.hand].reset();
     for (const Act& act : acts) {
       if (act.action == Action::reach)
-        demands.push_back({now_.performer.situation, points_of(*act.step)});
+        demands.push_back({now_.performer.scene, points_of(*act.step)});
       if (act.action == Action::reach || act.action == Action::release) continue;
-      Pose& pose = situation.things[act.thing].object.frame_from_object;
+      Pose& pose = scene.things[act.thing].object.frame_from_object;
       const auto demand = [&](const Pose& at) {
         pose = at;
-        demands.push_back({situation, for_hand(choice.hand, at * thing_from_tool), {act.thing}});
+        demands.push_back({scene, for_hand(choice.hand, at * thing_from_tool), {act.thing}});
       };
       const Pose before = pose;
       if (act.action == Action::grasp) demand(before);
@@ -136,7 +141,7 @@ class Director {
     if (act.action == Action::relocate) {
       return performer.relocate(
           progress.hand,
-          destination(act, performer.situation.things[act.thing].object.frame_from_object));
+          destination(act, performer.scene.things[act.thing].object.frame_from_object));
     }
     if (act.action == Action::release) {
       performer.release(progress.hand);
@@ -150,13 +155,13 @@ class Director {
     const std::size_t before = performer.script.frames.size();
     if (!performer.rest()) return false;
     const std::size_t rested = performer.script.frames.size();
-    if (style_ && walk_to(performer.situation, footing_, feet, *style_, performer.script)) {
-      overlap(performer.situation, rested - 1, 3 * (rested - before) / 4, performer.script);
+    if (style_ && walk_to(performer.scene, footing_, feet, *style_, performer.script)) {
+      overlap(performer.scene, rested - 1, 3 * (rested - before) / 4, performer.script);
       performer.walked_until = performer.script.frames.size();
       return true;
     }
     ++performer.script.careful_walks;
-    return step_to(performer.situation, footing_, feet, footsteps_,
+    return step_to(performer.scene, footing_, feet, footsteps_,
                    performer.random.split(performer.random.bits()), performer.script);
   }
 
@@ -174,11 +179,11 @@ class Director {
   }
 
   bool walk(const Step& step) {
-    const Situation& situation = now_.performer.situation;
-    const Vec3 from = middle_of(feet_of(*situation.figure, situation.posture)).place;
+    const PlanningScene& scene = now_.performer.scene;
+    const Vec3 from = middle_of(feet_of(*scene.figure, scene.posture)).place;
     const Vec3 to{step.to[0], step.to[1], step.to.size() > 2 ? step.to[2] : from.z};
     const std::optional<Feet> feet = footing_.settle(feet_at(
-        *situation.figure, {to, given_or(step.heading, std::atan2(to.y - from.y, to.x - from.x))}));
+        *scene.figure, {to, given_or(step.heading, std::atan2(to.y - from.y, to.x - from.x))}));
     return feet && go(now_.performer, *feet);
   }
 
@@ -206,11 +211,14 @@ class TaskPlanner final : public Planner {
   void declare(Parameters& p) override {
     p.list("steps", steps_, "What to do, in order.");
     settings_.declare(p);
-    p.choice("gait", walks_, {"steps", "walk"},
-             "Careful steps in static balance, or a natural walk wherever the floor is level and free.");
-    p.add("speed", speed_, "Of a walk. By default it is 1.2 m/s for a person of 1.75 m, or the file's own.",
+    p.choice(
+        "gait", walks_, {"steps", "walk"},
+        "Careful steps in static balance, or a natural walk wherever the floor is level and free.");
+    p.add("speed", speed_,
+          "Of a walk. By default it is 1.2 m/s for a person of 1.75 m, or the file's own.",
           {.unit = "m/s", .limits = {0.2, 2}});
-    p.file("walk", walk_file_, "A BVH file of a walk, for its steps' length and pace and the swing of trunk and arms.");
+    p.file("walk", walk_file_,
+           "A BVH file of a walk, for its steps' length and pace and the swing of trunk and arms.");
     p.add("stances", stances_, "How many places to stand are tried for a step.",
           {.limits = {0, 1e5}});
     p.add("footsteps", footsteps_, "How many are tried for a walk.", {.limits = {1, 1e7}});
@@ -222,12 +230,13 @@ class TaskPlanner final : public Planner {
 
   Plan plan(const Task& task) override {
     const std::unique_ptr<ForwardModel> start = task.simulate();
-    const Situation situation = situation_of(*start);
-    check_start(situation);
+    const PlanningScene scene = planning_scene_of(*start);
+    check_start(scene);
     if (steps_.empty()) throw InvalidParameter("planner", "a task needs 'steps'");
-    const std::vector<Act> acts = acts_of(steps_, situation, *start);
-    const GroundContact footing(*situation.figure, start->scene(), task.model());
-    Director director({situation, settings_, task.random()}, footing, stances_, footsteps_, style_for(*situation.figure));
+    const std::vector<Act> acts = acts_of(steps_, scene, *start);
+    const GroundContact footing(*scene.figure, start->scene(), task.model());
+    Director director({scene, settings_, task.random()}, footing, stances_, footsteps_,
+                      style_for(*scene.figure));
     std::string failure;
     for (std::span rest(acts); !rest.empty() && failure.empty();
          rest = rest.subspan(run_length(rest))) {
@@ -237,10 +246,10 @@ class TaskPlanner final : public Planner {
         failure = name + " cannot be done from any place that was tried";
       }
     }
-    Plan plan = director.performer().script.plan(*situation.figure);
-    if (walks_ != 0) plan.figures.emplace_back("careful_walks", director.performer().script.careful_walks);
-    plan.failure =
-        failure.empty() ? astray(task, plan, acts, director.performer().situation) : failure;
+    Plan plan = director.performer().script.plan(*scene.figure);
+    if (walks_ != 0)
+      plan.figures.emplace_back("careful_walks", director.performer().script.careful_walks);
+    plan.failure = failure.empty() ? astray(task, plan, acts, director.performer().scene) : failure;
     return plan;
   }
 
@@ -250,7 +259,8 @@ class TaskPlanner final : public Planner {
       if (walk_file_.empty() && std::isnan(speed_)) return {};
       throw InvalidParameter("planner.gait", "'walk' and 'speed' need `gait: walk`");
     }
-    if (walk_file_.empty()) return generated_style(figure, given_or(speed_, 1.2 * std::sqrt(figure.scale)));
+    if (walk_file_.empty())
+      return generated_style(figure, given_or(speed_, 1.2 * std::sqrt(figure.scale)));
     try {
       WalkStyle style = recorded_style(figure, fitted(figure, bvh::read(walk_file_), {}));
       if (!std::isnan(speed_)) style.step_time = style.step_length / speed_;
@@ -262,12 +272,12 @@ class TaskPlanner final : public Planner {
 
   /// Follows the plan in a single run, and says if a thing does not end where it should.
   [[nodiscard]] std::string astray(const Task& task, const Plan& plan, const std::vector<Act>& acts,
-                                   const Situation& meant) const {
+                                   const PlanningScene& meant) const {
     const std::unique_ptr<ForwardModel> model = task.simulate(&plan);
     if (!model->advance(static_cast<int>((plan.duration + task.goal().hold) / model->period()))) {
       return "when it is followed, the plan is cut off";
     }
-    const Situation end = situation_of(*model);
+    const PlanningScene end = planning_scene_of(*model);
     for (const Act& act : acts) {
       if (act.action != Action::grasp) continue;
       const Vec3& handle = act.handling.grasps[0].body_from_tool.position;

@@ -7,14 +7,14 @@
 namespace wriggle::sequencing {
 namespace {
 
-std::vector<Coordinate> coordinates_of(const Situation& situation, Side arm, double duration) {
+std::vector<Coordinate> coordinates_of(const PlanningScene& scene, Side arm, double duration) {
   std::vector<Coordinate> coordinates;
   for (int i = at::shoulder(arm); i < at::grip(arm); ++i) {
     Coordinate& coordinate =
-        coordinates.emplace_back(situation.figure->tree.variables[i].name, Range{-1.2, 1.2});
-    for (const auto& [name, range] : situation.style) {
+        coordinates.emplace_back(scene.figure->tree.variables[i].name, Range{-1.2, 1.2});
+    for (const auto& [name, range] : scene.style) {
       if (name == coordinate.name)
-        coordinate.range = {range.min - situation.posture[i], range.max - situation.posture[i]};
+        coordinate.range = {range.min - scene.posture[i], range.max - scene.posture[i]};
     }
   }
   coordinates.push_back({"time", {0, duration}, false, 1.5});
@@ -29,12 +29,12 @@ Allowances with_motion(Allowances allowances, const Forecast& forecast, Side arm
 
 }  // namespace
 
-Forecast Forecast::of(ForwardModel& model, const Situation& situation, double duration) {
+Forecast Forecast::of(ForwardModel& model, const PlanningScene& scene, double duration) {
   const int stride = std::max(1, static_cast<int>(std::lround(Script::period / model.period())));
-  std::vector<std::vector<Pose>> tracks(situation.things.size());
+  std::vector<std::vector<Pose>> tracks(scene.things.size());
   for (bool going = true; going; going = model.time() <= duration && model.advance(stride)) {
     for (std::size_t i = 0; i < tracks.size(); ++i)
-      tracks[i].push_back(situation.things[i].body->pose());
+      tracks[i].push_back(scene.things[i].body->pose());
   }
 
   Forecast forecast{.poses = {stride * model.period(),
@@ -58,20 +58,20 @@ Forecast Forecast::of(ForwardModel& model, const Situation& situation, double du
   return forecast;
 }
 
-Vec3 Forecast::place_of(const Situation& situation, std::size_t thing, double time) const {
+Vec3 Forecast::place_of(const PlanningScene& scene, std::size_t thing, double time) const {
   const auto found = std::ranges::find(moving, thing);
-  if (found == moving.end()) return situation.things[thing].object.frame_from_object.position;
+  if (found == moving.end()) return scene.things[thing].object.frame_from_object.position;
   Posture all;
   poses.sample(time, all);
   return three(all, 6 * static_cast<int>(found - moving.begin()));
 }
 
-TimedSpace::TimedSpace(const Situation& situation, const Forecast& forecast, Side arm,
+TimedSpace::TimedSpace(const PlanningScene& scene, const Forecast& forecast, Side arm,
                        double duration, double speed, Allowances allowances)
-    : PostureSpace({situation, {}, with_motion(std::move(allowances), forecast, arm)},
-                   coordinates_of(situation, arm, duration), at::count + 6 * forecast.moving.size(),
+    : PostureSpace({scene, {}, with_motion(std::move(allowances), forecast, arm)},
+                   coordinates_of(scene, arm, duration), at::count + 6 * forecast.moving.size(),
                    {0.04}),
-      clip_(situation.clip),
+      clip_(scene.clip),
       forecast_(forecast),
       arm_(arm),
       speed_(speed) {}
@@ -91,7 +91,7 @@ bool TimedSpace::valid_in_steps(View from, View to, std::size_t steps) {
 }
 
 std::vector<Vec3> TimedSpace::markers(View configuration) const {
-  const Figure& figure = referee.figure();
+  const Figure& figure = validity.figure();
   return {figure.pose_of(posture(configuration), figure.arms[arm_].tool).position};
 }
 

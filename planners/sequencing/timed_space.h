@@ -2,7 +2,7 @@
 // things move as they will.
 #pragma once
 
-#include "figure/posture_space.h"
+#include "kinematics/figure/posture_space.h"
 #include "planners/sequencing/script.h"
 
 namespace wriggle::sequencing {
@@ -13,8 +13,8 @@ struct Forecast {
   Clip poses{};  ///< As `Allowances::moving` asks for them.
 
   /// Runs the model on for `duration`.
-  static Forecast of(ForwardModel& model, const Situation& situation, double duration);
-  [[nodiscard]] Vec3 place_of(const Situation& situation, std::size_t thing, double time) const;
+  static Forecast of(ForwardModel& model, const PlanningScene& scene, double duration);
+  [[nodiscard]] Vec3 place_of(const PlanningScene& scene, std::size_t thing, double time) const;
 };
 
 /// The coordinates are what is added to the shoulder, the elbow and the wrist, and then time.
@@ -23,7 +23,7 @@ class TimedSpace final : public PostureSpace {
   static constexpr int time = 7;
 
   /// The forecast must outlive it.
-  TimedSpace(const Situation& situation, const Forecast& forecast, Side arm, double duration,
+  TimedSpace(const PlanningScene& scene, const Forecast& forecast, Side arm, double duration,
              double speed, Allowances allowances);
 
   bool state_of(View configuration, std::span<double> state) const override;

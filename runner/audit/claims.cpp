@@ -71,7 +71,7 @@ std::vector<Claim> claims_of(const Simulation& simulation) {
   const bool says_nothing = claims.empty();
   for (int i = 0; i < std::ssize(scene.models); ++i) {
     const std::string& name = scene.models[i].name;
-    if (!simulation.cast().moves(i)) continue;
+    if (!simulation.models().moves(i)) continue;
     if (says_nothing) claim(name + ".distance");
     if (says_nothing) claim(name + ".work");
     if (says_nothing || scored.contains(i)) claim(name + ".z", says_nothing ? 1 : incidental);

@@ -1,6 +1,6 @@
 #include "runner/checking/determinism.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

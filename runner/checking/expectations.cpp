@@ -1,6 +1,6 @@
 #include "runner/checking/expectations.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runner/document/path.h"
 

@@ -1,6 +1,6 @@
 #include "runner/checking/reference.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

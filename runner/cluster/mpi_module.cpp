@@ -1,4 +1,5 @@
 #include <mpi.h>
+#include <sched.h>
 
 #include <climits>
 #include <stdexcept>
@@ -7,6 +8,18 @@
 
 namespace wriggle {
 namespace {
+
+/// Launchers bind ranks to cores, sockets or nothing, so two that share any core share their first.
+int first_core() {
+#ifdef __linux__
+  cpu_set_t cores;
+  const bool known = sched_getaffinity(0, sizeof cores, &cores) == 0;
+  for (int core = 0; known && core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &cores)) return core;
+  }
+#endif
+  return 0;
+}
 
 class MpiNetwork final : public Network {
  public:
@@ -17,7 +30,10 @@ class MpiNetwork final : public Network {
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
     MPI_Comm machine = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_size(machine, &neighbours_);
+    MPI_Comm cores = MPI_COMM_NULL;
+    MPI_Comm_split(machine, first_core(), 0, &cores);
+    MPI_Comm_size(cores, &neighbours_);
+    MPI_Comm_free(&cores);
     MPI_Comm_free(&machine);
   }
   MpiNetwork(const MpiNetwork&) = delete;
@@ -26,7 +42,7 @@ class MpiNetwork final : public Network {
 
   [[nodiscard]] int rank() const override { return rank_; }
   [[nodiscard]] int size() const override { return size_; }
-  [[nodiscard]] int ranks_on_this_machine() const override { return neighbours_; }
+  [[nodiscard]] int ranks_on_these_cores() const override { return neighbours_; }
 
   void send(int to, std::string_view bytes) override {
     if (bytes.size() > INT_MAX) throw std::length_error("a message between ranks is over 2 GB");

@@ -20,7 +20,8 @@ class Network {
 
   [[nodiscard]] virtual int rank() const = 0;
   [[nodiscard]] virtual int size() const = 0;
-  [[nodiscard]] virtual int ranks_on_this_machine() const = 0;
+  /// Those on this machine that are bound as this one is, and so share its cores.
+  [[nodiscard]] virtual int ranks_on_these_cores() const = 0;
 
   /// Waits until the other rank polls.
   virtual void send(int to, std::string_view bytes) = 0;

@@ -1,8 +1,7 @@
 #include "runner/cluster/team.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -20,10 +19,17 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Share = Workload::Share;
 
-/// Whether `mpirun` has started several of us, or `srun --mpi=pmix` any number.
+/// How many ranks the launcher has started, where it says: Open MPI does, and so do those that
+/// speak PMI, such as MPICH's, Intel's and `srun --mpi=pmi2`. Otherwise 0.
+int ranks_launched() {
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
+    if (const char* size = std::getenv(name)) return std::atoi(size);
+  }
+  return 0;
+}
+
 bool launched() {
-  const char* size = std::getenv("OMPI_COMM_WORLD_SIZE");
-  return size != nullptr ? std::string_view(size) != "1" : std::getenv("PMIX_RANK") != nullptr;
+  return ranks_launched() == 0 ? std::getenv("PMIX_RANK") != nullptr : ranks_launched() > 1;
 }
 
 /// Ranks give the same bits only with the same job, build and class of CPU.
@@ -76,25 +82,28 @@ std::unique_ptr<Team> Team::join() {
   const std::filesystem::path module = library_folder() / "libwriggle_mpi.so";
   if (!std::filesystem::exists(module)) {
     throw Error(
-        "this Wriggle was built without MPI, so its ranks cannot work together. Install Open MPI's "
+        "this Wriggle was built without MPI, so its ranks cannot work together. Install an MPI's "
         "headers and build it again, or run it without the launcher.");
   }
   // Open MPI's own components look for its symbols in the global scope.
   void* library = dlopen(module.c_str(), RTLD_NOW | RTLD_GLOBAL);
   void* entry = library != nullptr ? dlsym(library, join_network_symbol) : nullptr;
   if (entry == nullptr) throw Error(std::string("MPI cannot be loaded: ") + dlerror());
-  return std::make_unique<Team>(std::unique_ptr<Network>(reinterpret_cast<JoinNetwork>(entry)()));
+  std::unique_ptr<Network> network(reinterpret_cast<JoinNetwork>(entry)());
+  if (network->size() < ranks_launched()) {
+    throw Error(
+        "this launcher belongs to another MPI than Wriggle was built with, so each rank would work "
+        "alone. Use that MPI's launcher, or build again with -DMPI_CXX_COMPILER naming this "
+        "one's.");
+  }
+  return std::make_unique<Team>(std::move(network));
 }
 
 Team::~Team() {
   for (int rank = 1; leads() && rank < network_->size(); ++rank) network_->send(rank, {});
 }
 
-// A rank that is bound to some cores has them to itself. Unbound ranks each see all of them.
-int Team::threads() const {
-  const bool bound = thread_count() < sysconf(_SC_NPROCESSORS_ONLN);
-  return std::max(1, thread_count() / (bound ? 1 : network_->ranks_on_this_machine()));
-}
+int Team::threads() const { return std::max(1, usable_cores() / network_->ranks_on_these_cores()); }
 
 // MPI's own waiting would spin, and take a core from the threads that work.
 Network::Message Team::receive() {

@@ -1,6 +1,6 @@
 #include "runner/document/path.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

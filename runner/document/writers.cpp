@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <yaml-cpp/emitter.h>
 
 #include <algorithm>
 #include <cmath>
@@ -12,8 +12,6 @@ namespace {
 
 using Type = Value::Type;
 using Json = nlohmann::ordered_json;
-
-constexpr std::size_t line_width = 100;
 
 Json json_of(const Value& value) {
   const double number = value.number();
@@ -37,93 +35,73 @@ Json json_of(const Value& value) {
   }
 }
 
-std::string dumped(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+/// A number may be a name, as a link called 01 is, so it keeps the spelling that it came with.
+std::string spelling_of(const Value& number) {
+  if (!number.text().empty()) return number.text();
+  if (std::isinf(number.number())) return number.number() > 0 ? ".inf" : "-.inf";
+  return exact_text(number.number());
 }
 
-/// A JSON string is a YAML one too.
-std::string yaml_text(const std::string& text, bool key) {
-  const bool simple = !text.empty() && text[0] != '-' && std::ranges::all_of(text, [](char c) {
-    return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' ||
-           c == '.' || c == '/' || c == '-';
-  });
-  const Value read = Value::plain(text);
-  return simple && (read.is(Type::text) || (key && read)) ? text : dumped(text, -1);
+std::size_t count_scalars(const Value& value) {
+  std::size_t count = 0;
+  for (const Value& item : value.unpacked()) count += count_scalars(item);
+  for (const Value::Entry& entry : value.entries()) count += 1 + count_scalars(entry.value);
+  return std::max<std::size_t>(count, 1);
 }
 
-std::string flow(const Value& value) {
-  std::string inner;
-  for (const Value& item : value.unpacked()) inner += (inner.empty() ? "" : ", ") + flow(item);
-  for (const Value::Entry& entry : value.entries()) {
-    inner += (inner.empty() ? "" : ", ") + yaml_text(entry.key, true) + ": " + flow(entry.value);
-  }
+/// What is short stands on one line, as does a list of numbers.
+void emit(const Value& value, bool on_one_line, YAML::Emitter& out) {
+  const Value::List items = value.unpacked();
+  const auto nested = [&](const Value& inner) {
+    constexpr std::size_t most_on_a_line = 10;
+    emit(inner, on_one_line || count_scalars(inner) <= most_on_a_line, out);
+  };
   switch (value.type()) {
     case Type::null:
-      return "null";
+      out << YAML::LowerNull << YAML::Null;
+      break;
     case Type::boolean:
-      return value.number() != 0 ? "true" : "false";
+      out << (value.number() != 0);
+      break;
     case Type::number:
-      // A number may be a name, as a link called 01 is, so it keeps the spelling that it came with.
-      if (!value.text().empty()) return value.text();
-      if (std::isinf(value.number())) return value.number() > 0 ? ".inf" : "-.inf";
-      return exact_text(value.number());
+      out << spelling_of(value);
+      break;
     case Type::text:
-      return yaml_text(value.text(), false);
+      out << (Value::plain(value.text()).is(Type::text) ? YAML::Auto : YAML::DoubleQuoted)
+          << value.text();
+      break;
     case Type::map:
-      return "{" + inner + "}";
+      out << (on_one_line || value.entries().empty() ? YAML::Flow : YAML::Block) << YAML::BeginMap;
+      for (const Value::Entry& entry : value.entries()) {
+        out << entry.key;
+        nested(entry.value);
+      }
+      out << YAML::EndMap;
+      break;
     default:
-      return "[" + inner + "]";
+      out << (on_one_line || items.empty() || items[0].is(Type::number) ? YAML::Flow : YAML::Block)
+          << YAML::BeginSeq;
+      for (const Value& item : items) nested(item);
+      out << YAML::EndSeq;
   }
 }
 
-void write_entries(const Value& map, std::size_t indent, std::string& out);
-
-/// Goes on from a key's colon or a list's dash.
-void write_value(const Value& value, std::size_t indent, std::string& out) {
-  const std::string margin(indent, ' ');
-  const std::string line = flow(value);
-  const Value::List items = value.unpacked();
-  const std::size_t used = out.size() - (out.rfind('\n') + 1);
-  if (used + line.size() < line_width || (items.empty() && value.entries().empty())) {
-    out += " " + line + "\n";
-  } else if (value.is(Type::map)) {
-    out += "\n";
-    write_entries(value, indent, out);
-  } else if (items[0].is(Type::number)) {
-    out += " [";
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      out += (i % 4 == 0 ? "\n" + margin : " ") + flow(items[i]) +
-             (i + 1 < items.size() ? "," : "]\n");
-    }
-  } else {
-    out += "\n";
-    for (const Value& item : items) {
-      out += margin + "-";
-      write_value(item, indent + 2, out);
-    }
-  }
-}
-
-void write_entries(const Value& map, std::size_t indent, std::string& out) {
-  for (const Value::Entry& entry : map.entries()) {
-    out += std::string(indent, ' ') + yaml_text(entry.key, true) + ":";
-    write_value(entry.value, indent + 2, out);
-  }
+std::string emitted(const Value& value, bool on_one_line) {
+  YAML::Emitter out;
+  emit(value, on_one_line, out);
+  return {out.c_str(), out.size()};
 }
 
 }  // namespace
 
-std::string to_yaml(const Value& value) {
-  if (value.entries().empty()) return flow(value) + "\n";
-  std::string out;
-  write_entries(value, 0, out);
-  return out;
+std::string to_yaml(const Value& value) { return emitted(value, value.entries().empty()) + "\n"; }
+
+std::string to_json(const Value& value) {
+  return json_of(value).dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-std::string to_json(const Value& value) { return dumped(json_of(value), 2) + "\n"; }
-
 std::string to_text(const Value& value) {
-  return value.is(Type::text) ? value.text() : flow(value);
+  return value.is(Type::text) ? value.text() : emitted(value, true);
 }
 
 }  // namespace wriggle

@@ -1,6 +1,6 @@
 // Builds values from yaml-cpp's events. Its own nodes would accept a key given twice, an unclosed
 // quote, a second document and aliases that refer to themselves, and would read numbers by locale.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>

@@ -1,6 +1,6 @@
 #include "runner/jobs/archive.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/csv.h"
 #include "runner/document/yaml.h"

@@ -1,6 +1,6 @@
 #include "runner/jobs/audit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -1,6 +1,6 @@
 #include "runner/jobs/evolve.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 

@@ -1,6 +1,6 @@
 #include "runner/jobs/export_c.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 #include "runner/files.h"
 #include "runner/output/c_source.h"
 #include "runner/output/stored.h"
-#include "runner/simulation/blame.h"
+#include "runner/simulation/plugin_errors.h"
 #include "runner/simulation/simulation.h"
 
 namespace wriggle {
@@ -39,17 +39,17 @@ struct Ports {
   std::vector<std::size_t> actuators;
 };
 
-Ports ports_of(const Circuit& circuit) {
+Ports ports_of(const SignalGraph& signals) {
   Ports ports;
   const auto has = [](const auto& list, std::size_t channel) {
     return std::ranges::count(list, channel) > 0;
   };
-  for (const Connection& connection : circuit.connections) {
+  for (const Connection& connection : signals.connections) {
     for (const std::size_t channel : connection.outputs) {
       if (!has(ports.actuators, channel)) ports.actuators.push_back(channel);
     }
   }
-  for (const Connection& connection : circuit.connections) {
+  for (const Connection& connection : signals.connections) {
     for (const std::size_t channel : connection.inputs) {
       if (!has(ports.actuators, channel) && !has(ports.sensors, channel))
         ports.sensors.push_back(channel);
@@ -144,9 +144,9 @@ Value export_c(const Value& document, const fs::path& out, const Host& host) {
                         host.catalogue);
   const Scene& scene = simulation.scene();
   const int model = controlled_model(scene);
-  const std::vector<Connection>& connections = simulation.circuit().connections;
+  const std::vector<Connection>& connections = simulation.signals().connections;
   const Connection& fastest = *std::ranges::max_element(connections, {}, &Connection::rate);
-  const Ports ports = ports_of(simulation.circuit());
+  const Ports ports = ports_of(simulation.signals());
 
   policy.rate = fastest.rate;
   Value result =

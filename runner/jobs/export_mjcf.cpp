@@ -5,7 +5,7 @@
 #include "plugins/capabilities/exportable.h"
 #include "runner/document/path.h"
 #include "runner/files.h"
-#include "runner/simulation/blame.h"
+#include "runner/simulation/plugin_errors.h"
 #include "runner/simulation/simulation.h"
 
 namespace wriggle {

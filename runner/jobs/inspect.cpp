@@ -23,7 +23,7 @@ Value describe_models(const Simulation& simulation) {
     }
     models.emplace_back(Value::Map{{"name", model.name},
                                    {"type", model.type},
-                                   {"mass", simulation.cast().totals(i++).mass},
+                                   {"mass", simulation.models().totals(i++).mass},
                                    {"bodies", bodies},
                                    {"controllers", controllers}});
   }

@@ -1,6 +1,6 @@
 #include "runner/jobs/plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
@@ -12,9 +12,9 @@
 #include "runner/planning/goal_gauge.h"
 #include "runner/planning/handling.h"
 #include "runner/planning/meeting.h"
-#include "runner/planning/rehearsal.h"
 #include "runner/planning/task.h"
-#include "runner/simulation/blame.h"
+#include "runner/planning/validation.h"
+#include "runner/simulation/plugin_errors.h"
 
 namespace wriggle {
 namespace {
@@ -33,9 +33,10 @@ Plan plan_goal(Itinerary& itinerary, const GoalEntry& goal, Progress& progress) 
   const Scene& scene = itinerary.scene();
   try {
     const bool handles = !goal.goal.pick.empty() || !goal.goal.place.empty();
-    Plan plan = handles                  ? plan_handling(itinerary, goal, progress)
-                : goal.goal.body.empty() ? scene.plan.planner->plan(HostTask(itinerary, goal, progress))
-                                         : plan_meeting(itinerary, goal, progress);
+    Plan plan = handles ? plan_handling(itinerary, goal, progress)
+                : goal.goal.body.empty()
+                    ? scene.plan.planner->plan(HostTask(itinerary, goal, progress))
+                    : plan_meeting(itinerary, goal, progress);
     itinerary.add(goal, plan);
     std::ignore = GoalGauge(Simulation(itinerary.document(), *scene.catalogue), goal);
     return plan;
@@ -136,22 +137,22 @@ Value describe(const Leg& leg, const Plan& plan, const Arrival& arrival, double 
 }
 
 /// A path through a configuration space is meant to touch nothing.
-Rehearsal followed(const Itinerary& itinerary, const std::vector<Plan>& plans, EngineKind engine) {
-  Rehearsal rehearsal = rehearse(itinerary, 1, engine);
+Validation followed(const Itinerary& itinerary, const std::vector<Plan>& plans, EngineKind engine) {
+  Validation validation = validate(itinerary, 1, engine);
   for (std::size_t i = 0; i < plans.size(); ++i) {
-    std::string& failure = rehearsal.arrivals[i].failure;
-    if (failure.empty() && !plans[i].path.empty()) failure = rehearsal.touches[i];
+    std::string& failure = validation.arrivals[i].failure;
+    if (failure.empty() && !plans[i].path.empty()) failure = validation.touches[i];
   }
-  return rehearsal;
+  return validation;
 }
 
-Value outcome_of(const Rehearsal& rehearsal, const std::vector<Plan>& plans) {
+Value outcome_of(const Validation& validation, const std::vector<Plan>& plans) {
   double miss = 0;
   std::string reason;
   for (std::size_t i = 0; i < plans.size(); ++i) {
-    miss = std::max(miss, rehearsal.arrivals[i].miss);
+    miss = std::max(miss, validation.arrivals[i].miss);
     if (reason.empty())
-      reason = plans[i].failure.empty() ? rehearsal.arrivals[i].failure : plans[i].failure;
+      reason = plans[i].failure.empty() ? validation.arrivals[i].failure : plans[i].failure;
   }
   const Value outcome = Value::Map{{"solved", reason.empty()}, {"miss", miss}};
   return reason.empty() ? outcome : outcome.with("reason", reason);
@@ -209,10 +210,10 @@ Value plan(const Value& document, const Destination& destination, const Host& ho
   const double seconds = std::chrono::duration<double>(Clock::now() - began).count();
 
   host.progress.update(1, "following the plan");
-  const Rehearsal rehearsal = followed(itinerary, plans, EngineKind::either);
-  Value engines = Value::Map{{name_of(rehearsal.engine), outcome_of(rehearsal, plans)}};
-  if (rehearsal.has_other_engine && engines[name_of(rehearsal.engine)]["solved"].number() != 0) {
-    const EngineKind other = other_than(rehearsal.engine);
+  const Validation validation = followed(itinerary, plans, EngineKind::either);
+  Value engines = Value::Map{{name_of(validation.engine), outcome_of(validation, plans)}};
+  if (validation.has_other_engine && engines[name_of(validation.engine)]["solved"].number() != 0) {
+    const EngineKind other = other_than(validation.engine);
     const Value outcome = outcome_of(followed(itinerary, plans, other), plans);
     if (outcome["reason"]) host.progress.note("Warning: " + outcome["reason"].text());
     engines = engines.with(name_of(other), outcome);
@@ -220,22 +221,22 @@ Value plan(const Value& document, const Destination& destination, const Host& ho
   Value::List goals;
   for (std::size_t i = 0; i < plans.size(); ++i) {
     goals.push_back(
-        describe(itinerary.legs()[i], plans[i], rehearsal.arrivals[i], scene->world.rate));
+        describe(itinerary.legs()[i], plans[i], validation.arrivals[i], scene->world.rate));
   }
 
   const bool several = scene->plan.goals.size() > 1;
   write_extras(plans, several, folder);
   folder.write("scene.yaml",
                to_yaml(scene->relocated(document.with("seed", scene->seed), folder.path())));
-  write_sketch(folder.path() / "plan.sketch", sketch_of(itinerary, plans, rehearsal.arrivals));
-  write_scene(itinerary, rehearsal.metrics, folder);
+  write_sketch(folder.path() / "plan.sketch", sketch_of(itinerary, plans, validation.arrivals));
+  write_scene(itinerary, validation.metrics, folder);
   const Value result = located(overall(plans, goals, several)
                                    .with("planner", scene->plan.type)
-                                   .with("engine", name_of(rehearsal.engine))
+                                   .with("engine", name_of(validation.engine))
                                    .with("engines", engines)
                                    .with("planning_seconds", seconds)
                                    .with("seed", scene->seed)
-                                   .with("metrics", rehearsal.metrics));
+                                   .with("metrics", validation.metrics));
   folder.finish(result);
   return result;
 }

@@ -1,6 +1,6 @@
 #include "runner/jobs/run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -47,7 +47,7 @@ void check_not_input(const Scene& scene, const fs::path& output) {
 std::vector<std::string> scenery_of(const Simulation& simulation) {
   std::vector<std::string> names;
   for (int i = 0; const ModelEntry& model : simulation.scene().models) {
-    if (!simulation.cast().moves(i++)) names.push_back(model.name);
+    if (!simulation.models().moves(i++)) names.push_back(model.name);
   }
   return names;
 }

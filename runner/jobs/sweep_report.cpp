@@ -1,6 +1,6 @@
 #include "runner/jobs/sweep_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

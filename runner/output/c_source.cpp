@@ -1,6 +1,6 @@
 #include "runner/output/c_source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cfloat>

@@ -1,6 +1,6 @@
 #include "runner/output/plot.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

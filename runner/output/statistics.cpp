@@ -1,9 +1,9 @@
 #include "runner/output/statistics.h"
 
 #include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <limits>
-#include <numbers>
 #include <numeric>
 
 namespace wriggle {
@@ -11,30 +11,6 @@ namespace {
 
 constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
 constexpr double normal_975 = 1.959963984540054;
-
-/// P(|T| < t), by the finite series for whole degrees of freedom (Abramowitz and Stegun, 26.7.3–4).
-double student_within(double t, std::size_t freedom) {
-  const double angle = std::atan(t / std::sqrt(static_cast<double>(freedom)));
-  const double cos = std::cos(angle);
-  const bool odd = freedom % 2 == 1;
-  double sum = 0;
-  double term = odd ? cos : 1;
-  for (std::size_t k = odd ? 3 : 2; k <= freedom; k += 2) {
-    sum += term;
-    term *= cos * cos * static_cast<double>(k - 1) / static_cast<double>(k);
-  }
-  return odd ? 2 / std::numbers::pi * (angle + std::sin(angle) * sum) : std::sin(angle) * sum;
-}
-
-double student_975(std::size_t freedom) {
-  double low = normal_975;
-  double high = 13;
-  for (int i = 0; i < 40; ++i) {
-    const double middle = (low + high) / 2;
-    (student_within(middle, freedom) < 0.95 ? low : high) = middle;
-  }
-  return high;
-}
 
 double mean_of(std::span<const double> samples) {
   if (samples.empty()) return undefined;
@@ -49,7 +25,8 @@ Estimate estimate_mean(std::span<const double> samples) {
   const auto n = static_cast<double>(samples.size());
   double squares = 0;
   for (const double sample : samples) squares += (sample - mean) * (sample - mean);
-  const double half = student_975(samples.size() - 1) * std::sqrt(squares / (n - 1) / n);
+  const double half =
+      quantile(boost::math::students_t(n - 1), 0.975) * std::sqrt(squares / (n - 1) / n);
   return {mean, mean - half, mean + half};
 }
 

@@ -1,6 +1,6 @@
 #include "runner/output/stored.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <charconv>

@@ -81,7 +81,9 @@ class Forward final : public ForwardModel, public Forkable, public Driving {
   }
 
   [[nodiscard]] std::unique_ptr<Fork> fork(double period) const override;
-  [[nodiscard]] const RunningGear* gear() const override { return simulation_.cast().gear(model_); }
+  [[nodiscard]] const RunningGear* gear() const override {
+    return simulation_.models().gear(model_);
+  }
   Simulation& simulation() { return simulation_; }
 
  private:

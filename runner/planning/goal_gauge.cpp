@@ -22,7 +22,7 @@ std::function<Pose()> body_of(const Simulation& simulation, const GoalEntry& ent
 /// A model's centre of mass, or a body's origin.
 Vec3 centre_of(const Simulation& simulation, const std::string& name) {
   if (name.find('.') != std::string::npos) return simulation.world().find(name)->pose().position;
-  return simulation.cast().centre(simulation.scene().index_of(name));
+  return simulation.models().centre(simulation.scene().index_of(name));
 }
 
 std::function<Pose()> effector_of(const Simulation& simulation, const GoalEntry& entry) {
@@ -30,17 +30,18 @@ std::function<Pose()> effector_of(const Simulation& simulation, const GoalEntry&
   const Goal& goal = entry.goal;
   if (!goal.place.empty()) {
     return [&simulation, &goal] {
-      return Pose{centre_of(simulation, goal.place), simulation.world().find(goal.place)->pose().orientation};
+      return Pose{centre_of(simulation, goal.place),
+                  simulation.world().find(goal.place)->pose().orientation};
     };
   }
   // Our own vehicles aim themselves. For any other, a goal means its centre of mass, at any height.
-  const RunningGear* gear = simulation.cast().gear(model);
+  const RunningGear* gear = simulation.models().gear(model);
   const auto driven = [](const RunningGear::Wheel& wheel) { return !wheel.drive.empty(); };
   if (gear != nullptr && std::ranges::any_of(gear->wheels, driven) && goal.point &&
       !goal.orientation &&
       (goal.link.empty() ? gear->only_drives : goal.link == gear->chassis->info().name)) {
     return [&simulation, model, &goal] {
-      const Vec3 centre = simulation.cast().centre(model);
+      const Vec3 centre = simulation.models().centre(model);
       return Pose{{centre.x, centre.y, goal.point->z}};
     };
   }
@@ -56,7 +57,7 @@ std::function<Pose()> effector_of(const Simulation& simulation, const GoalEntry&
   std::array<const ChannelEntry*, 3> tip{};
   for (int axis = 0; axis < 3; ++axis) {
     const auto found = channels.find(entry.model + ".tip_" + "xyz"[axis]);
-    if (!found) return [&simulation, model] { return Pose{simulation.cast().centre(model)}; };
+    if (!found) return [&simulation, model] { return Pose{simulation.models().centre(model)}; };
     tip.at(axis) = &channels[*found];
   }
   return [tip] { return Pose{{tip[0]->read(), tip[1]->read(), tip[2]->read()}}; };

@@ -1,14 +1,17 @@
 #include "runner/planning/handling.h"
 
+#include <wriggle/handling.h>
+
 #include <algorithm>
 
-#include "plugins/capabilities/handling.h"
 #include "runner/planning/task.h"
 
 namespace wriggle {
 namespace {
 
-const std::string& handled_by(const Goal& goal) { return goal.pick.empty() ? goal.place : goal.pick; }
+const std::string& handled_by(const Goal& goal) {
+  return goal.pick.empty() ? goal.place : goal.pick;
+}
 
 void check_handling(const Goal& goal) {
   if (!goal.joints.empty() || !goal.body.empty() || (!goal.pick.empty() && !goal.place.empty()))
@@ -28,7 +31,8 @@ Quat as_it_was_picked(const Itinerary& itinerary, const std::string& body) {
   return simulation.world().find(body)->pose().orientation;
 }
 
-Grasping::Load load_of(const Itinerary& itinerary, const GoalEntry& entry, const ForwardModel& now) {
+Grasping::Load load_of(const Itinerary& itinerary, const GoalEntry& entry,
+                       const ForwardModel& now) {
   const std::string& name = handled_by(entry.goal);
   const Body* body = now.scene().find(name);
   if (body == nullptr || !body->info().moves || body->info().model == entry.model) {
@@ -37,14 +41,16 @@ Grasping::Load load_of(const Itinerary& itinerary, const GoalEntry& entry, const
   }
   Grasping::Load load{.body = body, .standing = body->pose().orientation};
   if (name == body->info().model) {
-    load.centre = inverse(body->pose()) *
-                  Vec3{now.sensor(name + ".x")(), now.sensor(name + ".y")(), now.sensor(name + ".z")()};
+    load.centre = inverse(body->pose()) * Vec3{now.sensor(name + ".x")(), now.sensor(name + ".y")(),
+                                               now.sensor(name + ".z")()};
   }
   if (entry.goal.pick.empty()) load.standing = as_it_was_picked(itinerary, name);
   if (const auto* smart = dynamic_cast<const Smart*>(now.other_model(body->info().model)))
     load.grasps = smart->handling(*body).grasps;
-  for (const GoalEntry& later : std::span(itinerary.scene().plan.goals).subspan(itinerary.legs().size())) {
-    if (later.goal.place == name && later.goal.point && load.destination == nullptr) load.destination = &later.goal;
+  for (const GoalEntry& later :
+       std::span(itinerary.scene().plan.goals).subspan(itinerary.legs().size())) {
+    if (later.goal.place == name && later.goal.point && load.destination == nullptr)
+      load.destination = &later.goal;
   }
   return load;
 }
@@ -57,7 +63,8 @@ void append(const Grasping::Manoeuvre& manoeuvre, Plan& plan) {
     row[0] = keyframe[0];
     for (std::size_t i = 0; i < plan.actuators.size(); ++i) {
       const auto column = std::ranges::find(manoeuvre.actuators, plan.actuators[i]);
-      if (column != manoeuvre.actuators.end()) row[1 + (column - manoeuvre.actuators.begin())] = keyframe[1 + i];
+      if (column != manoeuvre.actuators.end())
+        row[1 + (column - manoeuvre.actuators.begin())] = keyframe[1 + i];
     }
   }
   for (const std::vector<double>& keyframe : std::span(manoeuvre.keyframes).subspan(1))
@@ -67,7 +74,8 @@ void append(const Grasping::Manoeuvre& manoeuvre, Plan& plan) {
   plan.actuators = manoeuvre.actuators;
 }
 
-std::string failure_of_next(Itinerary itinerary, const GoalEntry& goal, const Plan& plan, Progress& progress) {
+std::string failure_of_next(Itinerary itinerary, const GoalEntry& goal, const Plan& plan,
+                            Progress& progress) {
   itinerary.add(goal, plan);
   const std::vector<GoalEntry>& goals = itinerary.scene().plan.goals;
   if (goal.goal.pick.empty() || itinerary.legs().size() == goals.size()) return {};
@@ -88,7 +96,8 @@ Plan plan_handling(const Itinerary& itinerary, const GoalEntry& goal, Progress& 
   const HostTask whole(itinerary, goal, progress);
   const std::unique_ptr<ForwardModel> now = whole.simulate(nullptr, 1);
   const auto* hand = now->capability<Grasping>();
-  if (hand == nullptr) throw InvalidParameter("model", "`pick` and `place` need a robot with fingers");
+  if (hand == nullptr)
+    throw InvalidParameter("model", "`pick` and `place` need a robot with fingers");
 
   const int most_tried = goal.goal.pick.empty() ? 4 : 12;
   int tried = 0;
@@ -104,7 +113,8 @@ Plan plan_handling(const Itinerary& itinerary, const GoalEntry& goal, Progress& 
     if (plan.failure.empty()) plan.failure = failure_of_next(itinerary, goal, plan, progress);
     return ++tried == most_tried || plan.failure.empty();
   };
-  const std::string hindrance = hand->offer(goal.goal, load_of(itinerary, goal, *now), whole.random().split(2), attempt);
+  const std::string hindrance =
+      hand->offer(goal.goal, load_of(itinerary, goal, *now), whole.random().split(2), attempt);
   if (tried == 0) plan.failure = hindrance;
   plan.figures.emplace_back("attempts", tried);
   return plan;

@@ -1,6 +1,6 @@
 #include "runner/planning/meeting.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runner/planning/task.h"
 

@@ -4,7 +4,7 @@
 
 #include "runner/planning/forward_model.h"
 #include "runner/planning/goal_gauge.h"
-#include "runner/planning/rehearsal.h"
+#include "runner/planning/validation.h"
 #include "runner/scene/description.h"
 
 namespace wriggle {
@@ -39,7 +39,7 @@ std::unique_ptr<ForwardModel> HostTask::simulate(const Plan* plan, int refine) c
 }
 
 Arrival HostTask::follow(const Plan& plan, int refine) const {
-  return rehearse(with(plan), refine).arrivals.back();
+  return validate(with(plan), refine).arrivals.back();
 }
 
 Vec3 HostTask::goal_point(double time) const {

@@ -1,10 +1,11 @@
 #include "runner/scene/reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <climits>
 
+#include "formats/bytes.h"
 #include "formats/plain_text.h"
 #include "formats/words.h"
 #include "plugins/catalogue.h"
@@ -263,6 +264,7 @@ void Reader::read_text(const Field& field, const Value& value) {
     if (!std::filesystem::is_regular_file(text, ignored))
       fail(field.name, "there is no file '" + text + "'");
     findings_.files.push_back(path_to(field.name));
+    InputGuard::note(text);
   } else {
     findings_.references.emplace_back(path_to(field.name), text);
   }

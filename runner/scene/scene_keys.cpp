@@ -161,7 +161,8 @@ void GoalEntry::declare(Parameters& p) {
   if (p.add("point", point_, "Where it is to be.", {.unit = "m"})) goal.point = point_;
   p.reference("body", goal.body, "In place of a point: a body to meet, which may move.");
   if (!goal.body.empty()) goal.hold = 0;
-  p.reference("pick", goal.pick, "A body for a robot to take up by friction, with the hand `link`.");
+  p.reference("pick", goal.pick,
+              "A body for a robot to take up by friction, with the hand `link`.");
   p.reference("place", goal.place, "A body that it holds, to set down with its centre at `point`.");
   if (p.add("orientation", orientation_, "How it is to be turned."))
     goal.orientation = orientation_;

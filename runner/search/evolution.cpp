@@ -5,7 +5,7 @@
 
 #include "runner/cluster/scoring.h"
 #include "runner/document/path.h"
-#include "runner/simulation/blame.h"
+#include "runner/simulation/plugin_errors.h"
 
 namespace wriggle {
 namespace {

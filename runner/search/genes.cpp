@@ -1,6 +1,6 @@
 #include "runner/search/genes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

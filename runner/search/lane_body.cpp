@@ -65,12 +65,12 @@ bool predicts(const Scene& scene) {
 struct BuiltWorld {
   explicit BuiltWorld(const Scene& scene) : world(make_engine(scene.world)) {
     channels.add({"time", {}, Role::gauge, -1, {}});
-    cast.emplace(scene, *world, channels);
+    models.emplace(scene, *world, channels);
   }
 
   std::unique_ptr<Engine> world;
   Channels channels;
-  std::optional<Cast> cast;
+  std::optional<BuiltModels> models;
 };
 
 class TableBody final : public LaneBody {
@@ -144,7 +144,7 @@ std::vector<const ChannelEntry*> needed_channels(const Simulation& pattern,
   const auto add = [&](std::size_t channel) {
     if (channels[channel].model >= 0) needed.push_back(&channels[channel]);
   };
-  for (const Connection& connection : pattern.circuit().connections) {
+  for (const Connection& connection : pattern.signals().connections) {
     std::ranges::for_each(connection.inputs, add);
     std::ranges::for_each(connection.outputs, add);
   }
@@ -200,7 +200,7 @@ LanePattern::LanePattern(const Scene& given, std::span<const std::string> wanted
     objection = error_at(scene.document, "evolve.lanes", "the scene turns them off").what();
     return;
   }
-  const bool watched = std::ranges::any_of(simulation.circuit().connections, &Connection::watches);
+  const bool watched = std::ranges::any_of(simulation.signals().connections, &Connection::watches);
   const std::optional<std::string> own =
       same_scenery && !predicts(scene) ? objection_to_own_lanes(simulation, needed) : "";
   if (!own) {

@@ -5,7 +5,7 @@
 #include <typeinfo>
 
 #include "runner/parallel.h"
-#include "runner/simulation/blame.h"
+#include "runner/simulation/plugin_errors.h"
 
 namespace wriggle {
 namespace {
@@ -84,23 +84,23 @@ class LaneRollout final : public LaneBlock {
         last_(pattern.scene().steps_in(pattern.scene().duration)) {
     for (std::size_t lane = 0; lane < results.size(); ++lane) results_[lane] = &results[lane];
     const Channels& channels = pattern.channels();
-    const Taps<Lanes> taps = [&](std::size_t channel) {
-      return Tap<Lanes>{channels[channel].model < 0 ? &time_ : body_->channel(channel)};
+    const ChannelRefs<Lanes> refs = [&](std::size_t channel) {
+      return ChannelRef<Lanes>{channels[channel].model < 0 ? &time_ : body_->channel(channel)};
     };
-    for (const Connection& connection : pattern.circuit().connections) {
+    for (const Connection& connection : pattern.signals().connections) {
       controllers_.push_back(make_controller(connection, scenes));
     }
-    loop_.emplace(pattern.circuit(), channels, taps,
+    loop_.emplace(pattern.signals(), channels, refs,
                   [this](std::size_t i, double time, auto sensors, auto actuators) {
                     controllers_[i]->control(time, sensors, actuators);
                   });
-    for (const MeasurePlan& plan : pattern.measures()) measures_.emplace_back(plan, taps);
+    for (const MeasurePlan& plan : pattern.measures()) measures_.emplace_back(plan, refs);
     for (const std::string& name : wanted) {
       const auto measure =
           std::ranges::find(measures_, name, [](const auto& m) { return m.plan().entry->name; });
       wanted_.push_back(measure != measures_.end()
                             ? Wanted{&*measure, nullptr}
-                            : Wanted{nullptr, taps(*channels.find(name)).values});
+                            : Wanted{nullptr, refs(*channels.find(name)).values});
     }
     sample();
   }

@@ -108,8 +108,8 @@ Scorer::Scorer(const Value& document, const Catalogue& catalogue)
 // With `from`, only the scene's own trials have a snapshot to start from.
 bool Scorer::has_draws() const {
   const auto noisy = [](const Imperfection& imperfection) { return imperfection.noise > 0; };
-  return starts_.empty() && (base_.scene().written["draw"] || base_.cast().random() ||
-                             std::ranges::any_of(base_.circuit().imperfections, noisy));
+  return starts_.empty() && (base_.scene().written["draw"] || base_.models().random() ||
+                             std::ranges::any_of(base_.signals().imperfections, noisy));
 }
 
 std::vector<Score> Scorer::score(std::span<const Candidate> candidates, In where, int refine,

@@ -8,7 +8,7 @@ namespace wriggle {
 
 SensorStatistics::SensorStatistics(const Simulation& base, Genes& genes) {
   const Scene& scene = base.scene();
-  for (const Connection& connection : base.circuit().connections) {
+  for (const Connection& connection : base.signals().connections) {
     if (connection.statistics.empty()) continue;
     const Learner learner{moment_count_, connection.inputs.size()};
     moment_count_ += 1 + 2 * learner.sensors;

@@ -8,7 +8,7 @@ namespace {
 
 template <class T>
 inline T clamped(T value, const Range& range) {
-  using Real = typename Tap<T>::Real;
+  using Real = typename ChannelRef<T>::Real;
   const auto low = static_cast<Real>(range.min);
   const auto high = static_cast<Real>(range.max);
   for (Real& number : numbers_of(value)) {
@@ -21,28 +21,28 @@ inline T clamped(T value, const Range& range) {
 }  // namespace
 
 template <class T>
-ControlLoop<T>::ControlLoop(const Circuit& circuit, const Channels& channels, const Taps<T>& taps,
-                            Control control)
+ControlLoop<T>::ControlLoop(const SignalGraph& signals, const Channels& channels,
+                            const ChannelRefs<T>& refs, Control control)
     : channels_(channels), control_(std::move(control)) {
-  for (const Imperfection& imperfection : circuit.imperfections) {
+  for (const Imperfection& imperfection : signals.imperfections) {
     const ChannelEntry& entry = channels[imperfection.channel];
-    const Tap<T> tap = taps(imperfection.channel);
-    lines_.push_back({&imperfection, tap, entry.role == Role::actuator, entry.own.range,
-                      imperfection.random, std::vector<T>(imperfection.delay, tap.read()),
-                      tap.read()});
+    const ChannelRef<T> ref = refs(imperfection.channel);
+    lines_.push_back({&imperfection, ref, entry.role == Role::actuator, entry.own.range,
+                      imperfection.random, std::vector<T>(imperfection.delay, ref.read()),
+                      ref.read()});
   }
   const auto end_of = [&](std::size_t channel) {
     const auto line =
         std::ranges::find(lines_, channel, [](const Line& l) { return l.imperfection->channel; });
-    return End{taps(channel), line == lines_.end() ? nullptr : &*line, channels[channel].own.range};
+    return End{refs(channel), line == lines_.end() ? nullptr : &*line, channels[channel].own.range};
   };
-  for (const Connection& connection : circuit.connections) {
+  for (const Connection& connection : signals.connections) {
     Unit& unit = units_.emplace_back(Unit{&connection});
     for (const std::size_t channel : connection.inputs) unit.inputs.push_back(end_of(channel));
     for (const std::size_t channel : connection.outputs) unit.outputs.push_back(end_of(channel));
     unit.sensors.resize(unit.inputs.size());
     for (const End& end : unit.outputs)
-      unit.actuators.push_back(connection.adds ? T{} : end.tap.read());
+      unit.actuators.push_back(connection.adds ? T{} : end.ref.read());
     if (!connection.statistics.empty()) unit.sums.resize(2 * unit.inputs.size());
   }
   for (Unit& unit : units_) {
@@ -62,7 +62,7 @@ ControlLoop<T>::ControlLoop(const Circuit& circuit, const Channels& channels, co
 template <class T>
 T ControlLoop<T>::noisy(T value, double deviation, Random& random) {
   if (deviation == 0) return value;
-  const auto noise = static_cast<typename Tap<T>::Real>(deviation * random.normal());
+  const auto noise = static_cast<typename ChannelRef<T>::Real>(deviation * random.normal());
   for (auto& number : numbers_of(value)) number += noise;
   return value;
 }
@@ -82,8 +82,8 @@ WRIGGLE_WIDE void ControlLoop<T>::tally(Unit& unit) {
     const T seen = unit.sensors[i];
     auto& sum = unit.sums[i];
     auto& squares = unit.sums[count + i];
-    for (std::size_t k = 0; k < Tap<T>::width; ++k) sum[k] += numbers_of(seen)[k];
-    for (std::size_t k = 0; k < Tap<T>::width; ++k)
+    for (std::size_t k = 0; k < ChannelRef<T>::width; ++k) sum[k] += numbers_of(seen)[k];
+    for (std::size_t k = 0; k < ChannelRef<T>::width; ++k)
       squares[k] += static_cast<double>(numbers_of(seen)[k]) * numbers_of(seen)[k];
   }
 }
@@ -95,14 +95,15 @@ WRIGGLE_WIDE void ControlLoop<T>::deliver(Unit& unit) {
     const End& end = unit.outputs[i];
     T value = unit.actuators[i];
     for (const T* other : end.others) {
-      for (std::size_t k = 0; k < Tap<T>::width; ++k) numbers_of(value)[k] += numbers_of(*other)[k];
+      for (std::size_t k = 0; k < ChannelRef<T>::width; ++k)
+        numbers_of(value)[k] += numbers_of(*other)[k];
     }
-    for (std::size_t k = 0; k < Tap<T>::width; ++k)
+    for (std::size_t k = 0; k < ChannelRef<T>::width; ++k)
       numbers_of(poison)[k] += 0 * numbers_of(value)[k];
     if (end.line != nullptr) {
       end.line->near = value;
     } else {
-      end.tap.write(clamped(value, end.range));
+      end.ref.write(clamped(value, end.range));
     }
   }
   poison_ = poison;
@@ -111,7 +112,7 @@ WRIGGLE_WIDE void ControlLoop<T>::deliver(Unit& unit) {
 template <class T>
 void ControlLoop<T>::run(long step, double time) {
   for (Line& line : lines_) {
-    if (!line.to_body) line.near = carry(line, line.tap.read(), step);
+    if (!line.to_body) line.near = carry(line, line.ref.read(), step);
   }
   for (std::size_t u = 0; u < units_.size(); ++u) {
     Unit& unit = units_[u];
@@ -119,14 +120,14 @@ void ControlLoop<T>::run(long step, double time) {
     unit.due = unit.connection->next_tick(step + 1);
     for (std::size_t i = 0; i < unit.inputs.size(); ++i) {
       const End& end = unit.inputs[i];
-      unit.sensors[i] = end.line != nullptr ? end.line->near : end.tap.read();
+      unit.sensors[i] = end.line != nullptr ? end.line->near : end.ref.read();
     }
     if (!unit.sums.empty()) tally(unit);
     control_(u, time, unit.sensors, unit.actuators);
     deliver(unit);
   }
   for (Line& line : lines_) {
-    if (line.to_body) line.tap.write(clamped(carry(line, line.near, step), line.range));
+    if (line.to_body) line.ref.write(clamped(carry(line, line.near, step), line.range));
   }
 }
 
@@ -167,7 +168,7 @@ std::optional<T> ControlLoop<T>::sense(std::size_t channel, long step) const {
     if (line.imperfection->channel != channel || line.to_body) continue;
     Random random = line.random;
     return noisy(line.queue.empty()
-                     ? line.tap.read()
+                     ? line.ref.read()
                      : line.queue[static_cast<std::size_t>(step) % line.queue.size()],
                  line.imperfection->noise, random);
   }

@@ -6,9 +6,9 @@
 #include <optional>
 #include <vector>
 
-#include "runner/simulation/circuit.h"
+#include "runner/simulation/channel_ref.h"
+#include "runner/simulation/signal_graph.h"
 #include "runner/simulation/snapshot.h"
-#include "runner/simulation/taps.h"
 
 namespace wriggle {
 
@@ -19,8 +19,8 @@ class ControlLoop {
   /// Ticks the controller of the connection with that index.
   using Control = std::function<void(std::size_t, double time, std::span<const T>, std::span<T>)>;
 
-  /// The circuit and channels must outlive the loop.
-  ControlLoop(const Circuit& circuit, const Channels& channels, const Taps<T>& taps,
+  /// The signal graph and channels must outlive the loop.
+  ControlLoop(const SignalGraph& signals, const Channels& channels, const ChannelRefs<T>& refs,
               Control control);
 
   /// Does what is due at the start of a scene step.
@@ -40,7 +40,7 @@ class ControlLoop {
   /// the sums of their squares. They are not state.
   [[nodiscard]] std::vector<double> moments(std::size_t lane) const;
 
-  /// Makes a lane go on as one of `from`, which has the same circuit and is at the same step.
+  /// Makes a lane go on as one of `from`, which has the same signal graph and is at the same step.
   void refill(std::size_t lane, const ControlLoop& from, std::size_t from_lane);
 
   /// For an agent from outside, between two steps: what a controller would read at the start of
@@ -56,7 +56,7 @@ class ControlLoop {
   /// A channel with noise or delay. Controllers use `near`; the body is at the other end.
   struct Line {
     const Imperfection* imperfection;
-    Tap<T> tap;
+    ChannelRef<T> ref;
     bool to_body;
     Range range;
     Random random;
@@ -64,7 +64,7 @@ class ControlLoop {
     T near;
   };
   struct End {
-    Tap<T> tap;
+    ChannelRef<T> ref;
     Line* line;
     Range range;
     std::vector<const T*> others{};  ///< What other controllers give the same actuator.
@@ -77,7 +77,7 @@ class ControlLoop {
     std::vector<T> actuators{};
     long due = 0;
     double ticks = 0;
-    std::vector<std::array<double, Tap<T>::width>> sums{};  ///< As in `moments`.
+    std::vector<std::array<double, ChannelRef<T>::width>> sums{};  ///< As in `moments`.
   };
 
   static T noisy(T value, double deviation, Random& random);

@@ -19,7 +19,7 @@ bool aloof(const Simulation& simulation, int model) {
   const ModelEntry& entry = simulation.scene().models[model];
   if (entry.plugin->scenery()) return true;
   const Body* body = simulation.world().find(entry.name);
-  return body != nullptr && body->info().moves && simulation.cast().totals(model).mass == 0;
+  return body != nullptr && body->info().moves && simulation.models().totals(model).mass == 0;
 }
 
 struct Script final : ControllerLanes {
@@ -41,7 +41,7 @@ class LaneFutures : public FutureBlock {
   std::string connect() {
     const Simulation& simulation = present_.simulation;
     std::string lack;
-    const auto tap = [&](std::size_t channel) -> Lanes* {
+    const auto ref = [&](std::size_t channel) -> Lanes* {
       const ChannelEntry& entry = simulation.channels()[channel];
       if (entry.name == "time") return &time_;
       const auto [known, fresh] = taps_.try_emplace(channel);
@@ -50,14 +50,14 @@ class LaneFutures : public FutureBlock {
         lack = "the channel " + entry.name;
       return known->second;
     };
-    for (const std::size_t channel : present_.channels) readings_.push_back(tap(channel));
-    for (std::size_t i = 0; i < simulation.circuit().connections.size(); ++i) {
-      const Connection& connection = simulation.circuit().connections[i];
+    for (const std::size_t channel : present_.channels) readings_.push_back(ref(channel));
+    for (std::size_t i = 0; i < simulation.signals().connections.size(); ++i) {
+      const Connection& connection = simulation.signals().connections[i];
       if (!simulates(connection.model())) continue;
       Unit& unit = units_.emplace_back(Unit{i, &connection});
-      for (const std::size_t channel : connection.outputs) unit.outputs.push_back(tap(channel));
+      for (const std::size_t channel : connection.outputs) unit.outputs.push_back(ref(channel));
       if (i == present_.index) continue;
-      for (const std::size_t channel : connection.inputs) unit.inputs.push_back(tap(channel));
+      for (const std::size_t channel : connection.inputs) unit.inputs.push_back(ref(channel));
       if (!predicts(unit) && !unit.inputs.empty() && !lanes_of(unit))
         lack = "the controller " + connection.path;
     }

@@ -16,7 +16,7 @@ struct Present {
   Snapshot snapshot{};  ///< From the start of this step, if the route needs it.
 
   [[nodiscard]] const Connection& connection() const {
-    return simulation.circuit().connections[index];
+    return simulation.signals().connections[index];
   }
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runner/document/path.h"
-#include "runner/simulation/blame.h"
+#include "runner/simulation/plugin_errors.h"
 
 namespace wriggle {
 namespace {
@@ -17,14 +17,14 @@ constexpr long batch = 128;
 template <class T, class Combine>
 [[gnu::always_inline]] inline void fold(T& a, const T& other, const Combine& combine) {
   T b = other;
-  for (std::size_t k = 0; k < Tap<T>::width; ++k) {
+  for (std::size_t k = 0; k < ChannelRef<T>::width; ++k) {
     numbers_of(a)[k] = combine(numbers_of(a)[k], numbers_of(b)[k]);
   }
 }
 
 template <class T>
 [[gnu::always_inline]] inline void pool(Reduce reduce, T& into, const T& more) {
-  using Real = typename Tap<T>::Real;
+  using Real = typename ChannelRef<T>::Real;
   if (reduce == Reduce::min) {
     fold(into, more, [](Real a, Real b) { return a < b ? a : b; });
   } else if (reduce == Reduce::max) {
@@ -84,8 +84,8 @@ MeasurePlan::MeasurePlan(const Scene& scene, const MeasureEntry& measure, const 
 }
 
 template <class T>
-Measure<T>::Measure(const MeasurePlan& plan, const Taps<T>& taps) : plan_(&plan) {
-  for (const std::size_t channel : plan.channels) taps_.push_back(taps(channel));
+Measure<T>::Measure(const MeasurePlan& plan, const ChannelRefs<T>& refs) : plan_(&plan) {
+  for (const std::size_t channel : plan.channels) taps_.push_back(refs(channel));
   const MeasureEntry& entry = *plan.entry;
   if (entry.derivative) previous_.resize(plan.width());
   if (taps_.size() == 1 && !plan.formula && !entry.derivative && !plan.log && !plan.cuts_off()) {
@@ -97,24 +97,24 @@ Measure<T>::Measure(const MeasurePlan& plan, const Taps<T>& taps) : plan_(&plan)
 template <class T>
 T Measure<T>::work_out() {
   const std::size_t count = plan_->variables.size();
-  arguments_.resize(count * Tap<T>::width);
+  arguments_.resize(count * ChannelRef<T>::width);
   for (std::size_t i = 0, c = 0; i < count; ++i) {
     const double* variable = plan_->variables[i];
     const T read = variable != nullptr ? T{} : taps_[c++].read();
-    for (std::size_t k = 0; k < Tap<T>::width; ++k)
+    for (std::size_t k = 0; k < ChannelRef<T>::width; ++k)
       arguments_[k * count + i] = variable != nullptr ? *variable : numbers_of(read)[k];
   }
-  std::array<double, Tap<T>::width> results{};
+  std::array<double, ChannelRef<T>::width> results{};
   plan_->formula->evaluate(arguments_, results);
   T value{};
-  for (std::size_t k = 0; k < Tap<T>::width; ++k)
+  for (std::size_t k = 0; k < ChannelRef<T>::width; ++k)
     numbers_of(value)[k] = static_cast<Real>(results[k]);
   return value;
 }
 
 template <class T>
 WRIGGLE_WIDE unsigned Measure<T>::sample(std::span<Measure> measures, long step) {
-  using Pack = typename Tap<T>::Pack;
+  using Pack = typename ChannelRef<T>::Pack;
   unsigned outside = 0;
   for (Measure& measure : measures) {
     const Plain& plain = measure.plain_;
@@ -123,7 +123,7 @@ WRIGGLE_WIDE unsigned Measure<T>::sample(std::span<Measure> measures, long step)
       continue;
     }
     ++measure.count_;
-    const T& sampled = plain.tap.read();
+    const T& sampled = plain.ref.read();
     for (std::size_t k = 0; k * sizeof(Pack) < sizeof(T); ++k) {
       Pack value = reinterpret_cast<const Pack*>(&sampled)[k] - plain.minus;
       if (plain.absolute) value = value < 0 ? -value : value;
@@ -165,7 +165,7 @@ WRIGGLE_WIDE unsigned Measure<T>::sample(long step) {
     if (plan.cuts_off()) {
       const auto low = static_cast<Real>(entry.cutoff.min);
       const auto high = static_cast<Real>(entry.cutoff.max);
-      for (std::size_t k = 0; k < Tap<T>::width; ++k) {
+      for (std::size_t k = 0; k < ChannelRef<T>::width; ++k) {
         const Real number = numbers_of(value)[k];
         outside |= (static_cast<unsigned>(number < low) | static_cast<unsigned>(number > high))
                    << k;
@@ -186,7 +186,7 @@ WRIGGLE_WIDE unsigned Measure<T>::sample(long step) {
     pool(entry.reduce, running_, pooled);
   }
   if (step % batch == 0 && entry.reduce != Reduce::min && entry.reduce != Reduce::max) {
-    for (std::size_t k = 0; k < Tap<T>::width; ++k)
+    for (std::size_t k = 0; k < ChannelRef<T>::width; ++k)
       total_[k] += std::exchange(numbers_of(running_)[k], 0);
   }
   return outside;

@@ -9,8 +9,8 @@
 #include "formats/csv.h"
 #include "runner/document/formula.h"
 #include "runner/scene/scene.h"
+#include "runner/simulation/channel_ref.h"
 #include "runner/simulation/snapshot.h"
-#include "runner/simulation/taps.h"
 
 namespace wriggle {
 
@@ -42,7 +42,7 @@ struct MeasurePlan {
 template <class T>
 class Measure {
  public:
-  Measure(const MeasurePlan& plan, const Taps<T>& taps);
+  Measure(const MeasurePlan& plan, const ChannelRefs<T>& refs);
 
   /// Takes the sample at the end of `step` steps, from 0 on. Returns a bit for each lane that is
   /// outside the cut-off.
@@ -63,12 +63,12 @@ class Measure {
   [[nodiscard]] const MeasurePlan& plan() const { return *plan_; }
 
  private:
-  using Real = typename Tap<T>::Real;
+  using Real = typename ChannelRef<T>::Real;
 
   /// All that a step needs of a measure of one channel, with no derivative, log or cut-off.
   struct Plain {
     long last_step = -1;  ///< -1 if the measure is not plain.
-    Tap<T> tap{};
+    ChannelRef<T> ref{};
     Real minus = 0;
     bool absolute = false;
     MeasureEntry::Reduce reduce{};
@@ -80,13 +80,13 @@ class Measure {
   const MeasurePlan* plan_;
   std::vector<double> arguments_;  ///< For the formula, lane by lane.
   Plain plain_;
-  std::vector<Tap<T>> taps_;
+  std::vector<ChannelRef<T>> taps_;
   std::vector<T> previous_;  ///< Of each channel, for derivatives.
   double count_ = 0;
   T first_{};
   T last_{};
   T running_{};  ///< The extreme so far, or the sum since `total_` last took it over.
-  std::array<double, Tap<T>::width> total_{};
+  std::array<double, ChannelRef<T>::width> total_{};
 };
 
 }  // namespace wriggle

@@ -1,13 +1,13 @@
 #include "runner/simulation/simulation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "runner/document/path.h"
 #include "runner/output/recording.h"
 #include "runner/parallel.h"
-#include "runner/simulation/blame.h"
+#include "runner/simulation/plugin_errors.h"
 #include "runner/simulation/prediction.h"
 
 namespace wriggle {
@@ -41,14 +41,14 @@ Simulation::Simulation(std::unique_ptr<Scene> scene)
     }
     if (observer_ != nullptr) observer_->stepped(scene_->index_of(name), scene_->world.dt());
   };
-  cast_.emplace(*scene_, *world_, channels_);
-  circuit_.emplace(*scene_, *world_, *cast_, channels_);
-  for (const Connection& connection : circuit_->connections)
+  models_.emplace(*scene_, *world_, channels_);
+  signals_.emplace(*scene_, *world_, *models_, channels_);
+  for (const Connection& connection : signals_->connections)
     randoms_.push_back(scene_->random(connection.path));
-  const Taps<double> taps = [this](std::size_t channel) {
-    return Tap<double>{&channels_[channel]};
+  const ChannelRefs<double> refs = [this](std::size_t channel) {
+    return ChannelRef<double>{&channels_[channel]};
   };
-  loop_.emplace(*circuit_, channels_, taps, std::bind_front(&Simulation::control, this));
+  loop_.emplace(*signals_, channels_, refs, std::bind_front(&Simulation::control, this));
 
   for (const MeasureEntry& entry : scene_->measures) plans_.emplace_back(*scene_, entry, channels_);
   for (const MeasurePlan& plan : plans_) {
@@ -61,9 +61,9 @@ Simulation::Simulation(std::unique_ptr<Scene> scene)
                    Role::metric,
                    -1,
                    [this, i = measures_.size()] { return measures_[i].value(0); }});
-    measures_.emplace_back(plan, taps);
+    measures_.emplace_back(plan, refs);
   }
-  for (const Connection& connection : circuit_->connections) {
+  for (const Connection& connection : signals_->connections) {
     const ControllerEntry& entry = connection.entry_in(*scene_);
     auto* predictive = dynamic_cast<Predictive*>(entry.plugin.get());
     predictions_.push_back(
@@ -92,7 +92,7 @@ void Simulation::each_model(const Call& call) const {
 
 void Simulation::control(std::size_t index, double time, std::span<const double> sensors,
                          std::span<double> actuators) {
-  const Connection& connection = circuit_->connections[index];
+  const Connection& connection = signals_->connections[index];
   const ControllerEntry& entry = connection.entry_in(*scene_);
   try {
     if (&entry == steered_) {
@@ -275,7 +275,7 @@ void Simulation::state(Archive& archive) {
     world_->state_of(model.name, archive.in(model.path()));
     model.plugin->state(archive);
   }
-  for (std::size_t i = 0; const Connection& connection : circuit_->connections) {
+  for (std::size_t i = 0; const Connection& connection : signals_->connections) {
     archive.in("random").add(connection.path, randoms_[i]);
     connection.entry_in(*scene_).plugin->state(archive.in(connection.path));
     if (predictions_[i]) predictions_[i]->state(archive.in("prediction." + connection.path));
@@ -303,7 +303,7 @@ void Simulation::restore(const Snapshot& snapshot) {
 }
 
 bool Simulation::shown(const ChannelEntry& channel) const {
-  return channel.role == Role::metric && (channel.model < 0 || cast_->moves(channel.model));
+  return channel.role == Role::metric && (channel.model < 0 || models_->moves(channel.model));
 }
 
 Stage Simulation::stage() const {
@@ -313,7 +313,7 @@ Stage Simulation::stage() const {
     if (!drawn.looks.empty()) drawn.parts = std::exchange(drawn.looks, {});
   }
   for (int i = 0; const ModelEntry& model : scene_->models) {
-    if (cast_->moves(i++)) stage.actors.push_back(model.name);
+    if (models_->moves(i++)) stage.actors.push_back(model.name);
   }
   for (const ChannelEntry& channel : channels_) {
     if (shown(channel)) stage.metrics.push_back({channel.name, channel.own.unit, channel.own.help});
@@ -327,7 +327,7 @@ Frame Simulation::frame() const {
   frame.time = time();
   for (const Body* body : world_->bodies()) frame.poses.push_back(body->pose());
   for (int i = 0; i < static_cast<int>(scene_->models.size()); ++i) {
-    if (cast_->moves(i)) frame.centres.push_back(cast_->centre(i));
+    if (models_->moves(i)) frame.centres.push_back(models_->centre(i));
   }
   for (const ChannelEntry& channel : channels_) {
     if (shown(channel)) frame.metrics.push_back(channel.read());
@@ -338,9 +338,10 @@ Frame Simulation::frame() const {
     const std::size_t balls = frame.drawing.balls.size();
     model.plugin->draw(frame.drawing);
     for (const ControllerEntry& controller : model.controllers)
-      controller.plugin->draw(frame.drawing, cast_->centre(scene_->index_of(model.name)));
+      controller.plugin->draw(frame.drawing, models_->centre(scene_->index_of(model.name)));
     const auto* rigged = dynamic_cast<const Rigged*>(model.plugin.get());
-    frame.shares.push_back({model.name, skins, frame.drawing.skins.size(), balls, frame.drawing.balls.size(),
+    frame.shares.push_back({model.name, skins, frame.drawing.skins.size(), balls,
+                            frame.drawing.balls.size(),
                             rigged != nullptr ? rigged->bone_poses() : std::vector<Pose>{}});
   });
   return frame;

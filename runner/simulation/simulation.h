@@ -9,13 +9,21 @@
 
 #include "physics/mouse_joint.h"
 #include "runner/motion.h"
-#include "runner/simulation/cast.h"
+#include "runner/simulation/built_models.h"
 #include "runner/simulation/control_loop.h"
 #include "runner/simulation/measures.h"
-#include "runner/simulation/observer.h"
 #include "runner/simulation/tuning.h"
 
 namespace wriggle {
+
+/// Watches the inside of a simulation's steps.
+class StepObserver {
+ public:
+  virtual ~StepObserver() = default;
+
+  /// The model at that place in the scene has just taken its part of a refined step.
+  virtual void stepped(int model, double dt) = 0;
+};
 
 class Prediction;
 
@@ -54,9 +62,9 @@ class Simulation {
   [[nodiscard]] const Scene& scene() const { return *scene_; }
   [[nodiscard]] const Engine& world() const { return *world_; }
   [[nodiscard]] Engine& world() { return *world_; }
-  [[nodiscard]] const Cast& cast() const { return *cast_; }
+  [[nodiscard]] const BuiltModels& models() const { return *models_; }
   [[nodiscard]] const Channels& channels() const { return channels_; }
-  [[nodiscard]] const Circuit& circuit() const { return *circuit_; }
+  [[nodiscard]] const SignalGraph& signals() const { return *signals_; }
   [[nodiscard]] const std::vector<MeasurePlan>& measures() const { return plans_; }
   [[nodiscard]] const std::vector<Push>& pushes() const { return pushes_; }
   /// As `ControlLoop::moments`.
@@ -119,8 +127,8 @@ class Simulation {
   std::unique_ptr<Engine> world_;
   std::unique_ptr<Scene> scene_;
   Channels channels_;
-  std::optional<Cast> cast_;
-  std::optional<Circuit> circuit_;
+  std::optional<BuiltModels> models_;
+  std::optional<SignalGraph> signals_;
   std::optional<ControlLoop<double>> loop_;
   std::vector<Random> randoms_;  ///< Of each connection.
   std::vector<MeasurePlan> plans_;

@@ -44,7 +44,7 @@ std::vector<Handle> LiveScene::handles() const {
   std::vector<Handle> all = handles_of(now.scene(), now.world());
   for (int i = 0; const ModelEntry& model : now.scene().models) {
     const auto target = [&](const char* axis) { return now.read(model.name + ".target." + axis); };
-    if (now.channels().find(model.name + ".target.turn") && now.cast().totals(i).mass == 0)
+    if (now.channels().find(model.name + ".target.turn") && now.models().totals(i).mass == 0)
       all.push_back({model.path(),
                      Handle::Kind::guided,
                      {target("x"), target("y"), target("z")},

@@ -15,6 +15,8 @@
 #include "runner/error.h"
 #include "runner/output/result_folder.h"
 
+extern char** environ;
+
 namespace wriggle {
 namespace fs = std::filesystem;
 

@@ -1,10 +1,7 @@
-# Debian's packages of jsonschema and PyYAML belong to the system's Python, whatever is on PATH.
-find_program(WRIGGLE_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
-
 file(GLOB modules CONFIGURE_DEPENDS test_*.py)
 foreach(module ${modules})
   cmake_path(GET module STEM name)
-  add_test(NAME cli.${name} COMMAND ${WRIGGLE_TEST_PYTHON} -B -m unittest ${name}
+  add_test(NAME cli.${name} COMMAND ${WRIGGLE_SYSTEM_PYTHON} -B -m unittest ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(cli.${name} PROPERTIES
     ENVIRONMENT "WRIGGLE_BUILD=${PROJECT_BINARY_DIR};WRIGGLE_VIEWER=${WRIGGLE_VIEWER}")

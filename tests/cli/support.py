@@ -58,7 +58,9 @@ class Case(unittest.TestCase):
     """Each test works in an empty folder of its own."""
 
     def setUp(self):
-        self.dir = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.dir = Path(folder.name).resolve()
 
     def write(self, name, text):
         path = self.dir / name

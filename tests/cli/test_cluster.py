@@ -44,6 +44,12 @@ class Cluster(Case):
             best = row["result"]["best"]
             self.assertEqual(self.ask("run", best["scene"])["fitness"], best["fitness"])
 
+    def test_the_launcher_of_another_mpi_is_refused(self):
+        said = self.refusal("evolve", self.write("a.yaml", SEARCH),
+                            env={"PMI_SIZE": "4", "PMI_RANK": "0", "OMPI_MCA_pml": "ob1",
+                                 "OMPI_MCA_btl": "self", "OMPI_MCA_ess_singleton_isolated": "1"})
+        self.assertIn("another MPI", said)
+
     def test_bad_input_is_reported_once(self):
         scene = self.write("a.yaml", SEARCH + "durration: 3")
         said = self.refusal(*RANKS, "evolve", scene, program="mpirun")

@@ -118,7 +118,8 @@ class Export(Case):
             numpy.testing.assert_allclose(place, glb.place(bone), atol=1e-4)
 
     def in_blender(self, time):
-        self.call("-b", "--python-exit-code", 1, "-P", self.write("look.py", IN_BLENDER), "--", time,
+        script = self.write("look.py", IN_BLENDER)
+        self.call("-b", "--python-exit-code", 1, "-P", script, "--", time,
                   program="blender", env={"PATH": "/usr/bin", "PWD": str(self.dir)})
         return json.loads(self.read("seen.json"))
 

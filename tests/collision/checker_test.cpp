@@ -1,4 +1,4 @@
-#include "collision/checker.h"
+#include "kinematics/collision/checker.h"
 
 #include <BulletCollision/CollisionShapes/btBoxShape.h>
 #include <BulletCollision/CollisionShapes/btConvexHullShape.h>

@@ -1,10 +1,10 @@
 // The figure's geometry, against known answers.
 #include <gmock/gmock.h>
 
-#include "figure/limits.h"
-#include "figure/reach_space.h"
-#include "figure/reacher.h"
-#include "figure/walk.h"
+#include "kinematics/figure/limits.h"
+#include "kinematics/figure/reach_space.h"
+#include "kinematics/figure/reacher.h"
+#include "kinematics/figure/walk.h"
 
 namespace wriggle::figure {
 namespace {
@@ -14,7 +14,7 @@ double apart(const Pose& a, const Pose& b) {
          norm(rotation_vector(inverse(a.orientation) * b.orientation));
 }
 
-Situation alone(double height = 1.75) {
+PlanningScene alone(double height = 1.75) {
   const auto figure = std::make_shared<const Figure>(height, 70, Colour{});
   return {figure, standing(*figure, feet_at(*figure, {{1, 2, 0.5}, 2.5}))};
 }
@@ -54,9 +54,9 @@ TEST(Support, TwoFeetBearWhatIsBetweenThem) {
 
 TEST(ControlLayer, EverySampleKeepsTheFeetAndIsFoundAgainFromItsPosture) {
   for (const double height : {1.2, 1.75, 2.1}) {
-    const Situation situation = alone(height);
-    const Figure& figure = *situation.figure;
-    const ReachSpace space(situation, {true, true});
+    const PlanningScene scene = alone(height);
+    const Figure& figure = *scene.figure;
+    const ReachSpace space(scene, {true, true});
     Random random;
     Configuration sample(layer::count);
     int distant = 0;
@@ -64,9 +64,8 @@ TEST(ControlLayer, EverySampleKeepsTheFeetAndIsFoundAgainFromItsPosture) {
       space.sample(random, sample);
       const Posture posture = space.posture(sample);
       for (const Figure::Leg& leg : figure.legs) {
-        ASSERT_LT(
-            apart(figure.pose_of(posture, leg.foot), figure.pose_of(situation.posture, leg.foot)),
-            1e-9);
+        ASSERT_LT(apart(figure.pose_of(posture, leg.foot), figure.pose_of(scene.posture, leg.foot)),
+                  1e-9);
       }
       EXPECT_THAT(ControlLayer(figure, posture).start(),
                   testing::Pointwise(testing::DoubleNear(1e-9), sample));
@@ -77,9 +76,9 @@ TEST(ControlLayer, EverySampleKeepsTheFeetAndIsFoundAgainFromItsPosture) {
 }
 
 TEST(ControlLayer, AStyleNarrowsWhatIsSampled) {
-  Situation situation = alone();
-  situation.style = {{"right_elbow", {1, 1.2}}};
-  const ReachSpace space(situation, {false, true});
+  PlanningScene scene = alone();
+  scene.style = {{"right_elbow", {1, 1.2}}};
+  const ReachSpace space(scene, {false, true});
   Random random;
   Configuration sample(layer::count);
   for (int i = 0; i < 100; ++i) {
@@ -89,18 +88,18 @@ TEST(ControlLayer, AStyleNarrowsWhatIsSampled) {
 }
 
 TEST(Reacher, IsExactAndBendsOnlyForWhatIsLowOrFar) {
-  const Situation situation = alone();
-  ReachSpace space(situation, {true, true});
+  const PlanningScene scene = alone();
+  ReachSpace space(scene, {true, true});
   const Pose stance = middle_of(space.layer().feet()).pose();
   Random random;
   for (const Side side : sides) {
     const auto reach = [&](const Vec3& point) {
       HandGoals goals;
       goals[side] = {stance * point};
-      const auto found = Reacher(space.layer(), situation).search(goals, space.referee, random);
+      const auto found = Reacher(space.layer(), scene).search(goals, space.validity, random);
       if (!found) return Configuration{};
-      const Pose tool = situation.figure->pose_of(space.posture(found->configuration),
-                                                  situation.figure->arms[side].tool);
+      const Pose tool =
+          scene.figure->pose_of(space.posture(found->configuration), scene.figure->arms[side].tool);
       EXPECT_LT(norm(tool.position - stance * point), 1e-9);
       return found->configuration;
     };

@@ -1,5 +1,5 @@
 // Hands libFuzzer's inputs to the reader named in WRIGGLE_FUZZ. scripts/fuzz runs this.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <filesystem>

@@ -43,7 +43,7 @@ TEST(Assembly, CopiesLinksWithTheirJointsAndSensors) {
   EXPECT_THAT(names(*simulation, "c.touch.*"),
               ElementsAre("touch.a_left", "touch.a_right", "touch.b"));
   EXPECT_LT(norm(place(*simulation, "c.leg_2_right") - Vec3{-0.475, -0.125, -0.05}), 1e-12);
-  EXPECT_DOUBLE_EQ(simulation->cast().totals(0).mass, 1 + 0.25 + 0.0625 + 0.6);
+  EXPECT_DOUBLE_EQ(simulation->models().totals(0).mass, 1 + 0.25 + 0.0625 + 0.6);
 }
 
 TEST(Assembly, MirroredJointsMoveAsMirrorImages) {

@@ -1,5 +1,5 @@
 // A hydrostat with a Young's modulus, against the theory of rods.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/hydrostat/settings.h"
 #include "tests/scenes.h"

@@ -2,13 +2,13 @@
 
 #include <BulletCollision/NarrowPhaseCollision/btGjkEpa2.h>
 #include <btBulletCollisionCommon.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <wriggle/bullet.h>
 
 #include <algorithm>
 #include <map>
 
-#include "figure/limits.h"
+#include "kinematics/figure/limits.h"
 
 namespace wriggle {
 namespace {

@@ -1,5 +1,5 @@
 // A robot picks things up and puts them down, by friction alone.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runner/jobs/plan.h"
 #include "tests/models/robot_scenes.h"
@@ -20,7 +20,8 @@ class Picking : public RobotScenes {
 
   /// How far from its place the can ends, when the plan is followed in a changed scene.
   static double miss(const Value& result, const std::string& setting) {
-    Simulation simulation(with_setting(load_document(result["scene"].text()), setting), catalogue());
+    Simulation simulation(with_setting(load_document(result["scene"].text()), setting),
+                          catalogue());
     simulation.run_to_end();
     return norm(Vec3{simulation.read("can.x"), simulation.read("can.y"), simulation.read("can.z")} -
                 Vec3{0.1, 0.7, 0.46});
@@ -42,7 +43,8 @@ TEST_F(Picking, DrawnBoxesAreTakenAtAnyHeading) {
   Random random{5};
   for (int i = 0; i < 3; ++i) {
     const std::string box = fmt::format(
-        "models.can={{type: box, size: [{}, 0.12, 0.12], mass: 0.2, position: [0.6, -0.3, 0.26], heading: {}}}",
+        "models.can={{type: box, size: [{}, 0.12, 0.12], mass: 0.2, position: [0.6, -0.3, 0.26], "
+        "heading: {}}}",
         random.uniform(0.03, 0.05), random.uniform(-pi, pi));
     const Value result = planned({box});
     EXPECT_EQ(result["solved"].number(), 1) << box << result["reason"].text();
@@ -50,10 +52,12 @@ TEST_F(Picking, DrawnBoxesAreTakenAtAnyHeading) {
 }
 
 TEST_F(Picking, ASmartObjectIsTakenByItsOwnGrasp) {
-  const Value result = planned(
-      {"models.can={type: smart_object, position: [0.6, -0.3, 0.26], mass: 0.2, parts: [{type: cylinder, radius: 0.025, "
-       "length: 0.12}], grasps: {top: {position: [0, 0, 0.04], approach: [0, 0, -1], thumb: [1, 0, 0]}}}",
-       "plan.goals=[{pick: can}]"});
+  const Value result =
+      planned({"models.can={type: smart_object, position: [0.6, -0.3, 0.26], mass: 0.2, parts: "
+               "[{type: cylinder, radius: 0.025, "
+               "length: 0.12}], grasps: {top: {position: [0, 0, 0.04], approach: [0, 0, -1], "
+               "thumb: [1, 0, 0]}}}",
+               "plan.goals=[{pick: can}]"});
   ASSERT_EQ(result["solved"].number(), 1) << result["reason"].text();
   const Value& metrics = result["metrics"];
   EXPECT_GT(metrics["can.z"].number(), 0.275);
@@ -62,7 +66,8 @@ TEST_F(Picking, ASmartObjectIsTakenByItsOwnGrasp) {
 }
 
 TEST_F(Picking, AnArmIsPlannedOverTerrain) {
-  const Value result = planned({"models.ground={type: terrain, size: [4, 4], position: [0, 0, -0.4]}"});
+  const Value result =
+      planned({"models.ground={type: terrain, size: [4, 4], position: [0, 0, -0.4]}"});
   EXPECT_EQ(result["solved"].number(), 1) << result["reason"].text();
 }
 

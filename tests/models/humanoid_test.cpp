@@ -118,8 +118,9 @@ TEST_F(Humanoid, ItFetchesAtAWalkOnFeetThatDoNotSlide) {
 
 // The ranges are those of healthy adults at a free pace (Perry and Burnfield, 2010).
 TEST_F(Humanoid, ItsWalkHasAPersonsPaceAndKnees) {
-  const Value result = planned("fetch", {"plan.planner.steps=[{do: walk, to: [-11, 0], heading: 3.14}]",
-                                         "models.person.heading=3.14"});
+  const Value result =
+      planned("fetch", {"plan.planner.steps=[{do: walk, to: [-11, 0], heading: 3.14}]",
+                        "models.person.heading=3.14"});
   ASSERT_EQ(result["solved"].number(), 1) << result["reason"].text();
   Simulation simulation(followed(result), builtins());
   while (simulation.read("person.x") > -4) simulation.step();
@@ -140,18 +141,22 @@ TEST_F(Humanoid, ItsWalkHasAPersonsPaceAndKnees) {
 }
 
 TEST_F(Humanoid, AWalkFromAFileKeepsThatFilesPace) {
-  const std::string slow = exported(yaml("{duration: 8, models: {person: {type: humanoid, walk: {distance: 5, speed: 0.8}}}}"));
+  const std::string slow = exported(
+      yaml("{duration: 8, models: {person: {type: humanoid, walk: {distance: 5, speed: 0.8}}}}"));
   const auto time_with = [&](const std::string& setting) {
-    const Value result = planned("fetch", {"plan.planner.steps=[{do: walk, to: [-11, 0], heading: 3.14}]",
-                                           "models.person.heading=3.14", setting});
+    const Value result =
+        planned("fetch", {"plan.planner.steps=[{do: walk, to: [-11, 0], heading: 3.14}]",
+                          "models.person.heading=3.14", setting});
     return result["arrival"].number();
   };
-  EXPECT_THAT(time_with("plan.planner.walk=" + slow), Close(time_with("plan.planner.speed=0.8"), 0.08));
+  EXPECT_THAT(time_with("plan.planner.walk=" + slow),
+              Close(time_with("plan.planner.speed=0.8"), 0.08));
 }
 
 TEST_F(Humanoid, StairsAreStillTakenInCarefulSteps) {
   const Value result = planned(
-      "stairs", {"plan.goal=null", "plan.planner={type: task, gait: walk, steps: [{do: walk, to: [1.05, 0]}]}"});
+      "stairs", {"plan.goal=null",
+                 "plan.planner={type: task, gait: walk, steps: [{do: walk, to: [1.05, 0]}]}"});
   ASSERT_EQ(result["solved"].number(), 1) << result["reason"].text();
   EXPECT_EQ(result["careful_walks"].number(), 1);
 }
@@ -163,17 +168,26 @@ TEST_F(Humanoid, ItTakesItsProportionsFromASkeleton) {
     const std::size_t at = text.find("OFFSET", text.find(knee));
     text.replace(at, text.find('\n', at) - at, "OFFSET 0 -0.84 0");
   }
-  const auto simulation = started("models: {person: {type: humanoid, character: " + folder.write("long.bvh", text).string() + "}}");
-  const auto place = [&](const std::string& name) { return simulation->world().find("person." + name)->pose().position; };
-  EXPECT_THAT(norm(place("left_thigh") - place("left_shin")) / norm(place("left_shin") - place("left_foot")), Close(2, 1e-3));
+  const auto simulation = started("models: {person: {type: humanoid, character: " +
+                                  folder.write("long.bvh", text).string() + "}}");
+  const auto place = [&](const std::string& name) {
+    return simulation->world().find("person." + name)->pose().position;
+  };
+  EXPECT_THAT(norm(place("left_thigh") - place("left_shin")) /
+                  norm(place("left_shin") - place("left_foot")),
+              Close(2, 1e-3));
 }
 
 TEST_F(Humanoid, ARigThatCannotBeMatchedNamesWhatIsMissingAndAMapMendsIt) {
-  std::string text = read_file(exported(yaml("{duration: 0.1, models: {person: {type: humanoid}}}")), 1 << 20);
+  std::string text =
+      read_file(exported(yaml("{duration: 0.1, models: {person: {type: humanoid}}}")), 1 << 20);
   text.replace(text.find("left_foot"), 9, "pied_gauche");
-  const std::string scene = "models: {person: {type: humanoid, character: " + folder.write("own.bvh", text).string() + "}}";
+  const std::string scene =
+      "models: {person: {type: humanoid, character: " + folder.write("own.bvh", text).string() +
+      "}}";
   EXPECT_THAT(error_of([&] { started(scene); }), HasSubstr("a left foot"));
-  EXPECT_THAT(error_of([&] { started(scene, {"models.person.bones.left_foot=pied_gauch"}); }), HasSubstr("pied_gauche"));
+  EXPECT_THAT(error_of([&] { started(scene, {"models.person.bones.left_foot=pied_gauch"}); }),
+              HasSubstr("pied_gauche"));
   EXPECT_NO_THROW(started(scene, {"models.person.bones.left_foot=pied_gauche"}));
 }
 

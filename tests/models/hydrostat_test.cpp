@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "plugins/capabilities/forward.h"
 #include "runner/checking/determinism.h"
@@ -122,7 +122,7 @@ TEST(Hydrostat, IsStableForAnyBuildUnderAnyCommands) {
 TEST(Hydrostat, ConservesMomentumWhenFree) {
   const auto simulation =
       finished(floating, {solid, waving, "models.arm.fixed=false", "models.arm.drag=0"});
-  const Totals totals = simulation->cast().totals(0);
+  const Totals totals = simulation->models().totals(0);
   EXPECT_GT(totals.work, 1);
   EXPECT_LT(norm(totals.momentum), 1e-9);
   EXPECT_LT(norm(totals.angular_momentum), 1e-3);
@@ -224,8 +224,8 @@ TEST(Hydrostat, TradesMomentumExactlyWithRigidBodiesOfAnyMass) {
            fmt::format("models.ball={{type: sphere, radius: 0.1, mass: {}, position: [{}, 0], "
                        "velocity: [0, -1, 0]}}",
                        mass, rides ? "-0.1, 0" : "0.5, 0.3")});
-      const Totals arm = simulation->cast().totals(0);
-      const Totals ball = simulation->cast().totals(1);
+      const Totals arm = simulation->models().totals(0);
+      const Totals ball = simulation->models().totals(1);
       EXPECT_GT(norm(arm.momentum), 0.1 * std::min(mass, 1.0)) << how << mass;
       EXPECT_LT(norm(arm.momentum + ball.momentum - Vec3{0, -mass, 0}), 1e-9) << how << mass;
       EXPECT_LT(arm.energy + ball.energy, arm.work + mass / 2) << how << mass;
@@ -349,7 +349,7 @@ TEST(Hydrostat, FeelsItsWeightByTouch) {
                                    "models.arm.touch=true", "models.arm.drag=20"});
   double sum = 0;
   for (int i = 0; i < 8; ++i) sum += run->read(fmt::format("arm.touch.{}", i));
-  EXPECT_THAT(sum, Close(run->cast().totals(1).mass * g, 0.01));
+  EXPECT_THAT(sum, Close(run->models().totals(1).mass * g, 0.01));
 }
 
 TEST(Hydrostat, ClingsByItsSuckersUpToTheirStrength) {
@@ -375,7 +375,7 @@ TEST(Hydrostat, FeelsAWaterModelAsItsOwnWater) {
       "models.arm.drag=0",
       "models.arm.density=1500",
       "models.sea={type: water, position: [0, 0, 1], flow: [0, 0.3, 0], viscosity: 0}"};
-  const Totals totals = finished(floating, sinking)->cast().totals(0);
+  const Totals totals = finished(floating, sinking)->models().totals(0);
   EXPECT_THAT(totals.momentum.z / totals.mass, Close(-std::sqrt(0.5 * g * pi / 22), 0.01));
   EXPECT_THAT(totals.momentum.y / totals.mass, Close(0.3, 0.01));
 }
@@ -385,9 +385,9 @@ TEST(Hydrostat, MeetsAnother) {
                                        "models.arm.drag=0", "models.arm.velocity=[0, 1, 0]",
                                        "models.other={type: hydrostat, dimensions: 3, fixed: "
                                        "false, drag: 0, position: [0, 0.3, 0]}"});
-  const Totals other = run->cast().totals(1);
+  const Totals other = run->models().totals(1);
   EXPECT_GT(other.momentum.y, other.mass / 2);
-  EXPECT_LT(norm(other.momentum + run->cast().totals(0).momentum - Vec3{0, other.mass, 0}), 1e-9);
+  EXPECT_LT(norm(other.momentum + run->models().totals(0).momentum - Vec3{0, other.mass, 0}), 1e-9);
   EXPECT_LT(run->read("arm.energy") + run->read("other.energy"), other.mass / 2);
 }
 

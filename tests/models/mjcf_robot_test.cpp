@@ -233,8 +233,8 @@ TEST(MjcfExport, AnAssemblyReadsBackAsTheSameBody) {
     Simulation theirs(
         with_setting(load_document(file).with("duration", 2), "models.robot" + controller),
         builtins());
-    EXPECT_NEAR(theirs.cast().totals(0).mass, ours.cast().totals(ours.scene().index_of(model)).mass,
-                1e-8);
+    EXPECT_NEAR(theirs.models().totals(0).mass,
+                ours.models().totals(ours.scene().index_of(model)).mass, 1e-8);
     EXPECT_NEAR(theirs.read("robot.z"), ours.read(model + ".z"), 1e-8) << name;
     ours.run_to_end();
     theirs.run_to_end();

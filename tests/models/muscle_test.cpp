@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runner/checking/determinism.h"
 #include "runner/files.h"
@@ -164,7 +164,7 @@ TEST(Biped, WorksButCannotPushAgainstNothing) {
     const auto run = finished(floating, {"models.biped.muscle={type: " + muscle + "}"});
     EXPECT_GT(run->read("biped.work"), 0.01) << muscle;
     EXPECT_LT(run->read("biped.distance"), 2e-4) << muscle;
-    EXPECT_LT(norm(run->cast().totals(0).momentum), 1e-4) << muscle;
+    EXPECT_LT(norm(run->models().totals(0).momentum), 1e-4) << muscle;
   }
 }
 

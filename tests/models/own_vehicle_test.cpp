@@ -65,10 +65,11 @@ TEST(OwnVehicle, ItsChannelsShowHeadingTiltLoadAndSlip) {
 }
 
 TEST(OwnVehicle, ACarDrivesRoundItsTurningCircleToAGoalBesideIt) {
-  const Value result =
-      planned(car, {"plan={model: it, goal: {point: [0, 1.5, 0], tolerance: 0.4}, planner: {type: channel}}",
-                    "measures.far={formula: 'sqrt(it.x^2 + it.y^2)', reduce: max}",
-                    "measures.slip={of: it.slipping, reduce: mean}"});
+  const Value result = planned(
+      car,
+      {"plan={model: it, goal: {point: [0, 1.5, 0], tolerance: 0.4}, planner: {type: channel}}",
+       "measures.far={formula: 'sqrt(it.x^2 + it.y^2)', reduce: max}",
+       "measures.slip={of: it.slipping, reduce: mean}"});
   ASSERT_TRUE(result["solved"].number() != 0) << result["reason"].text();
   EXPECT_GT(result["metrics"]["far"].number(), 3);
   EXPECT_LT(result["metrics"]["slip"].number(), 0.05);
@@ -97,7 +98,8 @@ models:
   it: {type: rover, rest_on: ground, controller: {type: constant, value: 0.5}}
 )";
   const Value result = planned(
-      level, {"plan={model: it, goal: {point: [10, 0, 0], tolerance: 0.5}, planner: {type: channel}}"});
+      level,
+      {"plan={model: it, goal: {point: [10, 0, 0], tolerance: 0.5}, planner: {type: channel}}"});
   EXPECT_LT(result["metrics"]["it.work"].number(), 2 * finished(level)->read("it.work"));
 }
 

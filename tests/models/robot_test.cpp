@@ -108,7 +108,7 @@ TEST_F(RobotModel, AShapeWithoutAnInertialWeighsNothingBesideLinksThatHaveOne) {
   urdf.replace(
       urdf.find("<link name=\"end\"/>"), 18,
       "<link name='end'><collision><geometry><sphere radius='1'/></geometry></collision></link>");
-  EXPECT_EQ(run(with_urdf(urdf, ""), 0)->cast().totals(0).mass, 2);
+  EXPECT_EQ(run(with_urdf(urdf, ""), 0)->models().totals(0).mass, 2);
 }
 
 TEST_F(RobotModel, AFloatingJointHasMotorsOnlyIfItIsRatedOrAskedFor) {

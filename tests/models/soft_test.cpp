@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/soft/surface.h"
 #include "runner/checking/determinism.h"
@@ -94,8 +94,8 @@ TEST(SoftBody, TakesAnyWindingAndDoubledVerticesButNoHole) {
   EXPECT_THAT(started(balloon, {file})->read("it.volume"), Close(3 * 0.05 * 0.05 * 0.3, 0.01));
   const auto run = finished(balloon, {file, "duration=0.3", "models.it.pressure=5000"});
   EXPECT_GT(run->read("it.volume"), 1.1 * 3 * 0.05 * 0.05 * 0.3);
-  EXPECT_LT(norm(run->cast().totals(0).momentum), 1e-12);
-  EXPECT_LT(norm(run->cast().totals(0).angular_momentum), 1e-9);
+  EXPECT_LT(norm(run->models().totals(0).momentum), 1e-12);
+  EXPECT_LT(norm(run->models().totals(0).angular_momentum), 1e-9);
 
   mesh.triangles.pop_back();
   write_file(folder.path / "can.obj", as_soup(mesh));
@@ -189,9 +189,9 @@ TEST(SoftBodies, TradeMomentumExactlyWithEachOtherAndWithLinks) {
                 "drag: 0, heading: 1.57, position: [0.2, -0.15, 0]}",
                 "models.ball={type: sphere, radius: 0.03, mass: 0.1, position: [0.3, 0, 0]}"});
   Vec3 momentum;
-  for (int model = 0; model < 3; ++model) momentum += run->cast().totals(model).momentum;
+  for (int model = 0; model < 3; ++model) momentum += run->models().totals(model).momentum;
   EXPECT_GT(run->read("ball.advance"), 0.02);
-  EXPECT_LT(norm(momentum - Vec3{run->cast().totals(0).mass, 0, 0}), 1e-10);
+  EXPECT_LT(norm(momentum - Vec3{run->models().totals(0).mass, 0, 0}), 1e-10);
 }
 
 TEST(SoftBodies, HangALinkFromTheirPinsAndPassTheAuditInBothEngines) {

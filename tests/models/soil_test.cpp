@@ -1,5 +1,5 @@
 // Soil, against the closed forms and integrals of Wong's Theory of Ground Vehicles.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/scenes.h"
 
@@ -31,8 +31,8 @@ std::string loaded_slowly() {
 
 TEST(Soil, APlateSinksAsBekkerSays) {
   for (const double mass : {60, 400}) {
-    const auto sunk = finished(
-        plate, {"world.gravity=[0, 0, 0]", loaded_slowly(), fmt::format("models.it.mass={}", mass)});
+    const auto sunk = finished(plate, {"world.gravity=[0, 0, 0]", loaded_slowly(),
+                                       fmt::format("models.it.mass={}", mass)});
     EXPECT_THAT(0.05 - sunk->read("it.z"),
                 Close(std::pow(mass * g / 0.09 / (kc / 0.3 + kphi), 1 / exponent), 0.06));
   }
@@ -105,11 +105,13 @@ TEST(Soil, AWheelSinksAndPullsAsTheIntegralsSay) {
 
 TEST(Soil, ARutStaysAndIsFirmerForTheNextPass) {
   const auto twice = finished(
-      test_bed, {"models.bed.joints.spin.drive=none", "duration=5",
-                 "models.bed.controller={type: playback, keyframes: [[0, 0.3], [3, 0.3], [3.1, -0.3]]}",
-                 "measures.first={of: bed.load.tow, reduce: mean, from: 1.5, to: 2.9}",
-                 "measures.depth={of: bed.angle.rise, reduce: mean, from: 1.5, to: 2.9}"});
-  EXPECT_THAT(twice->read("height") / twice->read("depth"), testing::AllOf(testing::Gt(1), testing::Lt(1.6)));
+      test_bed,
+      {"models.bed.joints.spin.drive=none", "duration=5",
+       "models.bed.controller={type: playback, keyframes: [[0, 0.3], [3, 0.3], [3.1, -0.3]]}",
+       "measures.first={of: bed.load.tow, reduce: mean, from: 1.5, to: 2.9}",
+       "measures.depth={of: bed.angle.rise, reduce: mean, from: 1.5, to: 2.9}"});
+  EXPECT_THAT(twice->read("height") / twice->read("depth"),
+              testing::AllOf(testing::Gt(1), testing::Lt(1.6)));
   EXPECT_LT(std::abs(twice->read("towing")), 0.7 * twice->read("first"));
 }
 

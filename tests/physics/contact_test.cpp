@@ -125,8 +125,8 @@ world: {gravity: [0, 0, 0]}
 models:
   a: {type: box, mass: 1, velocity: [2, 0, 0], heading: 0.3}
   b: {type: capsule, mass: 3, position: [1, 0.1, 0.1]})");
-  const Totals a = simulation->cast().totals(0);
-  const Totals b = simulation->cast().totals(1);
+  const Totals a = simulation->models().totals(0);
+  const Totals b = simulation->models().totals(1);
   EXPECT_GT(b.momentum.x, 0.5);
   EXPECT_LT(norm(a.momentum + b.momentum - Vec3{2, 0, 0}), 1e-10);
   EXPECT_LT(norm(a.angular_momentum + b.angular_momentum), 1e-10);

@@ -141,9 +141,9 @@ TEST(Limit, StopsAJointWithoutOvershoot) {
 
 TEST(FreeTree, CannotSwimThroughEmptySpace) {
   auto simulation = started(tumbler);
-  const Totals before = simulation->cast().totals(0);
+  const Totals before = simulation->models().totals(0);
   simulation->run_to_end();
-  const Totals after = simulation->cast().totals(0);
+  const Totals after = simulation->models().totals(0);
   EXPECT_GT(after.work, 0.5);
   EXPECT_LT(norm(after.momentum - before.momentum), 1e-10);
   EXPECT_LT(norm(after.angular_momentum - before.angular_momentum), 1e-10);

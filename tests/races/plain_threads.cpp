@@ -30,6 +30,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
 
 void with_threads(int /*threads*/, const std::function<void()>& job) { job(); }
 int thread_count() { return 2; }
+int usable_cores() { return 2; }
 void interrupt_all(bool /*set*/) {}
 void stop_if_interrupted() {}
 

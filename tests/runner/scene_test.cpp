@@ -76,7 +76,7 @@ TEST(Scene, FormulasUseVariables) {
   auto simulation =
       started("variables: {a: 2, b: =a^3}\n" + ball + "    position: [=b+1, =pi, \"=max(a, 7)\"]",
               {"variables.a=3"});
-  EXPECT_EQ(simulation->cast().centre(0), (Vec3{28, pi, 7}));
+  EXPECT_EQ(simulation->models().centre(0), (Vec3{28, pi, 7}));
 }
 
 TEST(Scene, IncludesAreMergedAndFilesFoundFromWhereTheyWereNamed) {

@@ -2,6 +2,7 @@
 #include "runner/parallel.h"
 #include "runner/search/evolution.h"
 #include "tests/scenes.h"
+#include "tests/scratch.h"
 
 namespace wriggle {
 namespace {
@@ -232,6 +233,17 @@ TEST(Scorer, ScoresFromASnapshotWhatTheSceneWithAnEventScores) {
   EXPECT_EQ(score.seconds, 1);
   EXPECT_THAT(error_of([] { Scorer(yaml(search, {"evolve.from=1"}), builtins()); }),
               Says("scene.yaml:10:5:", "not live"));
+}
+
+TEST(CpuQuota, IsTheTightestOnTheWayUpInEitherVersion) {
+  const Scratch groups;
+  EXPECT_EQ(cpu_quota(groups.path, "/"), unlimited);
+  groups.write("jobs/cpu.max", "250000 100000\n");
+  groups.write("jobs/mine/cpu.max", "max 100000\n");
+  EXPECT_EQ(cpu_quota(groups.path, "/jobs/mine"), 2.5);
+  groups.write("cpu/cpu.cfs_quota_us", "50000\n");
+  groups.write("cpu/cpu.cfs_period_us", "100000\n");
+  EXPECT_EQ(cpu_quota(groups.path, "/not/mounted"), 0.5);
 }
 
 }  // namespace

@@ -47,7 +47,7 @@ TEST(Events, HappenOnTimeAndInOrder) {
   auto simulation = finished(
       coasting, {"variables.pull=0", "world.gravity=[0, =pull, 0]",
                  "events=[{at: 2, set: {variables.pull: 0}}, {at: 1, set: {variables.pull: 3}}]"});
-  EXPECT_NEAR(simulation->cast().totals(0).momentum.y, 3, 1e-9);
+  EXPECT_NEAR(simulation->models().totals(0).momentum.y, 3, 1e-9);
 }
 
 TEST(Channels, CanBeLateAndNoisy) {

@@ -1,5 +1,5 @@
-pkg_check_modules(Stb REQUIRED IMPORTED_TARGET stb)
+find_package(PNG REQUIRED)
 
 wriggle_test(viewer
-  SOURCES framing_test.cpp player_test.cpp render_test.cpp 
-  LINK wriggle_viewer PkgConfig::Stb)
+  SOURCES framing_test.cpp player_test.cpp render_test.cpp
+  LINK wriggle_viewer PNG::PNG)

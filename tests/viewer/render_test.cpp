@@ -1,5 +1,5 @@
 #include <gmock/gmock.h>
-#include <stb_image.h>
+#include <png.h>
 
 #include "runner/files.h"
 #include "tests/viewer/puppet.h"
@@ -46,12 +46,14 @@ struct Render : testing::Test {
     playhead.advance_to(rendered.time);
     Photo photo{playhead.director().camera(1.0 * width / height), {}};
 
-    int columns = 0;
-    int rows = 0;
-    const std::unique_ptr<stbi_uc, void (*)(void*)> bytes(
-        stbi_load(options.out.c_str(), &columns, &rows, nullptr, 3), stbi_image_free);
-    EXPECT_EQ(std::pair(columns, rows), std::pair(width, height));
-    for (const stbi_uc* p = bytes.get(); p != bytes.get() + 3 * columns * rows; p += 3) {
+    png_image png{};
+    png.version = PNG_IMAGE_VERSION;
+    png_image_begin_read_from_file(&png, options.out.c_str());
+    png.format = PNG_FORMAT_RGB;
+    std::vector<std::uint8_t> bytes(PNG_IMAGE_SIZE(png));
+    EXPECT_TRUE(png_image_finish_read(&png, nullptr, bytes.data(), 0, nullptr));
+    EXPECT_EQ((std::pair<int, int>(png.width, png.height)), std::pair(width, height));
+    for (const std::uint8_t* p = bytes.data(); p != bytes.data() + bytes.size(); p += 3) {
       photo.pixels.push_back({p[0], p[1], p[2]});
     }
     return photo;

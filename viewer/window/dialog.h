@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/jobs/shelf.h"
+#include "runner/jobs/scenes.h"
 #include "viewer/window/workbench.h"
 
 namespace wriggle::viewer {

@@ -6,7 +6,6 @@
 
 #include "runner/watching/live_scene.h"
 #include "viewer/window/search_tab.h"
-#include "viewer/window/time_bar.h"
 #include "viewer/window/window.h"
 
 namespace wriggle::viewer {

@@ -9,6 +9,12 @@
 
 namespace wriggle::viewer {
 
+/// Play, step and speed, and the timeline.
+void show_time_bar(Player& player, const Area& area);
+
+/// The body that has been clicked, if any: its mass, pose, contacts and channels.
+void show_selection(Workbench& bench, Plots& plots);
+
 class Panels {
  public:
   Panels(Workbench& bench, Viewport& viewport) : bench_(bench), viewport_(viewport) {}

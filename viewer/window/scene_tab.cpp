@@ -1,12 +1,12 @@
 #include "viewer/window/scene_tab.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
 #include "runner/watching/live_scene.h"
-#include "viewer/window/selection.h"
+#include "viewer/window/panels.h"
 
 namespace wriggle::viewer {
 namespace {

@@ -1,11 +1,10 @@
-#include "viewer/window/selection.h"
-
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
 #include "runner/watching/live_scene.h"
+#include "viewer/window/panels.h"
 
 namespace wriggle::viewer {
 namespace {
@@ -67,8 +66,8 @@ void show_selection(Workbench& bench, Plots& plots) {
                  std::ranges::find(simulation.scene().models, chosen.model, &ModelEntry::name);
              model != simulation.scene().models.end()) {
     const int index = simulation.scene().index_of(chosen.model);
-    fact("mass", fmt::format("{:.4g} kg", simulation.cast().totals(index).mass));
-    fact("centre", triple(simulation.cast().centre(index), "m"));
+    fact("mass", fmt::format("{:.4g} kg", simulation.models().totals(index).mass));
+    fact("centre", triple(simulation.models().centre(index), "m"));
   }
   const std::vector<const ChannelEntry*> channels = channels_of(chosen, simulation.channels());
   ImGui::BeginChild(

@@ -11,12 +11,13 @@ namespace {
 ImVec4 rgb(unsigned hex) { return ImColor(hex >> 16U, (hex >> 8U) & 0xFFU, hex & 0xFFU, 255); }
 
 void load_font(float pixels) {
-  // Where Debian, Fedora and Arch keep Inter and DejaVu Sans.
+  // Where Debian, Fedora and Arch keep Inter and DejaVu Sans, and macOS its Arial.
   constexpr std::array files{"/usr/share/fonts/opentype/inter/Inter-Regular.otf",
                              "/usr/share/fonts/rsms-inter-fonts/Inter-Regular.ttf",
                              "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
                              "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
-                             "/usr/share/fonts/TTF/DejaVuSans.ttf"};
+                             "/usr/share/fonts/TTF/DejaVuSans.ttf",
+                             "/System/Library/Fonts/Supplemental/Arial.ttf"};
   // Latin, Greek, punctuation, superscripts and mathematics: what units and help texts use.
   static constexpr std::array<ImWchar, 9> glyphs{0x20,   0x17F,  0x370,  0x3FF, 0x2010,
                                                  0x209F, 0x2190, 0x2265, 0};

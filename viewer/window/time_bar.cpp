@@ -1,8 +1,8 @@
-#include "viewer/window/time_bar.h"
-
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+
+#include "viewer/window/panels.h"
 
 namespace wriggle::viewer {
 namespace {

@@ -1,5 +1,4 @@
 add_library(biased MODULE biased.cpp)
-target_include_directories(biased PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(biased PRIVATE Wriggle::plugin)
 set_target_properties(biased PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 

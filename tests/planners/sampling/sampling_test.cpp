@@ -6,7 +6,7 @@
 #include "formats/bytes.h"
 #include "planners/sampling/attractors.h"
 #include "planners/sampling/dynamic_roadmap.h"
-#include "planners/sampling/grace.h"
+#include "planners/sampling/minimum_jerk.h"
 #include "planners/sampling/prm.h"
 #include "planners/sampling/rrt.h"
 #include "planners/sampling/smoothing.h"
@@ -257,7 +257,7 @@ TEST(Spacetime, WaitsForTheDoorAndNeverGoesBackOrTooFast) {
   }
 }
 
-TEST(Grace, CornersAreRoundedAndTheSpeedIsABell) {
+TEST(MinimumJerk, CornersAreRoundedAndTheSpeedIsABell) {
   Wall wall(0.2, {0.3, 0.9});
   Search search(wall, {}, {});
   const Path round = round_corners(search, {{-0.5, 0}, {-0.5, 0.6}, {0.5, 0.6}, {0.5, 0}});

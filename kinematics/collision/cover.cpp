@@ -1,0 +1,54 @@
+#include "kinematics/collision/cover.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "kinematics/collision/triangles.h"
+
+namespace wriggle::collision {
+
+void cover(std::span<const Object> objects, std::span<const Pose> poses,
+           std::vector<Coverable::Ball>& balls) {
+  for (const Object& object : objects) {
+    if (object.frame < 0) continue;
+    for (const auto& [solid, object_from_part] : object.parts) {
+      // A row of them along the longest side.
+      const Pose pose = poses[object.frame] * object.frame_from_object * object_from_part;
+      Vec3 half{solid->high[0], solid->high[1], solid->high[2]};
+      const auto axis =
+          static_cast<int>(std::ranges::max_element(solid->high) - solid->high.begin());
+      const double length = std::exchange(half[axis], 0);
+      const double girth = norm(half) + solid->rounding;
+      const int count = static_cast<int>(std::clamp(std::ceil(1.5 * length / girth), 1.0, 8.0));
+      for (int i = 0; i < count; ++i) {
+        Vec3 centre = solid->centre;
+        centre[axis] += length * ((2 * i + 1.0) / count - 1);
+        balls.push_back({pose * centre, std::hypot(norm(half), length / count) + solid->rounding});
+      }
+    }
+  }
+}
+
+bool occupied(std::span<const Object> objects, const Coverable::Ball& ball) {
+  for (const Object& object : objects) {
+    if (object.frame >= 0) continue;
+    const Vec3 in_object = inverse(object.frame_from_object) * ball.centre;
+    for (const auto& [solid, object_from_part] : object.parts) {
+      Vec3 outside = inverse(object_from_part) * in_object - solid->centre;
+      for (int axis = 0; axis < 3; ++axis) {
+        outside[axis] -= std::clamp<double>(outside[axis], solid->low[axis], solid->high[axis]);
+      }
+      if (norm(outside) > ball.radius + solid->rounding) continue;
+      bool met = !solid->hollow;
+      const Vec3 centre = inverse(object_from_part) * in_object - solid->centre;
+      const Vec3 half{ball.radius, ball.radius, ball.radius};
+      if (!met)
+        solid->triangles->for_each_in(centre - half, centre + half,
+                                      [&](const auto&) { return !(met = true); });
+      if (met) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace wriggle::collision

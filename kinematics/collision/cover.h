@@ -1,0 +1,17 @@
+// Coarse views of a checker's objects, for `Coverable::cover` and `occupied`.
+#pragma once
+
+#include <wriggle/spaces.h>
+
+#include "kinematics/collision/checker.h"
+
+namespace wriggle::collision {
+
+/// Appends balls that hold the objects on the frames of a tree, which stand at `poses`.
+void cover(std::span<const Object> objects, std::span<const Pose> poses,
+           std::vector<Coverable::Ball>& balls);
+
+/// Whether the box round a part of an object in the world reaches into a ball.
+bool occupied(std::span<const Object> objects, const Coverable::Ball& ball);
+
+}  // namespace wriggle::collision
