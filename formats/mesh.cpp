@@ -109,7 +109,7 @@ void import_by_assimp(const std::string& format, const fs::path& path, const Imp
 
 std::vector<Vec3> import_corners(const std::string& bytes, const std::string& format,
                                  const fs::path& path) {
-  static auto* const import_triangles = reinterpret_cast<decltype(&wriggle_import_triangles)>(
+  auto* const import_triangles = reinterpret_cast<decltype(&wriggle_import_triangles)>(
       module_function("assimp", "wriggle_import_triangles", path));
   std::vector<Vec3> corners;
   import_by_assimp(format, path, [&](const auto& read_buffer, std::string& error) {
@@ -135,7 +135,7 @@ Rig read_rig(const fs::path& path, std::vector<std::string>& warnings) {
   if (extension != ".gltf" && extension != ".glb")
     refuse(path, "a character must be a .glb, .gltf or .bvh file");
   const std::string bytes = bytes_of_mesh(path);
-  static auto* const import_rig = reinterpret_cast<decltype(&wriggle_import_rig)>(
+  auto* const import_rig = reinterpret_cast<decltype(&wriggle_import_rig)>(
       module_function("assimp", "wriggle_import_rig", path));
   Rig rig;
   bool textured = false;

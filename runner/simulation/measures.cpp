@@ -85,11 +85,11 @@ MeasurePlan::MeasurePlan(const Scene& scene, const MeasureEntry& measure, const 
 
 template <class T>
 Measure<T>::Measure(const MeasurePlan& plan, const ChannelRefs<T>& refs) : plan_(&plan) {
-  for (const std::size_t channel : plan.channels) taps_.push_back(refs(channel));
+  for (const std::size_t channel : plan.channels) refs_.push_back(refs(channel));
   const MeasureEntry& entry = *plan.entry;
   if (entry.derivative) previous_.resize(plan.width());
-  if (taps_.size() == 1 && !plan.formula && !entry.derivative && !plan.log && !plan.cuts_off()) {
-    plain_ = {plan.last_step, taps_[0], static_cast<Real>(entry.minus), entry.absolute,
+  if (refs_.size() == 1 && !plan.formula && !entry.derivative && !plan.log && !plan.cuts_off()) {
+    plain_ = {plan.last_step, refs_[0], static_cast<Real>(entry.minus), entry.absolute,
               entry.reduce};
   }
 }
@@ -100,7 +100,7 @@ T Measure<T>::work_out() {
   arguments_.resize(count * ChannelRef<T>::width);
   for (std::size_t i = 0, c = 0; i < count; ++i) {
     const double* variable = plan_->variables[i];
-    const T read = variable != nullptr ? T{} : taps_[c++].read();
+    const T read = variable != nullptr ? T{} : refs_[c++].read();
     for (std::size_t k = 0; k < ChannelRef<T>::width; ++k)
       arguments_[k * count + i] = variable != nullptr ? *variable : numbers_of(read)[k];
   }
@@ -144,7 +144,7 @@ WRIGGLE_WIDE unsigned Measure<T>::sample(long step) {
   const MeasureEntry& entry = *plan.entry;
   if (step < plan.first_step || step > plan.last_step) {
     for (std::size_t c = 0; c < previous_.size() && step + 1 == plan.first_step; ++c) {
-      previous_[c] = plan.formula ? work_out() : taps_[c].read();
+      previous_[c] = plan.formula ? work_out() : refs_[c].read();
     }
     return 0;
   }
@@ -152,7 +152,7 @@ WRIGGLE_WIDE unsigned Measure<T>::sample(long step) {
   unsigned outside = 0;
   T pooled{};
   for (std::size_t c = 0; c < plan.width(); ++c) {
-    T value = plan.formula ? work_out() : taps_[c].read();
+    T value = plan.formula ? work_out() : refs_[c].read();
     if (entry.derivative) {
       const auto rate = static_cast<Real>(1 / plan.period);
       fold(value, std::exchange(previous_[c], value),

@@ -80,7 +80,7 @@ class Measure {
   const MeasurePlan* plan_;
   std::vector<double> arguments_;  ///< For the formula, lane by lane.
   Plain plain_;
-  std::vector<ChannelRef<T>> taps_;
+  std::vector<ChannelRef<T>> refs_;
   std::vector<T> previous_;  ///< Of each channel, for derivatives.
   double count_ = 0;
   T first_{};

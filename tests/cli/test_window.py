@@ -1,5 +1,6 @@
 """Drives the real window, on a virtual screen of the test's own, and looks at what results."""
 
+import contextlib
 import csv
 import json
 import os
@@ -40,16 +41,18 @@ class Window(Case):
         super().setUp()
         screen = subprocess.Popen("Xvfb -displayfd 1 -screen 0 960x540x24 -nolisten tcp -noreset"
                                   .split(), stdout=subprocess.PIPE, text=True)
-        self.enterContext(screen)
-        self.addCleanup(screen.terminate)
+        self.processes = contextlib.ExitStack()
+        self.addCleanup(self.processes.close)
+        self.processes.enter_context(screen)
+        self.processes.callback(screen.terminate)
         self.env = HEADLESS | {"DISPLAY": ":" + screen.stdout.readline().strip(),
                                "XDG_STATE_HOME": str(self.dir / "state"), "LP_NUM_THREADS": "1"}
 
     def open(self, *words, until=" - Wriggle"):
-        self.window = self.enterContext(subprocess.Popen(
+        self.window = self.processes.enter_context(subprocess.Popen(
             [PROGRAM, "view", *words, "--size", "960x540", "--json"], cwd=self.dir, env=self.env,
             stdout=subprocess.PIPE, text=True))
-        self.addCleanup(self.window.kill)
+        self.processes.callback(self.window.kill)
         self.shows(until)
         self.send("mousemove", 5, 100)
 

@@ -1,6 +1,6 @@
 """What the tests of the Python module share."""
 
-import contextlib
+import os
 import os
 import sys
 import tempfile
@@ -35,4 +35,7 @@ class Case(unittest.TestCase):
     """Each test works in an empty folder of its own."""
 
     def setUp(self):
-        self.enterContext(contextlib.chdir(self.enterContext(tempfile.TemporaryDirectory())))
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(folder.name)
