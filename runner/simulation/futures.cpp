@@ -44,7 +44,7 @@ class LaneFutures : public FutureBlock {
     const auto ref = [&](std::size_t channel) -> Lanes* {
       const ChannelEntry& entry = simulation.channels()[channel];
       if (entry.name == "time") return &time_;
-      const auto [known, fresh] = taps_.try_emplace(channel);
+      const auto [known, fresh] = refs_.try_emplace(channel);
       if (fresh && entry.model >= 0 && simulates(entry.model)) known->second = open(entry);
       if (known->second == nullptr && (entry.model < 0 || !aloof(simulation, entry.model)))
         lack = "the channel " + entry.name;
@@ -67,7 +67,7 @@ class LaneFutures : public FutureBlock {
   void restart(long last) final {
     const Simulation& simulation = present_.simulation;
     restart_bodies();
-    for (const auto& [channel, lanes] : taps_) {
+    for (const auto& [channel, lanes] : refs_) {
       if (lanes != nullptr) lanes->fill(static_cast<float>(simulation.channels()[channel].read()));
     }
     for (Unit& unit : units_) {
@@ -193,7 +193,7 @@ class LaneFutures : public FutureBlock {
   }
 
   Lanes time_{};
-  std::map<std::size_t, Lanes*> taps_;
+  std::map<std::size_t, Lanes*> refs_;
   std::vector<const Lanes*> readings_;
   std::vector<Unit> units_;
 };

@@ -1,7 +1,6 @@
 """What the tests of the Python module share."""
 
 import os
-import os
 import sys
 import tempfile
 import unittest
