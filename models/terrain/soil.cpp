@@ -54,7 +54,7 @@ bool SoilSettings::declare(Parameters& p) {
         p.add("shear_modulus", shear_modulus, "The slide over which it gains 63% of that strength.",
               {.unit = "m", .limits = {1e-4, 10}, .usual = {0.005, 0.05}});
         p.add("rebound", rebound, "The part of its sinkage that it gives back.",
-              {.limits = {0.01, 1}});
+              {.limits = {1e-4, 1}, .usual = {0.01, 0.3}});
         p.add("cell", cell,
               "Of its columns, whatever the terrain's own are. Keep it below the width of a wheel "
               "or a foot.",

@@ -216,7 +216,7 @@ const Value& Reader::take(std::string_view name) {
   }
   static const Value nothing;
   const bool again = std::ranges::count(std::span(known_).subspan(level.first_known), name) > 0;
-  known_.push_back(name);
+  known_.emplace_back(name);
   const Value::Entry* entry = here().find(name);
   if (entry == nullptr) return nothing;
   level.found += again ? 0 : 1;

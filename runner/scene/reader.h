@@ -70,7 +70,7 @@ class Reader final : public SceneParameters {
   bool bind_;
   Findings& findings_;
   std::vector<Level> levels_;
-  std::vector<std::string_view> known_;
+  std::vector<std::string> known_;
   bool in_controller_ = false;
   bool in_variables_ = false;
 };

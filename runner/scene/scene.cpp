@@ -38,8 +38,9 @@ void check_goals(const Scene& scene) {
     }
     if (goal.point && !goal.body.empty())
       throw refuse("goal.body", "give either this or a 'point'");
-    if (goal.joints.empty() == !(goal.point || goal.orientation || !goal.body.empty()) &&
-        (!goal.joints.empty() || scene.plan.planner->needs_goal())) {
+    const bool placed = goal.point || goal.orientation || !goal.body.empty() ||
+                        !goal.pick.empty() || !goal.place.empty();
+    if (goal.joints.empty() == !placed && (!goal.joints.empty() || scene.plan.planner->needs_goal())) {
       throw refuse("goal",
                    "give either 'joints', or a 'point' or 'body', an 'orientation' or both");
     }

@@ -57,11 +57,15 @@ TEST(OwnVehicle, ItsChannelsShowHeadingTiltLoadAndSlip) {
   const auto climbed =
       finished(cart, {"models.ground.slope=0.2", "models.it.controller={type: constant, value: 2}",
                       "duration=3", "measures.load={of: it.touch.w*, reduce: mean, from: 1}",
-                      "measures.slip={of: it.slip.*, reduce: mean, from: 1}"});
+                      "measures.slip={of: it.slipping, reduce: mean, from: 1}"});
   EXPECT_NEAR(climbed->read("it.tilt"), 0.2, 0.005);
   EXPECT_NEAR(climbed->read("it.heading"), 0, 0.01);
   EXPECT_THAT(4 * climbed->read("load"), Close(28 * g * std::cos(0.2), 0.02));
   EXPECT_NEAR(climbed->read("slip"), 0, 0.01);
+  for (const std::string wheel : {"0_left", "0_right", "1_left", "1_right"}) {
+    const double rim = 0.15 * climbed->read("it.rate.j_" + wheel);
+    EXPECT_NEAR(climbed->read("it.slip.w_" + wheel), 1 - climbed->read("it.speed") / rim, 1e-3);
+  }
 }
 
 TEST(OwnVehicle, ACarDrivesRoundItsTurningCircleToAGoalBesideIt) {

@@ -70,7 +70,7 @@ WheelForces bekker_wong(double sinkage, double slip) {
 const std::string test_bed = R"(
 duration: 6
 models:
-  ground: {type: terrain, size: [6, 1], soil: {preset: dry_sand, rebound: 0.01, cell: 0.01}}
+  ground: {type: terrain, size: [6, 1], soil: {preset: dry_sand, rebound: 0.0005, cell: 0.01}}
   bed:
     type: assembly
     servo: {damping: 1e6, max_torque: 1e5}
