@@ -1,6 +1,6 @@
 add_executable(wriggle_bench assembly.cpp cluster.cpp contact_snake.cpp engines.cpp harness.cpp
-  hydrostat.cpp lanes.cpp main.cpp mjcf.cpp mpc.cpp muscle.cpp rover.cpp snake.cpp soft.cpp
-  training.cpp)
+  hydrostat.cpp lanes.cpp main.cpp mjcf.cpp mpc.cpp muscle.cpp picking.cpp rover.cpp snake.cpp
+  soft.cpp training.cpp)
 target_link_libraries(wriggle_bench PRIVATE wriggle_runner wriggle_hydrostat_settings)
 set_source_files_properties(harness.cpp
   PROPERTIES COMPILE_DEFINITIONS WRIGGLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -19,6 +19,7 @@ int main(int count, char** words) {
       Benchmark{"contact_snake", bench::contact_snake},
       Benchmark{"cluster", bench::cluster},
       Benchmark{"assembly", bench::assembly},
+      Benchmark{"picking", bench::picking},
       Benchmark{"rover", bench::rover},
       Benchmark{"traverses", bench::traverses},
       Benchmark{"hydrostat", bench::hydrostats},

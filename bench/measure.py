@@ -20,7 +20,7 @@ def commands() -> dict[str, list[str]]:
     """Each benchmark's command, which is empty if its data is not here."""
     own = ("lanes", "engines", "snake", "contact_snake", "assembly", "rover", "hydrostat",
            "muscle", "soft", "mpc", "mjcf", "cluster", "traverses", "ars", "harder_tasks", "mlp",
-           "rocks")
+           "rocks", "picking")
     arm = [os.environ.get(name, "") for name in ("WRIGGLE_ARM_PROBLEMS", "WRIGGLE_ARM_URDF")]
     return {
         **{name: ["build/bin/wriggle_bench", name] for name in own},

@@ -57,6 +57,25 @@ std::vector<Vec3> closing_directions(const collision::Solid& solid) {
   return narrowest;
 }
 
+/// m from its middle along `way`: where both of a part's faces are still flat under the fingertips.
+std::vector<double> places_along(const collision::Solid& solid, const Vec3& closing,
+                                 const Vec3& way) {
+  constexpr double lean = 0.05;
+  constexpr double pad = 0.012;  // m
+  std::vector<double> places{0};
+  for (const double sense : {-1, 1}) {
+    const auto flat = [&](const Vec3& face) {
+      return (solid.support(normalized(face + lean * sense * way)) * std::hypot(1, lean) -
+              solid.support(face)) / lean -
+             sense * dot(solid.centre, way);
+    };
+    const double most = std::min(flat(closing), flat(-closing)) - pad;
+    if (most > pad / 2) places.push_back(sense * most);
+    if (most > 2 * pad) places.push_back(sense * most / 2);
+  }
+  return places;
+}
+
 }  // namespace
 
 Gripper::Gripper(const PlanningScene& scene, int link)
@@ -192,18 +211,18 @@ std::vector<Grasp> grasps_of(const collision::Object& object,
   constexpr int approaches = 16;
   for (const collision::Object::Part& part : object.parts) {
     for (const Vec3& closing : closing_directions(*part.solid)) {
-      const Vec3 first = cross(closing, std::abs(closing.z) < 0.9 ? Vec3{0, 0, 1} : Vec3{1, 0, 0});
-      for (int i = 0; i < approaches; ++i) {
-        const Vec3 ahead = rotation(closing, 2 * pi * i / approaches) * first;
-        const Pose tool =
-            part.object_from_part *
-            Pose{part.solid->centre, kinematics::facing(ahead, cross(ahead, closing))};
-        const Range along = extent({&part, 1}, inverse(tool), {0, 0, 1});
-        add({&part, 1}, tool);
-        // Off the middle, a hand may find room above the table.
-        if (i % 4 != 0) continue;
-        for (const double end : {along.min, along.max})
-          add({&part, 1}, tool * Pose{{0, 0, 0.6 * end}});
+      const Vec3 one =
+          normalized(cross(closing, std::abs(closing.z) < 0.9 ? Vec3{0, 0, 1} : Vec3{1, 0, 0}));
+      const Vec3 other = cross(closing, one);
+      for (const double a : places_along(*part.solid, closing, one)) {
+        for (const double b : places_along(*part.solid, closing, other)) {
+          for (int i = 0; i < approaches; i += a == 0 && b == 0 ? 1 : 2) {
+            const Vec3 ahead = rotation(closing, 2 * pi * i / approaches) * one;
+            add({&part, 1}, part.object_from_part *
+                                Pose{part.solid->centre + a * one + b * other,
+                                     kinematics::facing(ahead, cross(ahead, closing))});
+          }
+        }
       }
     }
   }

@@ -112,12 +112,13 @@ class Handler {
       hinder(fmt::format("'{}' is nowhere narrower than the {:.3g} m that the fingers open",
                          scene_.objects[object_].name, gripper_.gap(0)));
     }
-    // The best is near the centre of mass, square to the ground, and turns the hand the least.
+    // The best is at or above the centre of mass, square to the ground, and turns the hand the least.
     const Quat tool = (arm_.poses(start_)[gripper_.hand] * gripper_.hand_from_tool(0)).orientation;
     std::ranges::stable_sort(grasps, {}, [&](const Grasp& grasp) {
       const Quat wanted = object.orientation * grasp.object_from_tool.orientation;
       const double down = -(wanted * Vec3{1, 0, 0}).z;
-      return 30 * norm(grasp.object_from_tool.position - load_.centre) + 2 * std::max(0.0, -down) +
+      const Vec3 lever = object.orientation * (grasp.object_from_tool.position - load_.centre);
+      return 80 * std::hypot(lever.x, lever.y) + std::max(15 * lever.z, -60 * lever.z) + 2 * std::max(0.0, -down) +
              0.5 * std::abs(down) * (1 - std::abs(down)) +
              0.3 * norm(rotation_vector(wanted * inverse(tool)));
     });
@@ -233,7 +234,7 @@ class Handler {
     return result;
   }
 
-  /// The fingertips go past the grasp's middle if there is room, and else stop short of it.
+  /// The fingertips go past the grasp's middle, as far as there is room.
   std::optional<Grasping::Manoeuvre> picking(const Grasp& grasp) {
     const Pose object = load_.body->pose();
     const Pose tool = object * grasp.object_from_tool;
@@ -241,8 +242,7 @@ class Handler {
     const Posture open = gripper_.values_at(gripper_.closure_for(grasp.width + 2 * finger_room));
     const Posture shut = gripper_.values_at(closure);
     std::optional<Grasping::Manoeuvre> found;
-    for (const double past : {0.012, 0.004, -0.006, 0.03 - grasp.depth}) {
-      if (past > 0.012 || past + grasp.depth < 0.012) continue;
+    for (const double past : {0.009, 0.003}) {
       const Pose hand = tool * Pose{{past, 0, 0}} * inverse(gripper_.hand_from_tool(closure));
       bool placeable = true;
       loose_->move(object_, object);

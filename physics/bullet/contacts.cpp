@@ -5,6 +5,9 @@
 #include <BulletCollision/CollisionDispatch/btManifoldResult.h>
 #include <BulletCollision/CollisionShapes/btCapsuleShape.h>
 #include <BulletCollision/CollisionShapes/btCylinderShape.h>
+#include <BulletCollision/NarrowPhaseCollision/btGjkPairDetector.h>
+#include <BulletCollision/NarrowPhaseCollision/btPointCollector.h>
+#include <BulletCollision/NarrowPhaseCollision/btVoronoiSimplexSolver.h>
 
 #include <algorithm>
 #include <tuple>
@@ -22,6 +25,12 @@ constexpr double breaking_distance = 2e-3;
 
 btCollisionObject* object_of(const btBroadphaseProxy* proxy) {
   return static_cast<btCollisionObject*>(proxy->m_clientObject);
+}
+
+/// Whether it is convex, and can touch along a line or a face.
+bool has_flats(const btCollisionObject& object) {
+  const btCollisionShape& shape = *object.getCollisionShape();
+  return shape.isConvex() && shape.getShapeType() != SPHERE_SHAPE_PROXYTYPE;
 }
 
 /// Puts what an algorithm finds into one manifold, also for a compound's or a mesh's pieces.
@@ -53,9 +62,15 @@ class Collector final : public btManifoldResult {
       kept_.addManifoldPoint(point, true);
     }
     ++found;
+    last = point;
+  }
+
+  [[nodiscard]] bool has(const btVector3& own_on_a) const {
+    return kept_.getCacheEntry({own_on_a, {}, {}, 0}) >= 0;
   }
 
   int found = 0;
+  btManifoldPoint last;
 
  private:
   btPersistentManifold& kept_;
@@ -85,6 +100,37 @@ void add_leaning_points(const btConvexShape& shape, const btTransform& place, co
                                 : place * shape.localGetSupportingVertexWithoutMargin(direction) -
                                       shape.getMargin() * up;
     collector.add(point, up, up.dot(point - to_bullet(plane.pose.position)));
+  }
+}
+
+/// Between two convex shapes, too, it finds one point, about which a thing would turn in a gripper.
+/// These are the points that its GJK finds with the first shape a little way off, and rocked.
+void add_rocking_points(const btCollisionObject& a, const btCollisionObject& b, double size,
+                        Collector& collector) {
+  constexpr double angle = 0.01;
+  const btManifoldPoint first = collector.last;
+  const btVector3& normal = first.m_normalWorldOnB;
+  const btVector3& pivot = first.m_positionWorldOnA;
+  const btVector3 off = (2 * angle * size - first.getDistance()) * normal;
+  btVector3 along;
+  btVector3 across;
+  btPlaneSpace1(normal, along, across);
+  for (const btVector3& axis : {along, -along, across, -across}) {
+    const btQuaternion turn(axis, angle);
+    btGjkPairDetector::ClosestPointInput input;
+    input.m_transformA =
+        btTransform(turn, pivot + off - quatRotate(turn, pivot)) * a.getWorldTransform();
+    input.m_transformB = b.getWorldTransform();
+    btVoronoiSimplexSolver simplex;
+    btPointCollector nearest;
+    btGjkPairDetector(static_cast<const btConvexShape*>(a.getCollisionShape()),
+                      static_cast<const btConvexShape*>(b.getCollisionShape()), &simplex, nullptr)
+        .getClosestPoints(input, nearest, nullptr);
+    if (!nearest.m_hasResult) continue;
+    const btVector3 own = input.m_transformA.invXform(
+        nearest.m_pointInWorld + nearest.m_distance * nearest.m_normalOnBInWorld);
+    const btVector3 on_a = a.getWorldTransform() * own;
+    if (!collector.has(own)) collector.add(on_a, normal, normal.dot(on_a - nearest.m_pointInWorld));
   }
 }
 
@@ -272,7 +318,12 @@ void BulletContacts::find_between(const Side& a, const Side& b, std::span<const 
   };
   // Two boxes have an algorithm of their own, which sees them only once they overlap.
   if (type_a == BOX_SHAPE_PROXYTYPE && type_b == type_a) run(BT_CONTACT_POINT_ALGORITHMS);
-  if (collector.found == 0) run(BT_CLOSEST_POINT_ALGORITHMS);
+  if (collector.found == 0) {
+    run(BT_CLOSEST_POINT_ALGORITHMS);
+    if (collector.found == 1 && collector.last.getDistance() < kept.getContactBreakingThreshold() &&
+        has_flats(*a.object) && has_flats(*b.object))
+      add_rocking_points(*a.object, *b.object, std::min(part_a.radius, part_b.radius), collector);
+  }
   if (on_plane && collector.found > 0 && type_a != SPHERE_SHAPE_PROXYTYPE) {
     add_leaning_points(*static_cast<const btConvexShape*>(a.object->getCollisionShape()), place_a,
                        part_b, collector);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runner/planning/task.h"
+#include "runner/planning/validation.h"
 
 namespace wriggle {
 namespace {
@@ -55,6 +56,11 @@ Grasping::Load load_of(const Itinerary& itinerary, const GoalEntry& entry,
   return load;
 }
 
+void slow_down(Plan& plan, double factor) {
+  plan.duration *= factor;
+  for (std::vector<double>& keyframe : plan.keyframes) keyframe[0] *= factor;
+}
+
 /// The manoeuvre begins with the joints that the plan ends on, and may move more.
 void append(const Grasping::Manoeuvre& manoeuvre, Plan& plan) {
   Parameters::Rows rows;
@@ -74,19 +80,26 @@ void append(const Grasping::Manoeuvre& manoeuvre, Plan& plan) {
   plan.actuators = manoeuvre.actuators;
 }
 
-std::string failure_of_next(Itinerary itinerary, const GoalEntry& goal, const Plan& plan,
-                            Progress& progress) {
-  itinerary.add(goal, plan);
+/// Adds the goal after a `pick` if that places the same body, and returns why it fails.
+std::string add_placing(Itinerary& itinerary, const GoalEntry& goal, Progress& progress) {
   const std::vector<GoalEntry>& goals = itinerary.scene().plan.goals;
   if (goal.goal.pick.empty() || itinerary.legs().size() == goals.size()) return {};
   const GoalEntry& next = goals[itinerary.legs().size()];
   if (next.goal.place != goal.goal.pick) return {};
   try {
-    const std::string failure = plan_handling(itinerary, next, progress).failure;
-    return failure.empty() ? "" : "it could then not be placed: " + failure;
+    const Plan placing = plan_handling(itinerary, next, progress);
+    if (!placing.failure.empty()) return "it could then not be placed: " + placing.failure;
+    itinerary.add(next, placing);
   } catch (const InvalidParameter&) {
     return {};  // That goal will say so in its turn.
   }
+  return {};
+}
+
+bool holds_in_other_engine(const Itinerary& itinerary, const SceneView& scene) {
+  const auto& world = static_cast<const Engine&>(scene);
+  return world.needs_bullet() ||
+         validate(itinerary, 1, other_than(world.kind())).arrivals.back().failure.empty();
 }
 
 }  // namespace
@@ -101,20 +114,33 @@ Plan plan_handling(const Itinerary& itinerary, const GoalEntry& goal, Progress& 
 
   const int most_tried = goal.goal.pick.empty() ? 4 : 12;
   int tried = 0;
+  int doubts_left = goal.goal.pick.empty() ? 2 : 3;
   Plan plan;
+  std::optional<Plan> best;
   const auto attempt = [&](const Grasping::Manoeuvre& manoeuvre) {
     GoalEntry way = goal;
     way.goal = manoeuvre.start;
     plan = itinerary.scene().plan.planner->plan(HostTask(itinerary, way, progress));
     if (plan.failure.empty()) {
+      if (goal.goal.pick.empty()) slow_down(plan, 1.5 + 0.5 * tried);
       append(manoeuvre, plan);
       plan.failure = whole.follow(plan, 1).failure;
     }
-    if (plan.failure.empty()) plan.failure = failure_of_next(itinerary, goal, plan, progress);
-    return ++tried == most_tried || plan.failure.empty();
+    Itinerary ahead = itinerary;
+    if (plan.failure.empty()) {
+      ahead.add(goal, plan);
+      plan.failure = add_placing(ahead, goal, progress);
+    }
+    if (plan.failure.empty()) {
+      const bool agreed = holds_in_other_engine(ahead, now->scene());
+      if (agreed || !best) best = plan;
+      doubts_left = agreed ? 0 : doubts_left - 1;
+    }
+    return ++tried == most_tried || doubts_left == 0;
   };
   const std::string hindrance =
       hand->offer(goal.goal, load_of(itinerary, goal, *now), whole.random().split(2), attempt);
+  if (best) plan = *best;
   if (tried == 0) plan.failure = hindrance;
   plan.figures.emplace_back("attempts", tried);
   return plan;
