@@ -38,16 +38,18 @@ struct Reach {
   [[nodiscard]] ReachSpace space() const { return {scene, {false, true}}; }
 };
 
-/// From one shelf to the next. Both ends, each board and each thing on one are moved by a vector
-/// that is uniform within `most`. None if the hand cannot then be at one of the ends.
-std::optional<Reach> draw_reach(const PlanningScene& base, double most, Random& random) {
+/// From one shelf to the next. Both ends, and the things that are `moved` or else all, are moved by
+/// a vector that is uniform within `most`. None if the hand cannot then be at one of the ends.
+std::optional<Reach> draw_reach(const PlanningScene& base, double most, Random& random,
+                                std::string_view moved = {}) {
   const auto shift = [&] {
     return most * std::cbrt(random.uniform()) *
            normalized(Vec3{random.normal(), random.normal(), random.normal()});
   };
   Reach reach{base, {}};
   for (PlanningScene::Thing& thing : reach.scene.things) {
-    if (thing.object.name != "ground") thing.object.frame_from_object.position += shift();
+    if (thing.object.name != "ground" && thing.object.name.starts_with(moved))
+      thing.object.frame_from_object.position += shift();
   }
   ReachSpace space = reach.space();
   space.validity.checker.keep_clear(0.005);
@@ -143,17 +145,39 @@ Tally with_ompl(const std::vector<Reach>& reaches, double range) {
 }
 #endif
 
+std::vector<Reach> draw_reaches(const PlanningScene& base, Random& random,
+                                std::string_view moved = {}) {
+  std::vector<Reach> reaches;
+  while (reaches.size() < 100) {
+    if (std::optional<Reach> reach = draw_reach(base, 0.1, random, moved))
+      reaches.push_back(std::move(*reach));
+  }
+  return reaches;
+}
+
+void with_roadmap(const std::vector<Reach>& reaches, const Reach& unmoved, std::string_view where) {
+  sampling::DynamicRoadmap roadmap({});
+  ReachSpace first = unmoved.space();
+  Search building(first, in_steps, {});
+  const double began = cpu_seconds();
+  roadmap.prepare(building, unmoved.query);
+  const std::string name = fmt::format("{}`dynamic_roadmap`, after {} checks and {:.0f} ms to build", where, first.checks(), 1e3 * (cpu_seconds() - began));
+  const auto look_up = [&](Search& search, const Query& query, double range) {
+    roadmap.prepare(search, query);
+    return roadmap.plan(search, query, range);
+  };
+  tally_of(reaches, look_up, [&](auto& /*space*/, const Path& path) {
+    roadmap.learn(path);
+  }).print(name);
+}
+
 void compare_reaches(const Host& host, int seed) {
   const Simulation simulation(shipped("attractors"), host.catalogue);
   const Scene& read = simulation.scene();
   const PlanningScene base =
       dynamic_cast<const Figured&>(*read.models[read.index_of("person")].plugin).planning_scene();
   Random random{static_cast<std::uint64_t>(seed)};
-  std::vector<Reach> reaches;
-  while (reaches.size() < 100) {
-    if (std::optional<Reach> reach = draw_reach(base, 0.1, random))
-      reaches.push_back(std::move(*reach));
-  }
+  const std::vector<Reach> reaches = draw_reaches(base, random);
   fmt::print(
       "| planner | solved | checks: mean | median | ms: mean | median "
       "|\n|---|---|---|---|---|---|\n");
@@ -165,25 +189,16 @@ void compare_reaches(const Host& host, int seed) {
            std::bind_front(&sampling::TaskDatabase::learn, &database))
       .print("`attractor_guided`, from an empty database");
 
-  sampling::DynamicRoadmap roadmap({});
   const Reach unmoved = *draw_reach(base, 0, random);
-  ReachSpace first = unmoved.space();
-  Search building(first, in_steps, {});
-  const double began = cpu_seconds();
-  roadmap.prepare(building, unmoved.query);
-  const std::string name = fmt::format("`dynamic_roadmap`, after {} checks and {:.0f} ms to build",
-                                       first.checks(), 1e3 * (cpu_seconds() - began));
-  const auto look_up = [&](Search& search, const Query& query, double range) {
-    roadmap.prepare(search, query);
-    return roadmap.plan(search, query, range);
-  };
-  tally_of(reaches, look_up, [&](auto& /*space*/, const Path& path) {
-    roadmap.learn(path);
-  }).print(name);
+  with_roadmap(reaches, unmoved, "");
+  const std::vector<Reach> calm = draw_reaches(base, random, "jar");
+  tally_of(calm, sampling::rrt_connect, [](auto&&...) {}).print("Only the jar moves: `rrt_connect`");
+  with_roadmap(calm, unmoved, "Only the jar moves: ");
 #ifdef WRIGGLE_HAVE_OMPL
   const Tally own_range = with_ompl(reaches, 0);
   own_range.print("OMPL's RRTConnect, its own range");
-  const Tally our_range = with_ompl(reaches, sampling::usual_range(building));
+  ReachSpace space = unmoved.space();
+  const Tally our_range = with_ompl(reaches, sampling::usual_range(Search(space, in_steps, {})));
   our_range.print("OMPL's RRTConnect, our range");
   const auto lead = [&](const auto& typical) {
     return std::min(typical(own_range.times), typical(our_range.times)) / typical(ours.times);

@@ -11,6 +11,9 @@ namespace wriggle::collision {
 void cover(std::span<const Object> objects, std::span<const Pose> poses,
            std::vector<Coverable::Ball>& balls);
 
+/// Balls that hold the objects in the world.
+std::vector<Coverable::Ball> obstacles(std::span<const Object> objects);
+
 /// Whether the box round a part of an object in the world reaches into a ball.
 bool occupied(std::span<const Object> objects, const Coverable::Ball& ball);
 

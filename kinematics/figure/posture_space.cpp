@@ -48,7 +48,8 @@ void PostureSpace::check(View batch, std::span<bool> valid) {
       valid[next] = feasible(batch.subspan(next * size, size), state(count));
       if (valid[next]) owners[count++] = next;
     }
-    validity.checker.check(states_, std::span(free).first(count));
+    validity.checker.check(std::span(states_).first(block_size * state_size_),
+ std::span(free).first(count));
     for (std::size_t i = 0; i < count; ++i)
       valid[owners[i]] = free[i] && validity.balanced(state(i));
   }
@@ -63,19 +64,29 @@ int PostureSpace::pieces_of(View from, View to, double longest) const {
 }
 
 // A posture costs several times what a collision check does, so the steps between two postures are
-// left to the checker. The far end is the likeliest to fail, and comes first.
+// left to the checker. The far end is the likeliest to fail, and comes first. Balance seldom fails,
+// and comes last.
 bool PostureSpace::valid_in_steps(View from, View to, std::size_t steps) {
-  const int pieces = pieces_of(from, to, pieces_.searched);
-  if (!feasible(to, state(1))) return false;
-  for (int i = pieces - 1; i >= 0; --i) {
-    interpolate(from, to, 1.0 * i / pieces, along_);
-    if (!(i == 0 ? state_of(from, state(0)) : feasible(along_, state(0))) ||
-        !validity.checker.is_free_in_steps(state(0), state(1), (steps + pieces - 1) / pieces) ||
-        !validity.balanced(state(1))) {
-      return false;
+  const auto pieces = static_cast<std::size_t>(pieces_of(from, to, pieces_.searched));
+  if (states_.size() <= pieces * state_size_) states_.resize((pieces + 1) * state_size_);
+  if (!feasible(to, state(pieces))) return false;
+  for (std::size_t i = pieces; i-- > 0;) {
+    if (i > 0) {
+      interpolate(from, to, static_cast<double>(i) / static_cast<double>(pieces), along_);
+      if (!feasible(along_, state(i))) return false;
+    } else if (std::ranges::equal(from, reached_)) {
+      std::ranges::copy(reached_state_, state(0).begin());
+    } else {
+      state_of(from, state(0));
     }
-    std::ranges::copy(state(0), state(1).begin());
+    if (!validity.checker.is_free_in_steps(state(i), state(i + 1), (steps + pieces - 1) / pieces))
+      return false;
   }
+  for (std::size_t i = pieces; i > 0; --i) {
+    if (!validity.balanced(state(i))) return false;
+  }
+  reached_.assign(to.begin(), to.end());
+  reached_state_.assign(state(pieces).begin(), state(pieces).end());
   return true;
 }
 

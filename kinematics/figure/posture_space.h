@@ -50,6 +50,8 @@ class PostureSpace : public ConfigurationSpace {
   Pieces pieces_;
   std::vector<double> states_;
   std::vector<double> along_;
+  std::vector<double> reached_;  ///< Where the last free edge ended, and the next may begin.
+  std::vector<double> reached_state_;
   std::size_t refused_ = 0;  ///< Checks that never got as far as the checker.
 };
 

@@ -168,6 +168,10 @@ bool ReachSpace::occupied(const Ball& ball) const {
   return collision::occupied(validity.checker.objects(), ball);
 }
 
+std::vector<Coverable::Ball> ReachSpace::obstacles() const {
+  return collision::obstacles(validity.checker.objects());
+}
+
 MotionProblem reach_problem(const PlanningScene& scene, const Goal& goal, Side hand,
                             double clearance, Random random) {
   std::array active{hand == left, hand == right};

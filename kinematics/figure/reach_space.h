@@ -35,6 +35,7 @@ class ReachSpace final : public PostureSpace, public Coverable, public Lifelike 
   [[nodiscard]] std::vector<Vec3> markers(View configuration) const override;
   void cover(View configuration, std::vector<Ball>& balls) const override;
   [[nodiscard]] bool occupied(const Ball& ball) const override;
+  [[nodiscard]] std::vector<Ball> obstacles() const override;
   [[nodiscard]] double top_speed() const override { return natural_speed; }
 
  private:

@@ -47,11 +47,11 @@ class Gait {
     const double stride = std::max(0.0, way.x);
     const double since = time - step;
     const double swing = std::clamp((since - lift_off) / (1 - lift_off), 0.0, 1.0);
-    const double toe_off = 0.7 * stride * smooth((since - lift_off + 0.45) / 0.6);
+    const double toe_off = 0.85 * stride * smooth((since - lift_off + 0.45) / 0.6);
     const double heel_strike = 0.25 * stride * (1 - smooth((since - 1) / 0.25));
     const double pitch = std::lerp(toe_off, -heel_strike, smooth(swing));
     const Vec3 pivot{pitch > 0 ? figure_.sole.max : figure_.sole.min, 0, 0};
-    const double lift = 0.03 * figure_.scale *
+    const double lift = 0.055 * figure_.scale *
                         std::min(1.0, 4 * norm(way) + std::abs(to.heading - from.heading)) *
                         std::pow(std::sin(pi * swing), 2);
     return travel(side, time).pose() * Pose{pivot + Vec3{0, 0, lift}, rotation({0, 1, 0}, pitch)} *

@@ -51,4 +51,8 @@ bool JointSpace::occupied(const Ball& ball) const {
   return collision::occupied(checker_.objects(), ball);
 }
 
+std::vector<Coverable::Ball> JointSpace::obstacles() const {
+  return collision::obstacles(checker_.objects());
+}
+
 }  // namespace wriggle::robot

@@ -27,6 +27,7 @@ class JointSpace final : public ConfigurationSpace, public Coverable {
   [[nodiscard]] std::vector<Vec3> markers(View configuration) const override;
   void cover(View configuration, std::vector<Ball>& balls) const override;
   [[nodiscard]] bool occupied(const Ball& ball) const override;
+  [[nodiscard]] std::vector<Ball> obstacles() const override;
 
  private:
   [[nodiscard]] View unwrapped(View from, View to);

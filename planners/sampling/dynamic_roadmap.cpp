@@ -1,6 +1,7 @@
 #include "planners/sampling/dynamic_roadmap.h"
 
 #include <algorithm>
+#include <numbers>
 
 #include "planners/sampling/rrt.h"
 
@@ -9,6 +10,9 @@ namespace {
 
 using Ball = Coverable::Ball;
 using Status = Roadmap::Edge::Status;
+
+/// Cells are grouped in cubes of four a side, most of which one test shows to be empty.
+constexpr int block_bits = 2;
 
 }  // namespace
 
@@ -46,7 +50,11 @@ std::vector<int> DynamicRoadmap::cells_of(View configuration) {
       }
       if (norm(middle - centre) > std::max(radius, 0.6 * settings_.cell)) continue;
       const auto [entry, is_new] = cell_numbers_.try_emplace(key, cells_.size());
-      if (is_new) cells_.push_back({middle, coverable_->occupied(ball_of(middle))});
+      if (is_new) {
+        cells_.push_back({middle, coverable_->occupied(ball_of(middle))});
+        blocks_[{index[0] >> block_bits, index[1] >> block_bits, index[2] >> block_bits}].push_back(
+            entry->second);
+      }
       found.push_back(entry->second);
     }
   }
@@ -76,11 +84,36 @@ void DynamicRoadmap::map_new_edges() {
   }
 }
 
+std::vector<Ball> DynamicRoadmap::changed_places() {
+  std::vector<Ball> now = coverable_ != nullptr ? coverable_->obstacles() : std::vector<Ball>();
+  const std::vector<Ball> before = std::exchange(obstacles_, now);
+  if (now.empty() || now.size() != before.size()) return {{{}, unlimited}};
+  std::vector<Ball> changed;
+  for (std::size_t i = 0; i < now.size(); ++i) {
+    if (now[i] != before[i]) changed.insert(changed.end(), {before[i], now[i]});
+  }
+  return changed;
+}
+
 void DynamicRoadmap::update_cells() {
-  for (Cell& cell : cells_) {
-    if (coverable_->occupied(ball_of(cell.centre)) == cell.occupied) continue;
-    cell.occupied = !cell.occupied;
-    for (const int edge : cell.edges) blockers_[edge] += cell.occupied ? 1 : -1;
+  const std::vector<Ball> changed = changed_places();
+  constexpr double side = 1 << block_bits;
+  for (const auto& [index, members] : blocks_) {
+    Ball around = ball_of({});
+    around.radius += std::numbers::sqrt3 * (side - 1) / 2 * settings_.cell;
+    for (int axis = 0; axis < 3; ++axis)
+      around.centre[axis] = settings_.cell * (side * static_cast<double>(index[axis]) + (side - 1) / 2);
+    const auto meets = [&](const Ball& ball) {
+      return norm(ball.centre - around.centre) <= ball.radius + around.radius;
+    };
+    if (std::ranges::none_of(changed, meets)) continue;
+    const bool empty = !coverable_->occupied(around);
+    for (const int number : members) {
+      Cell& cell = cells_[number];
+      if ((!empty && coverable_->occupied(ball_of(cell.centre))) == cell.occupied) continue;
+      cell.occupied = !cell.occupied;
+      for (const int edge : cell.edges) blockers_[edge] += cell.occupied ? 1 : -1;
+    }
   }
   for (std::size_t i = 0; Roadmap::Edge & edge : roadmap_->edges) {
     edge.status = i < blockers_.size() && blockers_[i] > 0 ? Status::blocked : Status::unchecked;
@@ -120,6 +153,7 @@ Path DynamicRoadmap::plan(Search& search, const Query& query, double range) {
 }
 
 void DynamicRoadmap::learn(const Path& path) {
+  if (!fell_back) return;
   int last = -1;
   for (const Configuration& waypoint : path) {
     const int nearest = roadmap_->nodes.nearest(waypoint)[0];

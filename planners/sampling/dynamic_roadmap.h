@@ -4,6 +4,8 @@
 
 #include <wriggle/spaces.h>
 
+#include <array>
+#include <map>
 #include <optional>
 #include <unordered_map>
 
@@ -30,7 +32,7 @@ class DynamicRoadmap {
   /// spent.
   [[nodiscard]] Path plan(Search& search, const Query& query, double range);
 
-  /// Adds a solution of the last query, for those to come.
+  /// Adds a solution of the last query, if the roadmap had none, for those to come.
   void learn(const Path& path);
 
   /// Of the last query, whose space must still live.
@@ -49,6 +51,8 @@ class DynamicRoadmap {
   void use(const ConfigurationSpace& space);
   void map_new_edges();
   void update_cells();
+  /// Where obstacles were, and are, that have moved since the last call.
+  [[nodiscard]] std::vector<Coverable::Ball> changed_places();
   [[nodiscard]] std::vector<Coverable::Ball> cover(View configuration) const;
   [[nodiscard]] std::vector<int> cells_of(View configuration);
   [[nodiscard]] Coverable::Ball ball_of(const Vec3& centre) const;
@@ -59,9 +63,11 @@ class DynamicRoadmap {
   std::optional<Roadmap> roadmap_;
   std::vector<std::string> names_;
   std::vector<Coverable::Ball> first_cover_;
+  std::vector<Coverable::Ball> obstacles_;
 
   std::vector<Cell> cells_;
   std::unordered_map<std::uint64_t, int> cell_numbers_;
+  std::map<std::array<long, 3>, std::vector<int>> blocks_;  ///< The cells of each.
   std::vector<int> blockers_;  ///< For each edge that has been mapped, its occupied cells.
 };
 

@@ -42,6 +42,18 @@ int Nodes::add(View configuration) {
   return size() - 1;
 }
 
+double Nodes::apart(int a, int b) const {
+  const auto feature = [&](int node, std::size_t f) {
+    return columns_[places_[node].leaf * features_.size() + f][places_[node].slot];
+  };
+  double sum = 0;
+  for (std::size_t f = 0; f < features_.size(); ++f) {
+    const double gap = feature(a, f) - feature(b, f);
+    sum += gap * gap;
+  }
+  return std::sqrt(sum);
+}
+
 void Nodes::hide(int node) { leaves_[places_[node].leaf].nodes[places_[node].slot] = -1; }
 
 /// Halves a full leaf at the median of its widest feature.

@@ -26,11 +26,17 @@ class Nodes {
 
   int add(View configuration);
 
+  /// By their features, which is far quicker than by the space.
+  [[nodiscard]] double apart(int a, int b) const;
+
   /// The node keeps its number, but is no longer anyone's neighbour.
   void hide(int node);
 
   /// Up to `count` nodes, nearest first. Valid until the next call.
   [[nodiscard]] std::span<const int> nearest(View configuration, std::size_t count = 1);
+
+  /// How far the first of those is, by their features.
+  [[nodiscard]] double to_nearest() const { return std::sqrt(best_[0].first); }
 
  private:
   static constexpr int leaf_size = 32;

@@ -49,7 +49,7 @@ Roadmap::Route Roadmap::shortest_route(int start, std::span<const int> goals) co
   BestFirst search;
   const auto reach = [&](int node, double cost, int edge) {
     if (search.improves(node, cost))
-      search.offer(node, cost, edge, space_->distance(nodes[node], nodes[start]));
+      search.offer(node, cost, edge, nodes.apart(node, start));
   };
   for (const int goal : goals) reach(goal, 0, -1);
 

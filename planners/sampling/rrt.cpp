@@ -1,5 +1,7 @@
 #include "planners/sampling/rrt.h"
 
+#include <wriggle/spaces.h>
+
 #include <algorithm>
 
 namespace wriggle::sampling {
@@ -19,7 +21,10 @@ Path direct_path(Search& search, const Query& query) {
   return free ? Path{query.start, goal} : Path{};
 }
 
-double usual_range(const Search& search) { return 0.08 * search.extent(); }
+// Where configurations stand for whole postures, a node costs more than the checks on its edge.
+double usual_range(const Search& search) {
+  return (dynamic_cast<const Lifelike*>(&search.space) != nullptr ? 0.14 : 0.08) * search.extent();
+}
 
 Path rrt(Search& search, const Query& query, double range, double goal_bias) {
   Path path = direct_path(search, query);

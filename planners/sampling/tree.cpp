@@ -22,9 +22,24 @@ std::optional<int> Tree::grow(int from, View target, double distance) {
   return nodes_.add(target);
 }
 
+// A node that has run into an obstacle heeds only samples near it. That is the adaptive dynamic
+// domain of Jaillet, Yershova, LaValle and Siméon (2005).
 std::optional<int> Tree::extend(View sample) {
+  constexpr double first_domain = 1.5;  // ranges
+  constexpr double adaptation = 0.02;
   const int from = nodes_.nearest(sample)[0];
-  return grow(from, sample, search_->space.distance(nodes_[from], sample));
+  if (nodes_.to_nearest() > links_[from].domain) {
+    links_[from].domain *= 1 + adaptation / 100;
+    search_->charge(1);
+    return {};
+  }
+  const std::optional<int> added =
+      grow(from, sample, search_->space.distance(nodes_[from], sample));
+  double& domain = links_[from].domain;
+  domain = added                 ? domain * (1 + adaptation)
+           : domain == unlimited ? first_domain * range_
+                                 : std::max(range_, domain * (1 - adaptation));
+  return added;
 }
 
 std::optional<int> Tree::connect(int from, View target) {

@@ -38,6 +38,7 @@ class Tree {
     int parent = -1;
     bool confirmed = false;
     bool cut = false;
+    double domain = unlimited;
   };
 
   std::optional<int> grow(int from, View target, double distance);

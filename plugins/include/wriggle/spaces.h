@@ -14,6 +14,8 @@ class Coverable {
   struct Ball {
     Vec3 centre;
     double radius;  ///< m
+
+    bool operator==(const Ball&) const = default;
   };
 
   virtual ~Coverable() = default;
@@ -23,6 +25,10 @@ class Coverable {
 
   /// Whether an obstacle reaches into a ball.
   [[nodiscard]] virtual bool occupied(const Ball& ball) const = 0;
+
+  /// Balls that hold the obstacles, always in one order. Only around those that change is
+  /// `occupied` asked again. With none, it is asked everywhere.
+  [[nodiscard]] virtual std::vector<Ball> obstacles() const { return {}; }
 };
 
 /// A space whose motions are to look alive: their corners are rounded, and they ease in and out.
