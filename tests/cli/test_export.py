@@ -44,12 +44,17 @@ class Glb:
         """Of a node at the last frame, in the axes of the scene."""
         nodes = self.json["nodes"]
         node, point = [each["name"] for each in nodes].index(name), numpy.zeros(3)
-        while (turns := self.track(nodes[node]["name"], "rotation")) is not None:
-            twice = 2 * numpy.cross(turns[-1][:3], point)
-            point = point + turns[-1][3] * twice + numpy.cross(turns[-1][:3], twice)
-            point = point + self.track(nodes[node]["name"], "translation")[-1]
+        while nodes[node]["name"] != name.split(".")[0]:
+            turn = self.last(nodes[node], "rotation", [0, 0, 0, 1])
+            twice = 2 * numpy.cross(turn[:3], point)
+            point = point + turn[3] * twice + numpy.cross(turn[:3], twice)
+            point = point + self.last(nodes[node], "translation", [0, 0, 0])
             node = next(i for i, each in enumerate(nodes) if node in each.get("children", []))
         return point
+
+    def last(self, node, path, default):
+        track = self.track(node["name"], path)
+        return node.get(path, default) if track is None else track[-1]
 
     def track(self, name, path):
         animation = self.json["animations"][0]
