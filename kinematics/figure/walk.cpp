@@ -182,6 +182,7 @@ Clip walk_over(const Figure& figure, const Posture& still, std::span<const Footf
       swing_as_recorded(style.stride, gait.phase(time), under_way * eased(1.2 * pace), posture);
     }
     for (const Side side : sides) {
+      posture[at::shoulder(side)] += style.spread * outward(side) * eased(2 * under_way);
       if (carries[side]) std::copy_n(&still[at::clavicle(side)], 9, &posture[at::clavicle(side)]);
     }
     return posture;

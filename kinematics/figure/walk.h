@@ -16,6 +16,7 @@ struct WalkStyle {
   /// A recorded stride from one heel strike of the right foot to the next, for the trunk and the
   /// arms. Without one they swing by formulas.
   Clip stride{};
+  double spread = 0;  ///< rad by which the arms swing further out.
 };
 
 WalkStyle generated_style(const Figure& figure, double speed);

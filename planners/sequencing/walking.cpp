@@ -138,9 +138,15 @@ bool walk_to(PlanningScene& scene, const GroundContact& footing, const Feet& goa
   const auto valid = [&](const Posture& posture) { return validity.valid(posture); };
   for (const std::vector<Footfall>& footfalls : walks) {
     if (!std::ranges::all_of(footfalls, borne)) continue;
-    const Clip clip = walk_over(figure, scene.posture, footfalls, style,
-                                {scene.held[left].has_value(), scene.held[right].has_value()});
-    if (!std::ranges::all_of(clip.frames, valid)) continue;
+    // Narrow shoulders need more room for the hands to pass the thighs.
+    Clip clip;
+    bool free = false;
+    for (WalkStyle own = style; !free && own.spread < 0.2; own.spread += 0.08) {
+      clip = walk_over(figure, scene.posture, footfalls, own,
+                       {scene.held[left].has_value(), scene.held[right].has_value()});
+      free = std::ranges::all_of(clip.frames, valid);
+    }
+    if (!free) continue;
     for (const Posture& frame : clip.frames) script.add(frame);
     for (const Footfall& footfall : footfalls) draw_sole(figure, footfall.foot, script.drawing);
     script.checks += validity.checker.checks();
