@@ -8,6 +8,7 @@ cmake_dependent_option(WRIGGLE_EGL "Draw off screen by EGL, not in a hidden wind
 option(WRIGGLE_MPI "Let `evolve` and `sweep` use MPI, if its headers are found" ON)
 option(WRIGGLE_GDAL "Read terrain through GDAL, if its headers are found" ON)
 option(WRIGGLE_PYTHON "Build the Python module, if Python's headers and pybind11 are found" ON)
+cmake_dependent_option(WRIGGLE_GPU "Build the kernel for NVIDIA's GPUs, if clang is found" ON "NOT APPLE" OFF)
 option(WRIGGLE_TESTS "Build the tests" OFF)
 option(WRIGGLE_BENCH "Build the benchmarks" OFF)
 

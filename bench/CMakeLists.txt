@@ -1,4 +1,4 @@
-add_executable(wriggle_bench assembly.cpp cluster.cpp contact_snake.cpp engines.cpp harness.cpp
+add_executable(wriggle_bench assembly.cpp cluster.cpp contact_snake.cpp engines.cpp gpu.cpp harness.cpp
   hydrostat.cpp lanes.cpp main.cpp mjcf.cpp mpc.cpp muscle.cpp picking.cpp rover.cpp snake.cpp
   soft.cpp training.cpp)
 target_link_libraries(wriggle_bench PRIVATE wriggle_runner wriggle_hydrostat_settings)

@@ -78,6 +78,7 @@ void hydrostats();
 void muscles();
 void soft_bodies();
 void mpc();
+void gpu();
 void picking();
 void rover();
 void traverses();

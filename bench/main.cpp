@@ -6,7 +6,7 @@
 
 #include "bench/harness.h"
 
-/// Runs the benchmarks named on the command line, or all of them.
+/// Runs the benchmarks named on the command line, or all that need no GPU.
 int main(int count, char** words) {
   namespace bench = wriggle::bench;
   struct Benchmark {
@@ -19,6 +19,7 @@ int main(int count, char** words) {
       Benchmark{"contact_snake", bench::contact_snake},
       Benchmark{"cluster", bench::cluster},
       Benchmark{"assembly", bench::assembly},
+      Benchmark{"gpu", bench::gpu},
       Benchmark{"picking", bench::picking},
       Benchmark{"rover", bench::rover},
       Benchmark{"traverses", bench::traverses},
@@ -46,7 +47,9 @@ int main(int count, char** words) {
   }
   try {
     for (const Benchmark& benchmark : all) {
-      if (!wanted.empty() && std::ranges::count(wanted, benchmark.name) == 0) continue;
+      if (wanted.empty() ? benchmark.name == "gpu"
+                         : std::ranges::count(wanted, benchmark.name) == 0)
+        continue;
       fmt::print("{}", benchmark.head);
       benchmark.run();
       fmt::print("\n");

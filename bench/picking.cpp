@@ -17,13 +17,14 @@ constexpr double shelf_top = 0.35;
 
 /// Settings for `robot/pick.yaml` that put a Panda in its arm's place.
 std::vector<std::string> with_panda(const std::filesystem::path& urdf) {
-  return {fmt::format("models.arm={{type: robot, file: '{}', srdf: '{}', position: [0, 0, 0.001], "
-                      "joints: {{panda_joint2: -0.785, panda_joint4: -2.356, panda_joint6: 1.571, "
-                      "panda_joint7: 0.785}}}}",
-                      urdf.string(), (urdf.parent_path() / "../config/panda.srdf").string()),
-          fmt::format("models.table={{type: box, size: [0.4, 0.7, {}], position: [0.55, -0.15, {}]}}",
-                      table_top, table_top / 2),
-          fmt::format("models.board.position=[0.1, 0.7, {}]", shelf_top - 0.01)};
+  return {
+      fmt::format("models.arm={{type: robot, file: '{}', srdf: '{}', position: [0, 0, 0.001], "
+                  "joints: {{panda_joint2: -0.785, panda_joint4: -2.356, panda_joint6: 1.571, "
+                  "panda_joint7: 0.785}}}}",
+                  urdf.string(), (urdf.parent_path() / "../config/panda.srdf").string()),
+      fmt::format("models.table={{type: box, size: [0.4, 0.7, {}], position: [0.55, -0.15, {}]}}",
+                  table_top, table_top / 2),
+      fmt::format("models.board.position=[0.1, 0.7, {}]", shelf_top - 0.01)};
 }
 
 double miss_in(const char* engine, const Value& planned, const Vec3& place) {
@@ -48,8 +49,9 @@ void picking() {
     const double width = random.uniform(0.025, 0.06);
     const double height = random.uniform(0.06, 0.14);
     const std::string shape =
-        i % 2 == 0 ? fmt::format("box, size: [{}, {}, {}]", width, random.uniform(0.03, 0.1), height)
-                   : fmt::format("cylinder, radius: {}, length: {}", width / 2, height);
+        i % 2 == 0
+            ? fmt::format("box, size: [{}, {}, {}]", width, random.uniform(0.03, 0.1), height)
+            : fmt::format("cylinder, radius: {}, length: {}", width / 2, height);
     Vec3 from{random.uniform(0.42, 0.62), random.uniform(-0.35, 0.1), table_top + height / 2};
     Vec3 to{random.uniform(-0.05, 0.25), random.uniform(0.61, 0.68), shelf_top + height / 2};
     if (i % 4 >= 2) std::swap(from, to);

@@ -79,6 +79,17 @@ class Command {
          "Go on from what is in the folder, or start if there is nothing");
   }
 
+  // Until a GPU has been seen to be faster, `auto` is the CPU.
+  void device(bool& gpu) {
+    each("--device", "WHICH", "For searches: auto (the default), cpu or cuda",
+         [&gpu](const std::string& word) {
+           if (word != "auto" && word != "cpu" && word != "cuda")
+             throw CLI::ValidationError("--device",
+                                        "expected auto, cpu or cuda, found '" + word + "'");
+           gpu = word == "cuda";
+         });
+  }
+
   void camera() {
     ViewOptions& view = arguments_.render.view;
     each("--size", "WxH", "In pixels; 1280x720 by default", [&view](const std::string& word) {
@@ -165,6 +176,7 @@ void add_searching_commands(CLI::App& app, Arguments& a) {
     Command evolve(app, a, "evolve", "Search a scene's genes for the best fitness");
     evolve.paths("SCENE", "A scene with 'evolve'");
     evolve.destination();
+    evolve.device(a.gpu);
   }
   {
     Command plan(app, a, "plan", "Find a motion to a scene's goals, and follow it in both engines");
@@ -184,6 +196,7 @@ void add_searching_commands(CLI::App& app, Arguments& a) {
                 "What to compare: a metric, or a path in the job's JSON");
     sweep.text("--test", "SCENE", a.sweep.test, "Also try each champion's genes in this scene");
     sweep.destination();
+    sweep.device(a.sweep.gpu);
   }
   {
     Command audit(app, a, "audit", "Ask whether a result is physics or an artefact");

@@ -28,6 +28,7 @@ struct Arguments {
   bool json = false;
   bool quiet = false;
 
+  bool gpu = false;
   Destination destination;
   RunOptions run;
   CheckOptions check;

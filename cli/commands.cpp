@@ -196,7 +196,8 @@ Outcome perform(const Arguments& arguments, const Host& host) {
       {"sweep", do_sweep},  {"check", do_check}, {"inspect", do_inspect}, {"plugins", do_plugins},
       {"new", do_new},      {"plan", do_plan},   {"audit", do_audit},     {"export", do_export},
       {"scenes", do_scenes}};
-  return commands.at(arguments.command)(arguments, host);
+  return commands.at(arguments.command)(arguments,
+                                        {host.catalogue, host.progress, host.team, arguments.gpu});
 }
 
 void assist(Team& team, const Arguments& arguments) {

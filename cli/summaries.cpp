@@ -141,7 +141,10 @@ std::string summary_of_evolve(const Value& result) {
       "The champion, from generation {}, scores {}; {} in the search and {} refined.\n{}"
       "Its scene is {}\n{}{}",
       exact_text(result["evaluations"].number()), duration_text(result["wall_seconds"].number()),
-      result["simulated_seconds"].number(), result["lanes"].number() != 0 ? "lanes" : "single runs",
+      result["simulated_seconds"].number(),
+      result["device"].text() == "cuda" ? "lanes on a GPU"
+      : result["lanes"].number() != 0   ? "lanes"
+                                        : "single runs",
       failed > 0 ? fmt::format("; {} failed", failed) : "", brief(best["generation"]), scores,
       brief(best["search_fitness"]), brief(best["refined_fitness"]), settings_table(best["genes"]),
       best["scene"].text(), more,
@@ -241,6 +244,11 @@ std::string summary_of_scene(const Value& result) {
       result["why_not_lanes"] ? "A search would take single runs, and not run in lanes:\n  " +
                                     result["why_not_lanes"].text()
                               : "A search would run in lanes.");
+  if (!result["why_not_lanes"]) {
+    text += result["why_not_gpu"] ? "It would take the CPU, and cannot run on a GPU:\n  " +
+                                        result["why_not_gpu"].text() + "\n"
+                                  : "It would take the CPU, or a GPU with --device cuda.\n";
+  }
   if (const Value& search = result["evolve"]) {
     text +=
         fmt::format("It has {} genes and {} candidates, and would take about {} on {} threads.\n",

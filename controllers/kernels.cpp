@@ -16,8 +16,6 @@ namespace wriggle::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using hn::MulAdd;
-using hn::NegMulAdd;
 
 constexpr double full_turn = 2 * std::numbers::pi;
 
@@ -39,12 +37,84 @@ struct Slice {
     hn::StoreU(value, Tag(), reinterpret_cast<Real*>(&target) + offset);
     return value;
   }
-  static HWY_INLINE V sin(V angle) { return hn::Sin(Tag(), angle); }
-  static HWY_INLINE V cos(V angle) { return hn::Cos(Tag(), angle); }
-  static HWY_INLINE V sigmoid(V x) {
-    return all(1) / (all(1) + hn::Exp(Tag(), hn::Min(hn::Max(hn::Neg(x), all(-40)), all(40))));
+  static HWY_INLINE V mad(V a, V b, V c) { return hn::MulAdd(a, b, c); }
+  static HWY_INLINE V nmad(V a, V b, V c) { return hn::NegMulAdd(a, b, c); }
+  static HWY_INLINE V min(V a, V b) { return hn::Min(a, b); }
+  static HWY_INLINE V max(V a, V b) { return hn::Max(a, b); }
+  static HWY_INLINE V round(V a) { return hn::Round(a); }
+  static HWY_INLINE V if_zero(V a, V b, V c) { return hn::IfThenElse(a == all(0), b, c); }
+  static HWY_INLINE V power_of_two(V whole) {
+    const hn::RebindToSigned<Tag> bits;
+    return hn::BitCast(Tag(), hn::ShiftLeft<23>(hn::ConvertTo(bits, whole) + hn::Set(bits, 127)));
   }
 };
+
+/// The same operations, on a tape.
+template <>
+struct Slice<Traced> {
+  static constexpr bool alone = false;
+  using V = Traced;
+  using Op = Instruction::Op;
+
+  static V all(double value) { return V(value); }
+  static V get(const V& value) { return value; }
+  static V put(V& target, const V& value) { return target = value; }
+  static V mad(const V& a, const V& b, const V& c) { return V::of(Op::mad, a, b, c); }
+  static V nmad(const V& a, const V& b, const V& c) { return mad(a, all(-1) * b, c); }
+  static V min(const V& a, const V& b) { return V::of(Op::min, a, b); }
+  static V max(const V& a, const V& b) { return V::of(Op::max, a, b); }
+  static V round(const V& a) { return V::of(Op::round, a); }
+  static V if_zero(const V& a, const V& b, const V& c) { return V::of(Op::if_zero, a, b, c); }
+  static V power_of_two(const V& whole) { return V::of(Op::power_of_two, whole); }
+};
+
+// In single precision these functions are Taylor's series, so that a GPU gets the very same bits.
+
+/// sin(`angle` + `shift` · π)
+template <class S, class V>
+HWY_INLINE V shifted_sine(S s, const V& angle, double shift) {
+  const V halves = s.round(s.mad(angle, s.all(std::numbers::inv_pi), s.all(shift)));
+  const V taken = halves - s.all(shift);
+  const V x = s.mad(taken, s.all(-9.676535897932e-4), s.mad(taken, s.all(-3.140625), angle));
+  const V xx = x * x;
+  V sum = s.mad(xx, s.mad(xx, s.all(-1.0 / 39916800), s.all(1.0 / 362880)), s.all(-1.0 / 5040));
+  sum = s.mad(xx, s.mad(xx, sum, s.all(1.0 / 120)), s.all(-1.0 / 6));
+  const V odd = s.mad(s.round(halves * s.all(0.5)), s.all(-2), halves);
+  return s.mad(odd * odd, s.all(-2), s.all(1)) * s.mad(x * xx, sum, x);
+}
+
+template <class S, class V>
+HWY_INLINE V sine(S s, const V& angle) {
+  if constexpr (S::alone) {
+    return hn::Sin(typename S::Tag(), angle);
+  } else {
+    return shifted_sine(s, angle, 0);
+  }
+}
+
+template <class S, class V>
+HWY_INLINE V cosine(S s, const V& angle) {
+  if constexpr (S::alone) {
+    return hn::Cos(typename S::Tag(), angle);
+  } else {
+    return shifted_sine(s, angle, 0.5);
+  }
+}
+
+template <class S, class V>
+HWY_INLINE V sigmoid(S s, const V& value) {
+  const V x = s.min(s.max(s.all(0) - value, s.all(-40)), s.all(40));
+  if constexpr (S::alone) {
+    return s.all(1) / (s.all(1) + hn::Exp(typename S::Tag(), x));
+  } else {
+    const V twos = s.round(x * s.all(std::numbers::log2e));
+    const V rest = s.mad(twos, s.all(2.12194440e-4), s.mad(twos, s.all(-0.693359375), x));
+    V sum = s.mad(rest, s.all(1.0 / 720), s.all(1.0 / 120));
+    sum = s.mad(rest, s.mad(rest, sum, s.all(1.0 / 24)), s.all(1.0 / 6));
+    sum = s.mad(rest, s.mad(rest, s.mad(rest, sum, s.all(0.5)), s.all(1)), s.all(1));
+    return s.all(1) / s.mad(sum, s.power_of_two(twos), s.all(1));
+  }
+}
 
 template <class T>
 HWY_INLINE void advance(Slice<T> s, Wave<T>& wave, std::span<const T> /*sensors*/,
@@ -52,11 +122,11 @@ HWY_INLINE void advance(Slice<T> s, Wave<T>& wave, std::span<const T> /*sensors*
   const auto turns = s.get(wave.turns);
   auto phase = s.all(full_turn) * turns;
   for (T& actuator : actuators) {
-    s.put(actuator, MulAdd(s.get(wave.amplitude), s.sin(phase), s.get(wave.offset)));
+    s.put(actuator, s.mad(s.get(wave.amplitude), sine(s, phase), s.get(wave.offset)));
     phase = phase - s.get(wave.lag);
   }
-  const auto next = MulAdd(s.all(wave.dt), s.get(wave.frequency), turns);
-  s.put(wave.turns, next - hn::Round(next));
+  const auto next = s.mad(s.all(wave.dt), s.get(wave.frequency), turns);
+  s.put(wave.turns, next - s.round(next));
 }
 
 template <class T>
@@ -75,10 +145,10 @@ HWY_INLINE void advance(Slice<T> s, Net<T>& net, std::span<const T> sensors,
   }
 
   // A gain is stored like a weight, and −5 to 5 stands for 1 to 5.
-  const auto fire = [&](T& potential, V sum, const T& gain) HWY_ATTR {
+  const auto fire = [&](T& potential, const V& sum, const T& gain) HWY_ATTR {
     const V now =
-        s.put(potential, MulAdd(s.get(net.leak), sum - s.get(potential), s.get(potential)));
-    return s.sigmoid(now * MulAdd(s.all(0.4), s.get(gain), s.all(3)));
+        s.put(potential, s.mad(s.get(net.leak), sum - s.get(potential), s.get(potential)));
+    return sigmoid(s, now * s.mad(s.all(0.4), s.get(gain), s.all(3)));
   };
 
   // Layer by layer across all nets, so that the CPU has independent work at hand.
@@ -88,18 +158,18 @@ HWY_INLINE void advance(Slice<T> s, Net<T>& net, std::span<const T> sensors,
     for (std::size_t h = 0; h < layout.hidden; ++h) {
       V sum = s.all(0);
       for (std::size_t k = 0; k < layout.inputs; ++k)
-        sum = MulAdd(s.get(*weight++), s.get(inputs[sources[k]]), sum);
+        sum = s.mad(s.get(*weight++), s.get(inputs[sources[k]]), sum);
       s.put(hidden[i * layout.hidden + h],
             fire(net.potentials[i * (layout.hidden + 2) + h], sum, *weight++));
     }
   }
   for (std::size_t i = 0; i < count; ++i) {
     const T* weight = &net.weights[layout.starts[i] + layout.hidden * (layout.inputs + 1)];
-    const auto output = [&](std::size_t side, V own, V other) HWY_ATTR {
+    const auto output = [&](std::size_t side, const V& own, const V& other) HWY_ATTR {
       V sum = s.all(0);
       for (std::size_t h = 0; h < layout.hidden; ++h)
-        sum = MulAdd(s.get(*weight++), s.get(hidden[i * layout.hidden + h]), sum);
-      sum = MulAdd(s.get(weight[0]), own, MulAdd(s.get(weight[1]), other, sum));
+        sum = s.mad(s.get(*weight++), s.get(hidden[i * layout.hidden + h]), sum);
+      sum = s.mad(s.get(weight[0]), own, s.mad(s.get(weight[1]), other, sum));
       weight += 3;
       return s.put(
           net.outputs[2 * i + side],
@@ -109,8 +179,8 @@ HWY_INLINE void advance(Slice<T> s, Net<T>& net, std::span<const T> sensors,
     const V was_right = s.get(net.outputs[2 * i + 1]);
     const V left = output(0, was_left, was_right);
     const V right = output(1, was_right, was_left);
-    s.put(actuators[i], MulAdd(s.all(layout.spans[i]) * s.get(net.scale), left - right,
-                               s.all(layout.middles[i])));
+    s.put(actuators[i],
+          s.mad(s.all(layout.spans[i]) * s.get(net.scale), left - right, s.all(layout.middles[i])));
   }
 }
 
@@ -127,7 +197,7 @@ HWY_INLINE void advance(Slice<T> s, Oscillators<T>& cpg, std::span<const T> sens
   for (T& sum : cpg.scratch) s.put(sum, s.all(0));
   for (std::size_t r = 0; const FeedbackRoute& route : cpg.routes) {
     T& sum = fed(route.onto, route.oscillator);
-    s.put(sum, MulAdd(s.get(cpg.gains[r++]), s.get(sensors[route.sensor]), s.get(sum)));
+    s.put(sum, s.mad(s.get(cpg.gains[r++]), s.get(sensors[route.sensor]), s.get(sum)));
   }
 
   // Kuramoto's coupling of all to all, through their mean: it costs time linear in their number.
@@ -138,36 +208,36 @@ HWY_INLINE void advance(Slice<T> s, Oscillators<T>& cpg, std::span<const T> sens
   for (std::size_t i = 0; i < count; ++i) {
     const V own = s.get(cpg.phases[i]) - s.get(cpg.shifts[i]);
     mean_sin =
-        MulAdd(s.all(1.0 / static_cast<double>(count)), s.put(sines[i], s.sin(own)), mean_sin);
+        s.mad(s.all(1.0 / static_cast<double>(count)), s.put(sines[i], sine(s, own)), mean_sin);
     mean_cos =
-        MulAdd(s.all(1.0 / static_cast<double>(count)), s.put(cosines[i], s.cos(own)), mean_cos);
+        s.mad(s.all(1.0 / static_cast<double>(count)), s.put(cosines[i], cosine(s, own)), mean_cos);
   }
 
   const V dt = s.all(cpg.dt);
   const V ease = dt / (dt + s.get(cpg.rise));
-  const V pull = hn::Min(s.get(cpg.coupling), s.all(1 / cpg.dt));
-  const auto first_tick = s.get(cpg.onset) == s.all(0);
-  const V onset = s.put(cpg.onset, MulAdd(ease, s.all(1) - s.get(cpg.onset), s.get(cpg.onset)));
+  const V pull = s.min(s.get(cpg.coupling), s.all(1 / cpg.dt));
+  const V begun = s.get(cpg.onset);
+  const V onset = s.put(cpg.onset, s.mad(ease, s.all(1) - s.get(cpg.onset), s.get(cpg.onset)));
   for (std::size_t i = 0; i < count; ++i) {
     const V phase = s.get(cpg.phases[i]);
     const V steer =
-        hn::Min(hn::Max(s.get(cpg.steer) + s.get(fed(Onto::steer, i)), s.all(-1)), s.all(1));
+        s.min(s.max(s.get(cpg.steer) + s.get(fed(Onto::steer, i)), s.all(-1)), s.all(1));
     const V sought =
-        MulAdd(s.get(cpg.amplitudes[i]), MulAdd(steer, s.get(cpg.steer_amplitudes[i]), s.all(1)),
-               s.get(fed(Onto::amplitude, i)));
+        s.mad(s.get(cpg.amplitudes[i]), s.mad(steer, s.get(cpg.steer_amplitudes[i]), s.all(1)),
+              s.get(fed(Onto::amplitude, i)));
     const V radius =
-        s.put(cpg.radii[i], MulAdd(ease, sought - s.get(cpg.radii[i]), s.get(cpg.radii[i])));
-    const V offset = MulAdd(steer, s.get(cpg.steer_offsets[i]),
-                            s.get(cpg.offsets[i]) + s.get(fed(Onto::offset, i)));
+        s.put(cpg.radii[i], s.mad(ease, sought - s.get(cpg.radii[i]), s.get(cpg.radii[i])));
+    const V offset = s.mad(steer, s.get(cpg.steer_offsets[i]),
+                           s.get(cpg.offsets[i]) + s.get(fed(Onto::offset, i)));
     const V start =
-        s.put(cpg.starts[i], hn::IfThenElse(first_tick, s.get(actuators[i]), s.get(cpg.starts[i])));
-    s.put(actuators[i], MulAdd(radius, s.sin(phase), MulAdd(onset, offset - start, start)));
+        s.put(cpg.starts[i], s.if_zero(begun, s.get(actuators[i]), s.get(cpg.starts[i])));
+    s.put(actuators[i], s.mad(radius, sine(s, phase), s.mad(onset, offset - start, start)));
 
-    V rate = MulAdd(pull, NegMulAdd(mean_cos, s.get(sines[i]), mean_sin * s.get(cosines[i])),
-                    s.all(full_turn) * s.get(cpg.frequency));
-    if (!cpg.routes.empty()) rate = MulAdd(s.get(fed(Onto::phase, i)), s.cos(phase), rate);
-    const V next = MulAdd(dt, rate, phase);
-    s.put(cpg.phases[i], NegMulAdd(hn::Round(next * s.all(1 / full_turn)), s.all(full_turn), next));
+    V rate = s.mad(pull, s.nmad(mean_cos, s.get(sines[i]), mean_sin * s.get(cosines[i])),
+                   s.all(full_turn) * s.get(cpg.frequency));
+    if (!cpg.routes.empty()) rate = s.mad(s.get(fed(Onto::phase, i)), cosine(s, phase), rate);
+    const V next = s.mad(dt, rate, phase);
+    s.put(cpg.phases[i], s.nmad(s.round(next * s.all(1 / full_turn)), s.all(full_turn), next));
   }
 }
 
@@ -176,8 +246,8 @@ HWY_INLINE void advance(Slice<T> s, Perceptron<T>& net, std::span<const T> senso
                         std::span<T> actuators) {
   using V = typename Slice<T>::V;
   const PerceptronLayout& layout = net.layout;
-  const auto within = [&](V x, double most)
-                          HWY_ATTR { return hn::Min(hn::Max(x, s.all(-most)), s.all(most)); };
+  const auto within = [&](const V& x, double most)
+                          HWY_ATTR { return s.min(s.max(x, s.all(-most)), s.all(most)); };
   T* next = net.values.data();
   for (std::size_t i = 0; i < sensors.size(); ++i) {
     s.put(*next++, within((s.get(sensors[i]) - s.get(net.means[i])) * s.get(net.gains[i]),
@@ -186,10 +256,10 @@ HWY_INLINE void advance(Slice<T> s, Perceptron<T>& net, std::span<const T> senso
   for (const T& command : net.commands) s.put(*next++, s.get(command));
   if (layout.clocked) {
     const V phase = s.all(full_turn) * s.get(net.turns);
-    s.put(*next++, s.sin(phase));
-    s.put(*next++, s.cos(phase));
-    const V turns = MulAdd(s.all(layout.dt), s.get(net.frequency), s.get(net.turns));
-    s.put(net.turns, turns - hn::Round(turns));
+    s.put(*next++, sine(s, phase));
+    s.put(*next++, cosine(s, phase));
+    const V turns = s.mad(s.all(layout.dt), s.get(net.frequency), s.get(net.turns));
+    s.put(net.turns, turns - s.round(turns));
   }
   for (std::size_t i = 0; layout.recurrent && i < actuators.size(); ++i)
     s.put(*next++, s.get(net.outputs[i]));
@@ -203,26 +273,26 @@ HWY_INLINE void advance(Slice<T> s, Perceptron<T>& net, std::span<const T> senso
       V even = s.get(weight[inputs]);
       V odd = s.all(0);
       for (std::size_t k = 0; k + 1 < inputs; k += 2) {
-        even = MulAdd(s.get(weight[k]), s.get(below[k]), even);
-        odd = MulAdd(s.get(weight[k + 1]), s.get(below[k + 1]), odd);
+        even = s.mad(s.get(weight[k]), s.get(below[k]), even);
+        odd = s.mad(s.get(weight[k + 1]), s.get(below[k + 1]), odd);
       }
-      if (inputs % 2 != 0) even = MulAdd(s.get(weight[inputs - 1]), s.get(below[inputs - 1]), even);
+      if (inputs % 2 != 0) even = s.mad(s.get(weight[inputs - 1]), s.get(below[inputs - 1]), even);
       s.put(next[n], even + odd);
     }
     // tanh x = 2 / (1 + exp(−2 x)) − 1
     for (std::size_t n = 0; layer + 1 < layout.widths.size() && n < layout.widths[layer]; ++n)
-      s.put(next[n], MulAdd(s.all(2), s.sigmoid(s.all(2) * s.get(next[n])), s.all(-1)));
+      s.put(next[n], s.mad(s.all(2), sigmoid(s, s.all(2) * s.get(next[n])), s.all(-1)));
     below = next;
     next += layout.widths[layer];
   }
 
-  const auto first_tick = s.get(net.begun) == s.all(0);
+  const V begun = s.get(net.begun);
   s.put(net.begun, s.all(1));
   for (std::size_t i = 0; i < actuators.size(); ++i) {
     const V start =
-        s.put(net.starts[i], hn::IfThenElse(first_tick, s.get(actuators[i]), s.get(net.starts[i])));
+        s.put(net.starts[i], s.if_zero(begun, s.get(actuators[i]), s.get(net.starts[i])));
     const V output = s.put(net.outputs[i], within(s.get(below[i]), 1));
-    s.put(actuators[i], MulAdd(s.get(net.scales[i]), output, start));
+    s.put(actuators[i], s.mad(s.get(net.scales[i]), output, start));
   }
 }
 
@@ -250,6 +320,17 @@ namespace wriggle {
 HWY_EXPORT(kernel_table);
 
 KernelTable best_kernels() { return HWY_DYNAMIC_DISPATCH(kernel_table)(); }
+
+template <template <class> class Kernel>
+void trace_tick(Kernel<Traced>& kernel, std::span<const Traced> sensors,
+                std::span<Traced> actuators) {
+  HWY_NAMESPACE::advance(HWY_NAMESPACE::Slice<Traced>(), kernel, sensors, actuators);
+}
+
+template void trace_tick(Wave<Traced>&, std::span<const Traced>, std::span<Traced>);
+template void trace_tick(Net<Traced>&, std::span<const Traced>, std::span<Traced>);
+template void trace_tick(Oscillators<Traced>&, std::span<const Traced>, std::span<Traced>);
+template void trace_tick(Perceptron<Traced>&, std::span<const Traced>, std::span<Traced>);
 
 }  // namespace wriggle
 #endif

@@ -1,5 +1,5 @@
 // The equations of the controllers that have lanes. Each is written once, in kernels.cpp, for `T`
-// as `double` (one controller) or as `Lanes` (a block of them).
+// as `double` (one controller), as `Lanes` (a block of them) or as `Traced` (all on a GPU).
 //
 // `pair_up(one, block, visit)` calls `visit` on each parameter and state of the one with its twin
 // in the block.
@@ -10,6 +10,8 @@
 #include <span>
 #include <tuple>
 #include <vector>
+
+#include "plugins/capabilities/tape.h"
 
 namespace wriggle {
 
@@ -167,5 +169,9 @@ using KernelTable =
 
 /// Those for the widest SIMD that the CPU has.
 KernelTable best_kernels();
+
+template <template <class> class Kernel>
+void trace_tick(Kernel<Traced>& kernel, std::span<const Traced> sensors,
+                std::span<Traced> actuators);
 
 }  // namespace wriggle

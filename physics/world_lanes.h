@@ -11,7 +11,8 @@ namespace wriggle {
 
 namespace native {
 struct LaneKernel;
-}
+struct LaneTables;
+}  // namespace native
 
 class WorldLanes {
  public:
@@ -50,6 +51,20 @@ class WorldLanes {
   /// The lane's readings mean nothing until it is loaded again, and it costs the others less.
   virtual void retire(std::size_t lane) = 0;
   [[nodiscard]] virtual bool diverged(std::size_t lane) const = 0;
+
+  // For a GPU, which takes the lanes over as they were loaded.
+
+  /// A setting that is `gain` · `command` + `offset`.
+  struct Drive {
+    Lanes gain, offset;
+    const Lanes* command;  ///< As `actuator` returned it.
+    int place;             ///< Among the numbers of `copy_lane`.
+  };
+
+  [[nodiscard]] virtual const native::LaneTables& tables() const = 0;
+  /// Writes a lane's own tables one after the other.
+  virtual void copy_lane(std::size_t lane, float* into) const = 0;
+  [[nodiscard]] virtual std::vector<Drive> drives() const = 0;
 };
 
 /// Why a world cannot run in lanes, if it cannot.

@@ -10,8 +10,10 @@ namespace wriggle::python {
 namespace {
 
 struct Batch {
-  Batch(const py::object& scene, const py::dict& settings)
-      : scorer(document_of(scene, settings), *plugins) {}
+  Batch(const py::object& scene, const py::dict& settings, bool gpu)
+      : scorer(document_of(scene, settings), *plugins) {
+    if (gpu) run_long([&] { scorer.use_gpu(); });
+  }
 
   [[nodiscard]] std::vector<Candidate> candidates_of(const Array<double>& genomes) const {
     const std::vector<Range>& bounds = scorer.genes().bounds();
@@ -147,7 +149,8 @@ struct Copies {
 
 void bind_batches(py::module_& module) {
   py::class_<Batch>(module, "Batch")
-      .def(py::init<const py::object&, const py::dict&>())
+      .def(py::init<const py::object&, const py::dict&, bool>())
+      .def("on_gpu", [](const Batch& b) { return b.scorer.fastest() == Scorer::In::gpu; })
       .def("score", &Batch::score)
       .def("scene", &Batch::scene)
       .def("start", [](const Batch& b) { return b.scorer.genes().start(); })

@@ -25,7 +25,7 @@ wriggle_library(wriggle_runner
     scene/binding.cpp scene/description.cpp scene/draw.cpp scene/reader.cpp scene/scene.cpp
     scene/scene_keys.cpp scene/schema.cpp
     search/evolution.cpp search/fitness.cpp search/genes.cpp search/lane_body.cpp
-    search/lane_rollout.cpp
+    search/gpu_rollout.cpp search/gpu_scoring.cpp search/lane_rollout.cpp
     search/scorer.cpp search/sensor_statistics.cpp
     simulation/plugin_errors.cpp simulation/built_models.cpp simulation/channels.cpp simulation/signal_graph.cpp
     simulation/control_loop.cpp simulation/futures.cpp simulation/lockstep.cpp
@@ -35,7 +35,7 @@ wriggle_library(wriggle_runner
     watching/file_watch.cpp watching/folder_contents.cpp watching/knobs.cpp watching/live_scene.cpp
     watching/search_process.cpp watching/timeline.cpp
   PUBLIC wriggle_catalogue wriggle_physics wriggle_text fmt::fmt
-  PRIVATE wriggle_bvh ${YAML_CPP_LIBRARIES} Boost::headers nlohmann_json::nlohmann_json TBB::tbb
+  PRIVATE wriggle_bvh wriggle_gpu ${YAML_CPP_LIBRARIES} Boost::headers nlohmann_json::nlohmann_json TBB::tbb
           PkgConfig::muparser ${CMAKE_DL_LIBS})
 wriggle_compile_by_folder(wriggle_runner)
 set_source_files_properties(simulation/control_loop.cpp simulation/measures.cpp

@@ -28,6 +28,7 @@ struct Host {
   const Catalogue& catalogue;
   Progress& progress;
   Team* team = nullptr;  ///< Other ranks, over which `evolve` and `sweep` spread their work.
+  bool gpu = false;      ///< Whether searches are to run on one.
 };
 
 /// Prints a warning to standard error, unless this process has printed the same before.

@@ -161,7 +161,9 @@ void with_roadmap(const std::vector<Reach>& reaches, const Reach& unmoved, std::
   Search building(first, in_steps, {});
   const double began = cpu_seconds();
   roadmap.prepare(building, unmoved.query);
-  const std::string name = fmt::format("{}`dynamic_roadmap`, after {} checks and {:.0f} ms to build", where, first.checks(), 1e3 * (cpu_seconds() - began));
+  const std::string name =
+      fmt::format("{}`dynamic_roadmap`, after {} checks and {:.0f} ms to build", where,
+                  first.checks(), 1e3 * (cpu_seconds() - began));
   const auto look_up = [&](Search& search, const Query& query, double range) {
     roadmap.prepare(search, query);
     return roadmap.plan(search, query, range);
@@ -192,7 +194,8 @@ void compare_reaches(const Host& host, int seed) {
   const Reach unmoved = *draw_reach(base, 0, random);
   with_roadmap(reaches, unmoved, "");
   const std::vector<Reach> calm = draw_reaches(base, random, "jar");
-  tally_of(calm, sampling::rrt_connect, [](auto&&...) {}).print("Only the jar moves: `rrt_connect`");
+  tally_of(calm, sampling::rrt_connect, [](auto&&...) {
+  }).print("Only the jar moves: `rrt_connect`");
   with_roadmap(calm, unmoved, "Only the jar moves: ");
 #ifdef WRIGGLE_HAVE_OMPL
   const Tally own_range = with_ompl(reaches, 0);

@@ -49,7 +49,7 @@ void PostureSpace::check(View batch, std::span<bool> valid) {
       if (valid[next]) owners[count++] = next;
     }
     validity.checker.check(std::span(states_).first(block_size * state_size_),
- std::span(free).first(count));
+                           std::span(free).first(count));
     for (std::size_t i = 0; i < count; ++i)
       valid[owners[i]] = free[i] && validity.balanced(state(i));
   }

@@ -66,7 +66,8 @@ std::vector<double> places_along(const collision::Solid& solid, const Vec3& clos
   for (const double sense : {-1, 1}) {
     const auto flat = [&](const Vec3& face) {
       return (solid.support(normalized(face + lean * sense * way)) * std::hypot(1, lean) -
-              solid.support(face)) / lean -
+              solid.support(face)) /
+                 lean -
              sense * dot(solid.centre, way);
     };
     const double most = std::min(flat(closing), flat(-closing)) - pad;
@@ -218,9 +219,9 @@ std::vector<Grasp> grasps_of(const collision::Object& object,
         for (const double b : places_along(*part.solid, closing, other)) {
           for (int i = 0; i < approaches; i += a == 0 && b == 0 ? 1 : 2) {
             const Vec3 ahead = rotation(closing, 2 * pi * i / approaches) * one;
-            add({&part, 1}, part.object_from_part *
-                                Pose{part.solid->centre + a * one + b * other,
-                                     kinematics::facing(ahead, cross(ahead, closing))});
+            add({&part, 1},
+                part.object_from_part * Pose{part.solid->centre + a * one + b * other,
+                                             kinematics::facing(ahead, cross(ahead, closing))});
           }
         }
       }

@@ -112,14 +112,15 @@ class Handler {
       hinder(fmt::format("'{}' is nowhere narrower than the {:.3g} m that the fingers open",
                          scene_.objects[object_].name, gripper_.gap(0)));
     }
-    // The best is at or above the centre of mass, square to the ground, and turns the hand the least.
+    // The best is at or above the centre of mass, square to the ground, and turns the hand the
+    // least.
     const Quat tool = (arm_.poses(start_)[gripper_.hand] * gripper_.hand_from_tool(0)).orientation;
     std::ranges::stable_sort(grasps, {}, [&](const Grasp& grasp) {
       const Quat wanted = object.orientation * grasp.object_from_tool.orientation;
       const double down = -(wanted * Vec3{1, 0, 0}).z;
       const Vec3 lever = object.orientation * (grasp.object_from_tool.position - load_.centre);
-      return 80 * std::hypot(lever.x, lever.y) + std::max(15 * lever.z, -60 * lever.z) + 2 * std::max(0.0, -down) +
-             0.5 * std::abs(down) * (1 - std::abs(down)) +
+      return 80 * std::hypot(lever.x, lever.y) + std::max(15 * lever.z, -60 * lever.z) +
+             2 * std::max(0.0, -down) + 0.5 * std::abs(down) * (1 - std::abs(down)) +
              0.3 * norm(rotation_vector(wanted * inverse(tool)));
     });
     for (const Grasp& grasp : grasps) {

@@ -44,6 +44,7 @@ std::vector<float> hull_of(const Mesh& mesh, ShapeData& counts) {
   std::vector<double> numbers;
   for (const Vec3& v : hull.vertices) numbers.insert(numbers.end(), {v.x, v.y, v.z});
   for (const auto& [n, offset] : hull.faces) numbers.insert(numbers.end(), {n.x, n.y, n.z, offset});
+  counts.number_count = numbers.size();
   return {numbers.begin(), numbers.end()};
 }
 
@@ -117,7 +118,9 @@ ShapeData data_of(const std::shared_ptr<const HeightField>& field) {
           static_cast<float>(field->cell_y),
           field->lowest,
           place->second.steepness,
-          place->second.curvatures.data()};
+          place->second.curvatures.data(),
+          field->heights.size(),
+          place->second.curvatures.size()};
 }
 
 bool same_data(const Shape& a, const Shape& b) {

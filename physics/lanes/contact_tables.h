@@ -20,7 +20,12 @@ struct ShapeData {
   /// 1/m: how sharply it bends at most, in each tile and those around it. The first level has tiles
   /// of `finest_tile` cells, and each next one of twice as many, down to a single tile.
   const float* curvatures;
+
+  std::size_t number_count, curvature_count;
 };
+
+/// The stamp of a slot that no step has used.
+inline constexpr unsigned unused_slot = ~0U / 2;
 
 struct GeomPair {
   int a, b;

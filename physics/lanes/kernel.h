@@ -13,12 +13,23 @@ struct LaneTables {
   ContactTables<float> contacts;
 };
 
+/// Visits the tables that each lane has for itself, but for the stamps.
+void each_own_table(auto& tables, const auto& visit) {
+  each_real_table(tables.system, tables.system, [&](auto& own, const auto&) { visit(own); });
+  visit(tables.contacts.clearances);
+  visit(tables.contacts.separations);
+  visit(tables.contacts.impulses);
+}
+
 struct LaneKernel {
   int width;
   std::size_t (*workspace_bytes)(const LaneTables& tables);
 
   /// Brings the caches of all trees up to the state.
   void (*place)(const LaneTables& tables);
+
+  /// Adds a force at a link's centre of mass, for the next step.
+  void (*push)(const LaneTables& tables, int link, float x, float y, float z);
 
   /// Takes `steps` steps from `phase` on. A lane that diverges gets a `running` of −1.
   void (*advance)(LaneTables& tables, void* workspace, int phase, int steps);

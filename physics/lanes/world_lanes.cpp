@@ -66,7 +66,7 @@ class Pack {
  public:
   Pack(const System<double>& pattern, const native::Structure<native::Span>& structure,
        const native::ContactPlan& plan, int width)
-      : width_(width), stamps_(plan.tables().slots, ~0U / 2) {
+      : width_(width), stamps_(plan.tables().slots, native::unused_slot) {
     static_cast<native::Structure<native::Span>&>(tables.system) = structure;
     tables.system.options = {
         static_cast<int>(std::ceil(share_of_passes * pattern.options.iterations - 1e-9)),
@@ -79,17 +79,12 @@ class Pack {
     contacts.impulses.size = contacts.slots;
     contacts.stamps = {stamps_.data(), contacts.slots};
 
-    const auto each_table = [&](const auto& visit) {
-      native::each_real_table(tables.system, pattern, [&](auto& own, const auto&) { visit(own); });
-      visit(contacts.clearances);
-      visit(contacts.separations);
-      visit(contacts.impulses);
-    };
     std::size_t count = 0;
-    each_table([&](auto& table) { count += width * count_numbers(table); });
+    native::each_own_table(tables, [&](auto& table) { count += width * count_numbers(table); });
+    lane_size_ = count / width;
     memory_ = native::aligned_bytes(count * sizeof(float));
     auto* next = reinterpret_cast<float*>(memory_.get());
-    each_table([&](auto& table) {
+    native::each_own_table(tables, [&](auto& table) {
       table.data = reinterpret_cast<decltype(table.data)>(next);
       next += width * count_numbers(table);
     });
@@ -173,23 +168,14 @@ class Pack {
     placed = placed && from.placed;
   }
 
-  void push(int link, const Vec3& force) const {
-    const System<float>& s = tables.system;
-    const int body = s.link_body[link];
-    const auto row = [&]<class Record>(native::Span<Record> table, int index) {
-      return native::Span<Record>{table.data + static_cast<std::ptrdiff_t>(index) * width_, 1};
-    };
-    for (int lane = 0; lane < width_ && s.body_index[body].yields != 0; ++lane) {
-      native::BodyMotion<double> motion{};
-      native::LinkFrame<double> frame{};
-      native::Spatial<double> load{};
-      const native::Span<native::Spatial<double>> loads{&load, 1};
-      reader(lane)(row(s.motions, body), native::Span<decltype(motion)>{&motion, 1});
-      reader(lane)(row(s.links, link), native::Span<decltype(frame)>{&frame, 1});
-      reader(lane)(row(s.loads, body), loads);
-      load += native::Spatial<double>::force_at(motion.axes * frame.centre, force);
-      writer(lane)(row(s.loads, body), loads);
-    }
+  void copy_lane(int lane, float* into) const {
+    const float* from = reinterpret_cast<const float*>(memory_.get()) + lane;
+    for (std::size_t i = 0; i < lane_size_; ++i) into[i] = from[i * width_];
+  }
+
+  /// Among the numbers that `copy_lane` gives.
+  [[nodiscard]] int place_of(const float* number) const {
+    return static_cast<int>((number - reinterpret_cast<const float*>(memory_.get())) / width_);
   }
 
   native::LaneTables tables{};
@@ -197,6 +183,7 @@ class Pack {
 
  private:
   int width_;
+  std::size_t lane_size_ = 0;
   std::vector<unsigned> stamps_;
   std::unique_ptr<std::byte, native::Free> memory_;
 };
@@ -320,7 +307,8 @@ class NativeLanes final : public WorldLanes {
     const FlushToZero flush;
     for (Pack& each : packs_) {
       place_once(each);
-      each.push(static_cast<int>(link), force);
+      kernel_.push(each.tables, static_cast<int>(link), static_cast<float>(force.x),
+                   static_cast<float>(force.y), static_cast<float>(force.z));
     }
   }
 
@@ -355,6 +343,20 @@ class NativeLanes final : public WorldLanes {
                    into_.data(), first_lane(i));
     }
     phase_ = (phase_ + steps) % packs_[0].tables.system.options.refine;
+  }
+
+  [[nodiscard]] const native::LaneTables& tables() const override { return packs_[0].tables; }
+
+  void copy_lane(std::size_t lane, float* into) const override {
+    pack(lane).copy_lane(place(lane), into);
+  }
+
+  [[nodiscard]] std::vector<Drive> drives() const override {
+    std::vector<Drive> all;
+    all.reserve(slots_.size());
+    for (const Slot& slot : slots_)
+      all.push_back({slot.gain, slot.offset, slot.command, packs_[0].place_of(slot.settings[0])});
+    return all;
   }
 
   void retire(std::size_t lane) override {

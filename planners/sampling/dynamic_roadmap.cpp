@@ -102,7 +102,8 @@ void DynamicRoadmap::update_cells() {
     Ball around = ball_of({});
     around.radius += std::numbers::sqrt3 * (side - 1) / 2 * settings_.cell;
     for (int axis = 0; axis < 3; ++axis)
-      around.centre[axis] = settings_.cell * (side * static_cast<double>(index[axis]) + (side - 1) / 2);
+      around.centre[axis] =
+          settings_.cell * (side * static_cast<double>(index[axis]) + (side - 1) / 2);
     const auto meets = [&](const Ball& ball) {
       return norm(ball.centre - around.centre) <= ball.radius + around.radius;
     };

@@ -48,8 +48,7 @@ Roadmap::Route Roadmap::shortest_route(int start, std::span<const int> goals) co
   // The search runs from the goals, which are the more often hemmed in: then it ends early.
   BestFirst search;
   const auto reach = [&](int node, double cost, int edge) {
-    if (search.improves(node, cost))
-      search.offer(node, cost, edge, nodes.apart(node, start));
+    if (search.improves(node, cost)) search.offer(node, cost, edge, nodes.apart(node, start));
   };
   for (const int goal : goals) reach(goal, 0, -1);
 

@@ -12,8 +12,13 @@ from ._types import Doubles, Scene, Settings, settings_of
 class Batch:
     """Scores genomes as `evolve` does: in lanes where the scene allows it, over all threads."""
 
-    def __init__(self, scene: Scene, *, set: Settings = None, seed: int | None = None) -> None:
-        self._own = _core.Batch(scene, settings_of(set, seed))
+    def __init__(self, scene: Scene, *, set: Settings = None, seed: int | None = None,
+                 device: str = "auto") -> None:
+        if device not in ("auto", "cpu", "cuda"):
+            raise ValueError(f"device must be 'auto', 'cpu' or 'cuda', not {device!r}")
+        self._own = _core.Batch(scene, settings_of(set, seed), device == "cuda")
+        self.device = "cuda" if self._own.on_gpu() else "cpu"
+        """Where its lanes run."""
         self.bounds: Doubles = np.array(self._own.bounds())
         """A row of low and high for each gene."""
         self.start: Doubles = np.array(self._own.start())

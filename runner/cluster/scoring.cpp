@@ -6,6 +6,9 @@
 namespace wriggle {
 namespace {
 
+/// A GPU takes about as long for a few candidates as for so many.
+constexpr std::size_t gpu_grain = 1024;
+
 void put(Packet& packet, const Score& score) {
   packet.put(score.fitness);
   packet.put(score.seconds);
@@ -43,7 +46,9 @@ std::vector<Score> score_across(Team& team, Scorer& scorer, std::span<const Cand
   std::vector<Score> scores(candidates.size());
   Workload workload{.identity = scorer.identity(),
                     .count = candidates.size(),
-                    .grain = where == Scorer::In::lanes ? lane_count : 1};
+                    .grain = where == Scorer::In::gpu     ? gpu_grain
+                             : where == Scorer::In::lanes ? lane_count
+                                                          : 1};
   workload.work_here = [&](Workload::Share share) {
     std::vector<Candidate> own;
     for (const std::size_t i : members(share)) own.push_back(candidates[i]);

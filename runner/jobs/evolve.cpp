@@ -199,6 +199,7 @@ Value report_held_out(Evolution& evolution, const Finalist& champion) {
 Value evolve(const Value& document, const Destination& destination, const Host& host) {
   const auto began = Clock::now();
   Evolution evolution(document, host.catalogue, host.team);
+  if (host.gpu) evolution.use_gpu();
   const Scene& scene = evolution.scene();
   const ResultFolder folder(destination, "evolve", name_of_scene(document),
                             evolution.scorer().identity(), host.progress);
@@ -244,6 +245,7 @@ Value evolve(const Value& document, const Destination& destination, const Host& 
       {"simulated_seconds", evolution.simulated_seconds()},
       {"wall_seconds", 0},
       {"lanes", !objection},
+      {"device", evolution.scorer().fastest() == Scorer::In::gpu ? "cuda" : "cpu"},
       {"engine", name_of(evolution.scorer().engine())},
       {"resumed_from", resumed_from},
       {"seed", scene.seed},

@@ -44,12 +44,7 @@ Value describe_channels(const Simulation& simulation) {
 
 /// Wall seconds for each rollout, from a few random candidates, on the threads at hand.
 double time_rollouts(Scorer& scorer, Scorer::In where, int count) {
-  Random random;
-  std::vector<Candidate> batch(count);
-  for (Candidate& candidate : batch) {
-    for (const Range& range : scorer.genes().bounds())
-      candidate.genes.push_back(random.uniform(range.min, range.max));
-  }
+  const std::vector<Candidate> batch = scorer.random_candidates(count, {});
   const auto began = std::chrono::steady_clock::now();
   scorer.score(batch, where);
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count() / count;
@@ -88,18 +83,19 @@ Value inspect_scene(const Value& document, const Host& host) {
   const Simulation simulation(document, host.catalogue);
   const Scene& scene = simulation.scene();
   check_expectations(simulation);
-  const std::optional<std::string> objection =
-      LanePattern(scene,
-                  scene.evolve.fitness ? Fitness(simulation).terms() : std::vector<std::string>{},
-                  true)
-          .objection;
+  const LanePattern pattern(
+      scene, scene.evolve.fitness ? Fitness(simulation).terms() : std::vector<std::string>{}, true);
+  const std::optional<std::string>& objection = pattern.objection;
   Value::Map result{{"kind", "scene"},
                     {"duration", scene.duration},
                     {"rate", scene.world.rate},
                     {"models", describe_models(simulation)},
                     {"channels", describe_channels(simulation)},
-                    {"lanes", !objection}};
+                    {"lanes", !objection},
+                    {"device", "cpu"}};
   if (objection) result.push_back({"why_not_lanes", *objection});
+  if (const std::optional<std::string> why = objection_to_gpu(pattern))
+    result.push_back({"why_not_gpu", *why});
   if (scene.evolve.genes) result.push_back({"evolve", describe_search(document, host.catalogue)});
   return result;
 }

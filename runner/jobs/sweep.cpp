@@ -15,6 +15,7 @@
 #include "runner/jobs/searches.h"
 #include "runner/jobs/sweep_report.h"
 #include "runner/parallel.h"
+#include "runner/search/gpu_rollout.h"
 #include "runner/simulation/simulation.h"
 
 namespace wriggle {
@@ -95,7 +96,7 @@ class Sweep {
   Sweep(const std::vector<fs::path>& scenes, const SceneLoader& load, const SweepOptions& options,
         const Catalogue& catalogue)
       : options_(options),
-        quiet_{catalogue, silent_},
+        quiet_{catalogue, silent_, nullptr, options.gpu},
         search_(search_named(options.job)),
         groups_(make_groups(scenes, load, options)) {
     if (!options.test.empty()) {
@@ -113,6 +114,8 @@ class Sweep {
       if (&group == groups_.data()) first_seed_ = simulation.scene().seed;
       identity_.add(simulation.scene().identity()).add(group.document.hash());
     }
+    if (options.gpu && options.job != "evolve") throw Error("--device cuda needs --do evolve");
+    if (options.gpu) open_gpu();
     identity_.add(options.job).add(options.seeds);
   }
 

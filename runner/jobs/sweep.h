@@ -16,6 +16,7 @@ struct SweepOptions {
   int seeds = 1;
   std::vector<std::string> metrics{};
   std::filesystem::path test{};
+  bool gpu = false;
 };
 
 /// Repeats a job for each scene, combination of settings and seed, and compares the groups. All

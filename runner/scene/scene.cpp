@@ -40,7 +40,8 @@ void check_goals(const Scene& scene) {
       throw refuse("goal.body", "give either this or a 'point'");
     const bool placed = goal.point || goal.orientation || !goal.body.empty() ||
                         !goal.pick.empty() || !goal.place.empty();
-    if (goal.joints.empty() == !placed && (!goal.joints.empty() || scene.plan.planner->needs_goal())) {
+    if (goal.joints.empty() == !placed &&
+        (!goal.joints.empty() || scene.plan.planner->needs_goal())) {
       throw refuse("goal",
                    "give either 'joints', or a 'point' or 'body', an 'orientation' or both");
     }

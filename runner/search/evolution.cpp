@@ -93,12 +93,8 @@ Candidate Evolution::completed(Candidate candidate) const {
 // An optimizer that compares generations needs genes to keep their meaning. So for it, statistics
 // are taken once, from random candidates.
 void Evolution::survey() {
-  Random random = scene().random("survey");
-  std::vector<Candidate> sample(lane_count);
-  for (Candidate& candidate : sample) {
-    for (const Range& range : scorer_.genes().bounds())
-      candidate.genes.push_back(random.uniform(range.min, range.max));
-  }
+  const std::vector<Candidate> sample =
+      scorer_.random_candidates(lane_count, scene().random("survey"));
   for (const Score& one : score(sample, scorer_.fastest()))
     scorer_.statistics().add(moments_, one.moments);
 }
@@ -214,8 +210,7 @@ std::vector<Finalist> Evolution::shortlist() {
     try_unseen(all);
   }
   for (Finalist& notable : all) notable.screened = notable.candidate.fitness;
-  std::vector<std::size_t> tried(all.size(),
-                                 scorer_.fastest() == Scorer::In::lanes ? 0 : refinements.size());
+  std::vector<std::size_t> tried(all.size(), !scorer_.objection() ? 0 : refinements.size());
   for (;;) {
     const auto wanted = std::min<std::size_t>(scene().evolve.finalists, all.size());
     const std::vector<std::size_t> order = in_order_of_choice(all, wanted, generation());

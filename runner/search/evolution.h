@@ -34,6 +34,7 @@ class Evolution {
   Evolution(const Value& document, const Catalogue& catalogue, Team* team = nullptr);
 
   [[nodiscard]] const Scorer& scorer() const { return scorer_; }
+  void use_gpu() { scorer_.use_gpu(); }
   [[nodiscard]] const Scene& scene() const { return scorer_.base().scene(); }
   [[nodiscard]] const std::vector<Generation>& history() const { return history_; }
   [[nodiscard]] int generation() const { return static_cast<int>(history_.size()); }

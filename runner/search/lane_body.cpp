@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "plugins/capabilities/tape.h"
 #include "runner/document/path.h"
 #include "runner/simulation/lockstep.h"
 
@@ -51,6 +52,10 @@ class OwnBody final : public LaneBody {
 bool declarative(const Scene& scene) {
   return std::ranges::all_of(scene.models,
                              [](const ModelEntry& model) { return model.plugin->declarative(); });
+}
+
+bool retunes(const Scene& scene) {
+  return std::ranges::any_of(scene.events, [](const EventEntry& event) { return !!event.set; });
 }
 
 bool predicts(const Scene& scene) {
@@ -114,6 +119,7 @@ class TableBody final : public LaneBody {
   void advance(int steps) override { lanes_->advance(steps); }
   void retire(std::size_t lane) override { lanes_->retire(lane); }
   [[nodiscard]] bool diverged(std::size_t lane) const override { return lanes_->diverged(lane); }
+  [[nodiscard]] const WorldLanes* worlds() const override { return lanes_.get(); }
   void push(const Push& push) override { lanes_->push(push.link, push.force); }
 
   [[nodiscard]] bool matches(const LaneBody& other) const override {
@@ -210,9 +216,7 @@ LanePattern::LanePattern(const Scene& given, std::span<const std::string> wanted
   const bool tabled = std::ranges::all_of(needed, [](const ChannelEntry* entry) {
     return entry->sensor >= 0 || entry->actuator != nullptr;
   });
-  const bool retuned =
-      std::ranges::any_of(scene.events, [](const EventEntry& event) { return !!event.set; });
-  if (tabled && !watched && declarative(scene) && !retuned && scene.evolve.from == 0 &&
+  if (tabled && !watched && declarative(scene) && !retunes(scene) && scene.evolve.from == 0 &&
       !objection_to_lanes(simulation.world())) {
     route = LaneRoute::tables;
   } else if (objection = objection_to_lockstep(scene, scene.evolve.from == 0); !objection) {
@@ -220,6 +224,29 @@ LanePattern::LanePattern(const Scene& given, std::span<const std::string> wanted
   } else if (!own->empty()) {
     objection = own;
   }
+}
+
+std::optional<std::string> objection_to_gpu(const LanePattern& pattern) {
+  if (pattern.objection) return pattern.objection;
+  const Scene& scene = pattern.simulation.scene();
+  const auto because = [&](const std::string& path, const std::string& reason) {
+    return error_at(scene.document, path, reason).what();
+  };
+  for (const ModelEntry& model : scene.models) {
+    if (!model.plugin->declarative() ||
+        (pattern.route == LaneRoute::own && !model.plugin->scenery()))
+      return because(model.path(), "this '" + model.type + "' has code of its own for each step");
+  }
+  for (const Connection& connection : pattern.simulation.signals().connections) {
+    if (dynamic_cast<const Traceable*>(connection.entry_in(scene).plugin.get()) == nullptr) {
+      return because(connection.path,
+                     "a GPU has only the controllers serpenoid, cpg, recurrent_net and mlp");
+    }
+  }
+  if (pattern.route == LaneRoute::tables) return {};
+  if (scene.evolve.from > 0) return because("evolve.from", "a GPU cannot start from a snapshot");
+  if (retunes(scene)) return because("events", "on a GPU, events can only push");
+  return because("models", "a channel in use is worked out by a model or a controller");
 }
 
 std::unique_ptr<LaneBody> make_lane_body(LanePattern& pattern, std::vector<const Scene*>& scenes) {

@@ -12,6 +12,8 @@
 
 namespace wriggle {
 
+class WorldLanes;
+
 class LaneBody {
  public:
   virtual ~LaneBody() = default;
@@ -24,6 +26,7 @@ class LaneBody {
   [[nodiscard]] virtual bool diverged(std::size_t lane) const = 0;
 
   // Only the world's tables have these.
+  [[nodiscard]] virtual const WorldLanes* worlds() const { return nullptr; }
   virtual void push(const Push& /*push*/) {}
   /// Whether `refill` can take lanes from `other`, which is on the same route.
   [[nodiscard]] virtual bool matches(const LaneBody& /*other*/) const { return false; }
@@ -49,6 +52,9 @@ struct LanePattern {
   std::optional<std::string> objection;  ///< Why there is no route, from the line that is to blame.
   std::mutex mutex;                      ///< Held while lanes are loaded from its world.
 };
+
+/// Why a GPU cannot run such scenes, from the line that is to blame.
+std::optional<std::string> objection_to_gpu(const LanePattern& pattern);
 
 /// For the routes `own` and `tables`, from up to `lane_count` scenes that have not been built. It
 /// keeps in `scenes` those that fit one block with the first, which must outlive it. Null if that

@@ -5,6 +5,7 @@
 #include <typeinfo>
 
 #include "runner/parallel.h"
+#include "runner/search/lane_readout.h"
 #include "runner/simulation/plugin_errors.h"
 
 namespace wriggle {
@@ -54,17 +55,7 @@ class LaneByLane final : public RefillableLanes {
 
 std::unique_ptr<ControllerLanes> make_controller(const Connection& connection,
                                                  std::span<const Scene* const> scenes) {
-  Connection wiring = connection;
-  std::vector<Controller*> started;
-  for (const Scene* scene : scenes) {
-    const ControllerEntry& entry = connection.entry_in(*scene);
-    while_building(*scene, connection.path, entry.type, [&] {
-      entry.plugin->start(wiring);
-      if (wiring.inputs != connection.inputs)
-        throw std::invalid_argument("its sensors depend on a real parameter");
-    });
-    started.push_back(entry.plugin.get());
-  }
+  std::vector<Controller*> started = start_controllers(connection, scenes);
   std::vector<const Controller*> block(started.begin(), started.end());
   block.resize(lane_count, started.back());
   if (auto own = block[0]->lanes(block)) return own;
@@ -94,14 +85,7 @@ class LaneRollout final : public LaneBlock {
                   [this](std::size_t i, double time, auto sensors, auto actuators) {
                     controllers_[i]->control(time, sensors, actuators);
                   });
-    for (const MeasurePlan& plan : pattern.measures()) measures_.emplace_back(plan, refs);
-    for (const std::string& name : wanted) {
-      const auto measure =
-          std::ranges::find(measures_, name, [](const auto& m) { return m.plan().entry->name; });
-      wanted_.push_back(measure != measures_.end()
-                            ? Wanted{&*measure, nullptr}
-                            : Wanted{nullptr, refs(*channels.find(name)).values});
-    }
+    readout_.emplace(pattern, refs, wanted);
     sample();
   }
 
@@ -129,8 +113,7 @@ class LaneRollout final : public LaneBlock {
         static_cast<RefillableLanes&>(*controllers_[i])
             .refill(lane, static_cast<const RefillableLanes&>(*other.controllers_[i]), from);
       }
-      for (std::size_t i = 0; i < measures_.size(); ++i)
-        measures_[i].refill(lane, other.measures_[i], from);
+      readout_->refill(lane, *other.readout_, from);
       results_[lane] = other.results_[from];
       running_ |= 1U << lane;
       other.retire(from);
@@ -141,7 +124,7 @@ class LaneRollout final : public LaneBlock {
     for (const long stop = step_ + steps; step_ < stop && running_ != 0; sample()) {
       stop_if_interrupted();
       loop_->run(step_, time());
-      const long next = measures_.empty() && pattern_.pushes().empty()
+      const long next = pattern_.measures().empty() && pattern_.pushes().empty()
                             ? std::min({stop, last_, loop_->next_due(step_), step_ + 1024})
                             : step_ + 1;
       step_body(static_cast<int>(next - step_) * pattern_.scene().world.refine);
@@ -152,19 +135,13 @@ class LaneRollout final : public LaneBlock {
   Lanes* actuator(std::size_t channel) override { return body_->channel(channel); }
   [[nodiscard]] bool finished() const override { return running_ == 0; }
   [[nodiscard]] double value(std::size_t wanted, std::size_t lane) const override {
-    const auto& [measure, channel] = wanted_[wanted];
-    return measure != nullptr ? measure->value(lane) : (*channel)[lane];
+    return readout_->value(wanted, lane);
   }
   [[nodiscard]] bool diverged(std::size_t lane) const override {
     return body_->diverged(lane) || std::isnan(loop_->poison()[lane]);
   }
 
  private:
-  struct Wanted {
-    const Measure<Lanes>* measure;
-    const Lanes* channel;
-  };
-
   [[nodiscard]] double time() const {
     return static_cast<double>(step_) / pattern_.scene().world.rate;
   }
@@ -190,13 +167,13 @@ class LaneRollout final : public LaneBlock {
 
   void sample() {
     time_.fill(static_cast<float>(time()));
-    const unsigned outside = Measure<Lanes>::sample(measures_, step_);
+    const unsigned outside = readout_->sample(step_);
     for (unsigned ended = step_ == last_ ? running_ : running_ & outside; ended != 0;
          ended &= ended - 1) {
       const std::size_t lane = std::countr_zero(ended);
       if (LaneResult* result = results_[lane]) {
-        *result = {{}, time(), diverged(lane), (outside >> lane & 1U) != 0, loop_->moments(lane)};
-        for (std::size_t i = 0; i < wanted_.size(); ++i) result->values.push_back(value(i, lane));
+        *result = {readout_->values(lane), time(), diverged(lane), (outside >> lane & 1U) != 0,
+                   loop_->moments(lane)};
       }
       retire(lane);
     }
@@ -207,8 +184,7 @@ class LaneRollout final : public LaneBlock {
   const Simulation& pattern_;
   std::unique_ptr<LaneBody> body_;
   std::vector<std::unique_ptr<ControllerLanes>> controllers_;
-  std::vector<Measure<Lanes>> measures_;
-  std::vector<Wanted> wanted_;
+  std::optional<LaneReadout> readout_;
   std::array<LaneResult*, lane_count> results_{};  ///< Where each lane's goes, if anywhere.
   unsigned loaded_;                                ///< A bit for each lane, as is the next.
   unsigned running_;
@@ -217,6 +193,22 @@ class LaneRollout final : public LaneBlock {
 };
 
 }  // namespace
+
+std::vector<Controller*> start_controllers(const Connection& connection,
+                                           std::span<const Scene* const> scenes) {
+  Connection wiring = connection;
+  std::vector<Controller*> started;
+  for (const Scene* scene : scenes) {
+    const ControllerEntry& entry = connection.entry_in(*scene);
+    while_building(*scene, connection.path, entry.type, [&] {
+      entry.plugin->start(wiring);
+      if (wiring.inputs != connection.inputs)
+        throw std::invalid_argument("its sensors depend on a real parameter");
+    });
+    started.push_back(entry.plugin.get());
+  }
+  return started;
+}
 
 // Blocks take turns, so all are at one step, with the same noise and time, when rollouts move.
 std::vector<LaneResult> run_in_lanes(const Simulation& pattern, std::vector<LoadedBlock> blocks,

@@ -30,6 +30,10 @@ std::unique_ptr<LaneBlock> start_lanes(const Simulation& pattern, std::unique_pt
                                        std::span<const Scene* const> scenes,
                                        std::span<const std::string> wanted);
 
+/// The controller of that connection in each scene. Throws `Error` if one refuses its parameters.
+std::vector<Controller*> start_controllers(const Connection& connection,
+                                           std::span<const Scene* const> scenes);
+
 /// How one lane ended.
 struct LaneResult {
   std::vector<double> values;  ///< Of the wanted channels.

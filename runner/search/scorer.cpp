@@ -5,7 +5,6 @@
 #include "runner/document/path.h"
 #include "runner/document/yaml.h"
 #include "runner/parallel.h"
-#include "runner/search/lane_rollout.h"
 #include "runner/simulation/lockstep.h"
 
 namespace wriggle {
@@ -130,15 +129,14 @@ std::vector<Score> Scorer::score(std::span<const Candidate> candidates, In where
   }
   std::ranges::stable_sort(rollouts, {},
                            [](const Rollout& r) { return std::pair(r.trial, r.kinship); });
+  if (where == In::gpu) {
+    on_gpu(rollouts, document, candidates);
+    where = In::lanes;
+  }
   const std::vector<std::span<Rollout>> tasks = tasks_of(rollouts, where);
   parallel_for(tasks.size(), [&](std::size_t task) {
     for (Rollout& rollout : tasks[task]) {
-      try {
-        rollout.scene = read_scene(genes_.applied(document, candidates[rollout.candidate].genes),
-                                   catalogue_, {.trial = rollout.trial});
-      } catch (const Error& error) {
-        rollout.score.failure = error;
-      }
+      if (!rollout.done) read(rollout, document, candidates);
     }
     where == In::lanes ? in_lanes(tasks[task]) : alone(tasks[task][0]);
   });
@@ -149,6 +147,25 @@ std::vector<Score> Scorer::score(std::span<const Candidate> candidates, In where
     patterns_.clear();
   }
   return combined(rollouts, candidates.size(), draws);
+}
+
+void Scorer::read(Rollout& rollout, const Value& document,
+                  std::span<const Candidate> candidates) const {
+  try {
+    rollout.scene = read_scene(genes_.applied(document, candidates[rollout.candidate].genes),
+                               catalogue_, {.trial = rollout.trial});
+  } catch (const Error& error) {
+    rollout.score.failure = error;
+  }
+}
+
+std::vector<Candidate> Scorer::random_candidates(std::size_t count, Random random) const {
+  std::vector<Candidate> candidates(count);
+  for (Candidate& candidate : candidates) {
+    for (const Range& range : genes_.bounds())
+      candidate.genes.push_back(random.uniform(range.min, range.max));
+  }
+  return candidates;
 }
 
 // Where rollouts can end early, a task has several blocks, which refill each other's lanes.
@@ -194,6 +211,13 @@ std::vector<Score> Scorer::combined(std::span<const Rollout> rollouts, std::size
     if (!score.failure) score.failure = one.failure;
   }
   return scores;
+}
+
+void Scorer::settle(Rollout& rollout, LaneResult result) const {
+  rollout.score = {.seconds = result.seconds,
+                   .falls = result.cut_off ? 1.0 : 0.0,
+                   .moments = std::move(result.moments)};
+  settle(rollout, result.diverged ? std::span<const double>() : result.values);
 }
 
 // A rollout that diverged has no values.
@@ -321,11 +345,7 @@ void Scorer::on_body(LanePattern& pattern, std::vector<Rollout*> waiting) const 
     std::vector<Rollout*> left;
     for (std::size_t i = 0; Rollout * rollout : waiting) {
       if (i < results.size() && loaded[i] == rollout->scene.get()) {
-        LaneResult& result = results[i++];
-        rollout->score = {.seconds = result.seconds,
-                          .falls = result.cut_off ? 1.0 : 0.0,
-                          .moments = std::move(result.moments)};
-        settle(*rollout, result.diverged ? std::span<const double>() : result.values);
+        settle(*rollout, std::move(results[i++]));
         continue;
       }
       const bool single = std::erase(refused, rollout->scene.get()) > 0;

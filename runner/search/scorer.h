@@ -11,7 +11,7 @@
 #include "runner/error.h"
 #include "runner/search/fitness.h"
 #include "runner/search/genes.h"
-#include "runner/search/lane_body.h"
+#include "runner/search/lane_rollout.h"
 #include "runner/search/sensor_statistics.h"
 
 namespace wriggle {
@@ -35,7 +35,7 @@ struct Draws {
 /// A genome's score depends on nothing but the genome: not on threads, batch or order.
 class Scorer {
  public:
-  enum class In { lanes, single_runs, other_engine };
+  enum class In { lanes, single_runs, other_engine, gpu };
 
   /// Checks the scene's `evolve`. Throws `Error`.
   Scorer(const Value& document, const Catalogue& catalogue);
@@ -54,7 +54,16 @@ class Scorer {
 
   /// Why the search cannot run in lanes, if it cannot.
   [[nodiscard]] const std::optional<std::string>& objection() const { return objection_; }
-  [[nodiscard]] In fastest() const { return objection_ ? In::single_runs : In::lanes; }
+  [[nodiscard]] In fastest() const {
+    return objection_ ? In::single_runs : gpu_agrees_.value_or(false) ? In::gpu : In::lanes;
+  }
+
+  /// Makes the GPU the fastest, if it gives one block the very scores that lanes do; or else warns.
+  /// Throws `Error` if there is no GPU, or the scene cannot go there.
+  void use_gpu();
+
+  /// With each gene anywhere within its bounds.
+  [[nodiscard]] std::vector<Candidate> random_candidates(std::size_t count, Random random) const;
 
   [[nodiscard]] EngineKind engine() const { return base_.world().kind(); }
   /// Whether the other engine can run the scene too.
@@ -72,7 +81,14 @@ class Scorer {
     std::uint64_t kinship;
     Score score{};
     std::unique_ptr<Scene> scene{};
+    bool done = false;  ///< On the GPU.
   };
+
+  void read(Rollout& rollout, const Value& document, std::span<const Candidate> candidates) const;
+  void on_gpu(std::span<Rollout> rollouts, const Value& document,
+              std::span<const Candidate> candidates);
+  void together_on_gpu(std::span<Rollout* const> rollouts);
+  void settle(Rollout& rollout, LaneResult result) const;
 
   [[nodiscard]] std::vector<std::span<Rollout>> tasks_of(std::span<Rollout> rollouts,
                                                          In where) const;
@@ -99,6 +115,8 @@ class Scorer {
   std::string identity_;
   bool same_scenery_;  ///< Whether no gene can change it.
   std::optional<std::string> objection_;
+  std::optional<bool> gpu_agrees_;
+  std::size_t gpu_rollouts_ = 0;
 
   std::mutex mutex_;
   /// One built scene for each structure met so far.

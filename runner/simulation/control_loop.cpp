@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <climits>
 
+#include "runner/simulation/traced_channel.h"
+
 namespace wriggle {
 namespace {
 
@@ -16,6 +18,11 @@ inline T clamped(T value, const Range& range) {
     number = raised > high ? high : raised;
   }
   return value;
+}
+
+Traced clamped(const Traced& value, const Range& range) {
+  return Traced::of(Traced::Op::min, Traced(range.max),
+                    Traced::of(Traced::Op::max, Traced(range.min), value));
 }
 
 }  // namespace
@@ -37,13 +44,12 @@ ControlLoop<T>::ControlLoop(const SignalGraph& signals, const Channels& channels
     return End{refs(channel), line == lines_.end() ? nullptr : &*line, channels[channel].own.range};
   };
   for (const Connection& connection : signals.connections) {
-    Unit& unit = units_.emplace_back(Unit{&connection});
+    Unit& unit = units_.emplace_back(Unit{&connection, SensorSums<T>(connection)});
     for (const std::size_t channel : connection.inputs) unit.inputs.push_back(end_of(channel));
     for (const std::size_t channel : connection.outputs) unit.outputs.push_back(end_of(channel));
     unit.sensors.resize(unit.inputs.size());
     for (const End& end : unit.outputs)
       unit.actuators.push_back(connection.adds ? T{} : end.ref.read());
-    if (!connection.statistics.empty()) unit.sums.resize(2 * unit.inputs.size());
   }
   for (Unit& unit : units_) {
     for (const Unit& other : units_) {
@@ -75,13 +81,13 @@ T ControlLoop<T>::carry(Line& line, T value, long step) {
 }
 
 template <class T>
-WRIGGLE_WIDE void ControlLoop<T>::tally(Unit& unit) {
-  const std::size_t count = unit.sensors.size();
-  ++unit.ticks;
-  for (std::size_t i = 0; i < count; ++i) {
-    const T seen = unit.sensors[i];
-    auto& sum = unit.sums[i];
-    auto& squares = unit.sums[count + i];
+WRIGGLE_WIDE void SensorSums<T>::add(std::span<const T> sensors) {
+  if (sums.empty()) return;
+  ++ticks;
+  for (std::size_t i = 0; i < sensors.size(); ++i) {
+    const T seen = sensors[i];
+    auto& sum = sums[i];
+    auto& squares = sums[sensors.size() + i];
     for (std::size_t k = 0; k < ChannelRef<T>::width; ++k) sum[k] += numbers_of(seen)[k];
     for (std::size_t k = 0; k < ChannelRef<T>::width; ++k)
       squares[k] += static_cast<double>(numbers_of(seen)[k]) * numbers_of(seen)[k];
@@ -99,7 +105,7 @@ WRIGGLE_WIDE void ControlLoop<T>::deliver(Unit& unit) {
         numbers_of(value)[k] += numbers_of(*other)[k];
     }
     for (std::size_t k = 0; k < ChannelRef<T>::width; ++k)
-      numbers_of(poison)[k] += 0 * numbers_of(value)[k];
+      numbers_of(poison)[k] += typename ChannelRef<T>::Real(0) * numbers_of(value)[k];
     if (end.line != nullptr) {
       end.line->near = value;
     } else {
@@ -122,7 +128,7 @@ void ControlLoop<T>::run(long step, double time) {
       const End& end = unit.inputs[i];
       unit.sensors[i] = end.line != nullptr ? end.line->near : end.ref.read();
     }
-    if (!unit.sums.empty()) tally(unit);
+    if constexpr (!std::is_same_v<T, Traced>) unit.seen.add(unit.sensors);
     control_(u, time, unit.sensors, unit.actuators);
     deliver(unit);
   }
@@ -141,10 +147,7 @@ long ControlLoop<T>::next_due(long step) const {
 template <class T>
 std::vector<double> ControlLoop<T>::moments(std::size_t lane) const {
   std::vector<double> all;
-  for (const Unit& unit : units_) {
-    if (!unit.connection->statistics.empty()) all.push_back(unit.ticks);
-    for (const auto& sum : unit.sums) all.push_back(sum[lane]);
-  }
+  for (const Unit& unit : units_) unit.seen.append(lane, all);
   return all;
 }
 
@@ -157,7 +160,7 @@ void ControlLoop<T>::refill(std::size_t lane, const ControlLoop& from, std::size
   }
   for (std::size_t i = 0; i < units_.size(); ++i) {
     copy(units_[i].actuators, from.units_[i].actuators);
-    copy(units_[i].sums, from.units_[i].sums);
+    copy(units_[i].seen.sums, from.units_[i].seen.sums);
   }
   copy(poison_, from.poison_);
 }
@@ -198,6 +201,10 @@ void ControlLoop<T>::state(Archive& archive, long step)
   }
 }
 
+template struct SensorSums<Lanes>;
+template ControlLoop<Traced>::ControlLoop(const SignalGraph&, const Channels&,
+                                          const ChannelRefs<Traced>&, Control);
+template void ControlLoop<Traced>::run(long, double);
 template class ControlLoop<double>;
 template class ControlLoop<Lanes>;
 

@@ -12,7 +12,26 @@
 
 namespace wriggle {
 
-/// For `double` and `Lanes`.
+/// What a connection that learns statistics has sensed. For `double` and `Lanes`.
+template <class T>
+struct SensorSums {
+  explicit SensorSums(const Connection& connection)
+      : learns(!connection.statistics.empty()), sums(learns ? 2 * connection.inputs.size() : 0) {}
+
+  void add(std::span<const T> sensors);
+
+  /// Its ticks so far, then each sensor's sum, then the sums of their squares.
+  void append(std::size_t lane, std::vector<double>& moments) const {
+    if (learns) moments.push_back(ticks);
+    for (const auto& sum : sums) moments.push_back(sum[lane]);
+  }
+
+  bool learns;
+  double ticks = 0;
+  std::vector<std::array<double, ChannelRef<T>::width>> sums;
+};
+
+/// For `double` and `Lanes`; and for `Traced`, which only runs.
 template <class T>
 class ControlLoop {
  public:
@@ -36,8 +55,7 @@ class ControlLoop {
   /// Zero, but NaN in each lane where a controller has written a value that is not finite.
   [[nodiscard]] const T& poison() const { return poison_; }
 
-  /// For each connection that learns statistics: its ticks so far, then each sensor's sum, then
-  /// the sums of their squares. They are not state.
+  /// Of each connection, as `SensorSums::append` gives them. They are not state.
   [[nodiscard]] std::vector<double> moments(std::size_t lane) const;
 
   /// Makes a lane go on as one of `from`, which has the same signal graph and is at the same step.
@@ -71,18 +89,16 @@ class ControlLoop {
   };
   struct Unit {
     const Connection* connection;
+    SensorSums<T> seen;
     std::vector<End> inputs{};
     std::vector<End> outputs{};
     std::vector<T> sensors{};
     std::vector<T> actuators{};
     long due = 0;
-    double ticks = 0;
-    std::vector<std::array<double, ChannelRef<T>::width>> sums{};  ///< As in `moments`.
   };
 
   static T noisy(T value, double deviation, Random& random);
   T carry(Line& line, T value, long step);
-  void tally(Unit& unit);
   void deliver(Unit& unit);
 
   const Channels& channels_;

@@ -33,7 +33,8 @@ class Inputs(Case):
     def test_export_keeps_a_file_that_only_another_file_names(self):
         self.write("body.xml", '<mujoco><worldbody><geom size="0.1"/></worldbody></mujoco>')
         self.write("top.xml", '<mujoco><include file="body.xml"/></mujoco>')
-        scene = "models: {it: {type: robot, file: top.xml}}"
+        scene = """models: {it: {type: assembly, links: {a: {type: box, mass: 1}}},
+                            rock: {type: robot, file: top.xml, position: [3, 0, 0]}}"""
         self.assertKept("body.xml", "export", self.write("a.yaml", scene))
 
     @needs_viewer

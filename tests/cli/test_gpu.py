@@ -1,0 +1,133 @@
+"""`--device cuda`: on a GPU with WRIGGLE_REAL_GPU set, and else on the stand-in of tests/gpu."""
+
+import os
+import re
+import unittest
+
+from support import BUILD, PROGRAM, SCENES, SEARCH, Case, outcome
+from test_cluster import LAUNCH
+
+REAL = "WRIGGLE_REAL_GPU" in os.environ
+STAND_IN = {} if REAL else {"LD_LIBRARY_PATH": str(BUILD / "tests/gpu"), "FAKE_GPU_LOG": "log"}
+KERNEL = next(BUILD.glob("lib*/wriggle_gpu.ptx"), None)
+needs_stand_in = unittest.skipIf(REAL, "a real driver cannot be told to fail")
+
+BRIEF = ["--set", "expect=null", "--set", "evolve.finalists=1", "--set", "evolve.audits=0"]
+SALAMANDER = f"""
+include: [{SCENES}/assembly/salamander.yaml]
+duration: 0.5
+evolve:
+  genes: {{models.salamander.controllers.legs.frequency: [0.6, 1.6]}}
+  fitness: salamander.advance
+  optimizer: {{population: 70, generations: 3}}
+"""
+SNAKE = """
+duration: 0.6
+world: {refine: 2}
+models:
+  ground: {type: plane}
+  snake: {type: snake, links: 4, rest_on: ground, controller: {type: CONTROLLER, rate: 50}}
+  crate: {type: box, size: [0.1, 0.1, 0.1], mass: 0.2, position: [0, 0.12, 0.05]}
+channels:
+  snake.angle.*: {noise: 0.01, delay: 0.02}
+  snake.target.*: {noise: 0.01, delay: 0.2}
+events: [{at: 0.1, push: {body: crate, force: [0, -5, 0], for: 0.2}}]
+measures:
+  bent: {of: snake.angle.*, reduce: rms, cutoff: {min: -0.5, max: 0.5}}
+  mixed: {formula: time * sin(snake.x), reduce: mean}
+evolve:
+  genes: {models.snake.controller.GENE: auto, models.crate.mass: [0.1, 0.4]}
+  fitness: snake.advance + crate.y + bent + mixed + time
+  optimizer: {population: 20, generations: 2}
+"""
+
+
+class Absent(Case):
+    def test_without_a_driver_cuda_is_refused_and_auto_takes_the_cpu(self):
+        self.write("a.yaml", SEARCH)
+        self.write("drivers/libcuda.so.1", "")
+        none = {"LD_LIBRARY_PATH": str(self.dir / "drivers")}
+        said = self.refusal("evolve", "a.yaml", "--device", "cuda", "--out", "a", env=none)
+        self.assertIn("driver", said)
+        self.assertFalse((self.dir / "a").exists())
+        self.assertEqual(self.ask("evolve", "a.yaml", env=none)["device"], "cpu")
+
+
+@unittest.skipUnless(KERNEL, "built without the GPU's kernel")
+class Gpu(Case):
+    def evolve(self, device, out, *words, **env):
+        return self.ask("evolve", "a.yaml", *BRIEF, "--device", device, "--out", out, *words,
+                        env=STAND_IN | env)
+
+    def assertSameBits(self, scene, *words, **env):
+        self.write("a.yaml", scene)
+        cpu, gpu = (self.evolve(device, device, *words, **env) for device in ("cpu", "cuda"))
+        self.assertEqual((cpu["device"], gpu["device"]), ("cpu", "cuda"))
+        self.assertEqual(outcome(gpu), outcome(cpu))
+        self.assertEqual(self.read("cuda/history.csv"), self.read("cpu/history.csv"))
+
+    def launched(self):
+        return [int(lanes) for lanes in re.findall(r"lanes (\d+)", self.read("log"))]
+
+    def test_the_salamander(self):
+        self.assertSameBits(SALAMANDER)
+        if not REAL:
+            self.assertEqual(self.launched(), [16, 70, 70, 70])
+
+    def test_a_quadruped_with_a_net_on_rocks(self):
+        self.assertSameBits(f"include: [{SCENES}/robot/train.yaml]", "--set", "duration=3.3",
+                            "--set", "evolve.optimizer.population=8", "--set", "evolve.trials=2",
+                            "--set", "evolve.optimizer.generations=2", "--set", "evolve.held_out=2")
+
+    def test_a_wave_with_noise_delays_a_push_and_a_cut_off(self):
+        self.assertSameBits(SNAKE.replace("CONTROLLER", "serpenoid").replace("GENE", "amplitude"))
+
+    def test_a_recurrent_net_with_the_same(self):
+        self.assertSameBits(SNAKE.replace("CONTROLLER", "recurrent_net").replace("GENE", "weights"))
+
+    def test_the_kernel_may_round_only_as_the_cpu_does(self):
+        code = KERNEL.read_text()
+        self.assertIn("fma.rn.ftz.f32", code)
+        self.assertIsNone(re.search(r"\.approx|\.full|\.extern|\b(add|sub|mul)(\.ftz)?\.f32", code))
+
+    def test_a_scene_that_cannot_go_there_names_its_line(self):
+        self.write("a.yaml", SEARCH)
+        said = self.refusal("evolve", "a.yaml", "--device", "cuda", env=STAND_IN)
+        self.assertSays(said, "a.yaml:4:", "planar_snake")
+        self.assertIn("a.yaml:4:", self.ask("inspect", "a.yaml")["why_not_gpu"])
+
+    def test_a_sweep_searches_there(self):
+        rows = self.ask("sweep", self.write("a.yaml", SALAMANDER), *BRIEF, "--do", "evolve",
+                        "--seeds", 2, "--device", "cuda", env=STAND_IN)["rows"]
+        self.assertEqual([row["result"]["device"] for row in rows], ["cuda"] * 2)
+
+    @needs_stand_in
+    def test_what_does_not_fit_goes_in_pieces(self):
+        self.assertSameBits(SALAMANDER, FAKE_GPU_BYTES=str(2 << 20))
+        self.assertEqual(sum(self.launched()), 16 + 3 * 70)
+        self.assertLess(max(self.launched()), 70)
+
+    @needs_stand_in
+    def test_a_gpu_that_miscalculates_is_not_used(self):
+        done = self.call("evolve", self.write("a.yaml", SALAMANDER), *BRIEF, "--device", "cuda",
+                         "--json", env=STAND_IN | {"FAKE_GPU_WRONG": "1"})
+        self.assertIn("differ", done.stderr)
+        self.assertIn('"device": "cpu"', done.stdout)
+        self.assertEqual(self.launched(), [16])
+
+    @needs_stand_in
+    def test_after_a_failure_the_search_goes_on_with_the_cpu(self):
+        said = self.refusal("evolve", self.write("a.yaml", SALAMANDER), *BRIEF, "--device", "cuda",
+                            "--out", "a", env=STAND_IN | {"FAKE_GPU_LAUNCHES": "14"})
+        self.assertSays(said, "driver", "--resume")
+        self.assertEqual(outcome(self.evolve("cpu", "a", "--resume")),
+                         outcome(self.evolve("cpu", "b")))
+
+    @needs_stand_in
+    @unittest.skipUnless(any(BUILD.glob("lib*/libwriggle_mpi.so")), "built without MPI")
+    def test_each_rank_takes_its_own(self):
+        self.write("a.yaml", SALAMANDER)
+        self.call(*LAUNCH, "-n", 2, PROGRAM, "evolve", "a.yaml", *BRIEF, "--device", "cuda",
+                  "--set", "duration=0.05", "--set", "evolve.optimizer.population=2100",
+                  program="mpirun", env=STAND_IN)
+        self.assertEqual(set(re.findall(r"gpu (\d)", self.read("log"))), {"0", "1"})
