@@ -8,7 +8,23 @@ import subprocess
 from support import HEADLESS, PROGRAM, SCENES, Case
 
 SEED = int(os.environ.get("WRIGGLE_SEED", 1))
+SHAPES = ["box", "sphere", "capsule", "cylinder", "mesh"]
 CONTROLLERS = ["serpenoid", "cpg", "constant"]
+
+# What a model cannot do without.
+NEEDED = {
+    "assembly": {"links": {"a": {"type": "box", "mass": 1},
+                           "b": {"type": "capsule", "mass": 1, "position": [0.3, 0, 0]}},
+                 "joints": {"j": {"parent": "a", "child": "b"}}},
+    "masses": {"balls": {"a": {"mass": 2}, "b": {"mass": 1, "position": [0, 0, 0.5]}},
+               "connectors": [{"among": ["a", "b"]}]},
+    "mesh": {"file": "wedge.obj"},
+    "muscle": {"from_point": [0, 0, 1], "to_point": [0, 0.5, 1]},
+    "pegs": {"columns": 2, "rows": 2},
+    "robot": {"file": str(SCENES / "robot/urdf/arm.urdf")},
+    "smart_object": {"parts": [{"type": "box"}]},
+}
+WEDGE = "v 0 0 0\nv .2 0 0\nv 0 .2 0\nv 0 0 .2\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
 
 
 def drawn(parameters, chance):
@@ -16,7 +32,7 @@ def drawn(parameters, chance):
     settings = {}
     for parameter in parameters:
         kind, usual = parameter["type"], parameter.get("usual")
-        if chance.random() > 0.3 or parameter["name"] in ("rate", "sub_steps"):
+        if chance.random() > 0.3 or parameter["name"] in ("rate", "sub_steps", "bones"):
             continue
         if kind == "group":
             settings[parameter["name"]] = drawn(parameter["parameters"], chance)
@@ -42,13 +58,16 @@ class AnyScene(Case):
         def model(name, x):
             plugin = plugins[name]
             settings = {"type": name, "position": [x, 0, chance.uniform(0, 1)],
-                        "heading": chance.uniform(-3, 3), **drawn(plugin["parameters"], chance)}
-            if any(channel["role"] == "actuator" for channel in plugin.get("channels", [])):
+                        "heading": chance.uniform(-3, 3), **drawn(plugin["parameters"], chance),
+                        **NEEDED.get(name, {})}
+            driven = any(channel["role"] == "actuator" for channel in plugin.get("channels", []))
+            if driven and not (name in SHAPES and settings.get("mass")):
                 kind = chance.choice(CONTROLLERS)
                 settings["controller"] = drawn(plugins[kind]["parameters"], chance) | {"type": kind}
             return settings
 
-        sound = 0
+        self.write("wedge.obj", WEDGE)
+        sound = []
         for name in models * 2:
             scene = {"duration": 0.25, "expect": {"time": {"min": 0}},
                      "models": {"ground": {"type": "plane"}, "a": model(name, 0),
@@ -63,8 +82,10 @@ class AnyScene(Case):
                 self.assertEqual(done.returncode, 0, done.stderr)
                 self.assertNotIn(None, json.loads(done.stdout)["metrics"].values())
                 self.call("check", "a.json", "--determinism")
-                sound += 1
-        self.assertGreater(sound, len(models) / 2)
+                sound.append(name)
+        self.assertGreaterEqual(len(sound), 0.85 * 2 * len(models))
+        if SEED == 1:
+            self.assertCountEqual(set(sound), models)
 
     def test_a_net_learns_to_bend_the_tentacle(self):
         scene = self.write("a.yaml", """
