@@ -16,6 +16,7 @@ except ImportError:
 import wriggle
 
 SCENE = wriggle.shipped("snake/evolve_net.yaml")
+NATIVE = {"world.engine": "native"}
 POPULATION, GENERATIONS = 200, 100
 
 
@@ -61,7 +62,7 @@ def main() -> None:
     except Exception as error:
         print(f"| Environments | no peer: {error} |")
         return
-    for name, environment, copies in [("One environment", Env(SCENE), 1),
+    for name, environment, copies in [("One environment", Env(SCENE, set=NATIVE), 1),
                                       ("16 in a vector environment", VectorEnv(SCENE, 16), 16),
                                       ("256 in a vector environment", VectorEnv(SCENE, 256), 256)]:
         speed = steps_a_second(environment, copies)
