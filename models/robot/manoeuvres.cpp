@@ -17,7 +17,7 @@ using Line = std::vector<Posture>;
 // m
 constexpr double lift_height = 0.025;
 constexpr double finger_room = 0.012;  // To each side of the object.
-constexpr double least_room = 0.0015;
+constexpr double least_gap = 0.0015;
 constexpr double line_step = 0.01;
 
 Posture joined(Posture arm, const Posture& fingers) {
@@ -107,7 +107,7 @@ class Handler {
   void pick(const Grasping::Accept& accept) {
     const Pose object = load_.body->pose();
     std::vector<Grasp> grasps =
-        grasps_of(scene_.objects[object_], load_.grasps, gripper_.gap(0) - 2 * least_room);
+        grasps_of(scene_.objects[object_], load_.grasps, gripper_.gap(0) - 2 * least_gap);
     if (grasps.empty()) {
       hinder(fmt::format("'{}' is nowhere narrower than the {:.3g} m that the fingers open",
                          scene_.objects[object_].name, gripper_.gap(0)));
@@ -152,7 +152,7 @@ class Handler {
 
   /// The object itself need only be free, since it rests on things.
   Blocked blocked(collision::Checker& checker, const Posture& state, const char* when) {
-    for (const collision::Proximity& near : checker.near(state, least_room)) {
+    for (const collision::Proximity& near : checker.near(state, least_gap)) {
       const auto [first, second] = std::minmax(near.a, near.b);
       const bool own = second < std::ssize(arm_.frames);
       const bool carried = &checker == &*holding_ && (first == object_ || second == object_);

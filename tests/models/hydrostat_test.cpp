@@ -383,8 +383,8 @@ TEST(Hydrostat, FeelsAWaterModelAsItsOwnWater) {
 TEST(Hydrostat, MeetsAnother) {
   const auto run = finished(floating, {solid, "duration=1", "models.arm.fixed=false",
                                        "models.arm.drag=0", "models.arm.velocity=[0, 1, 0]",
-                                       "models.other={type: hydrostat, dimensions: 3, fixed: "
-                                       "false, drag: 0, position: [0, 0.3, 0]}"});
+                                       ("models.other={type: hydrostat, dimensions: 3, fixed: "
+                                        "false, drag: 0, position: [0, 0.3, 0]}")});
   const Totals other = run->models().totals(1);
   EXPECT_GT(other.momentum.y, other.mass / 2);
   EXPECT_LT(norm(other.momentum + run->models().totals(0).momentum - Vec3{0, other.mass, 0}), 1e-9);

@@ -121,8 +121,8 @@ TEST(Muscle, ClothThatIsStretchedDoesNotCurlThroughItself) {
   const auto run = finished(
       hanging, {"world.gravity=[0, 0, 0]", "models.weight.mass=0", "duration=2",
                 "models.it={type: muscle, muscle: {type: cloth}, to: weight, activation: 1}",
-                "models.weight.controller={type: playback, keyframes: [[0, 0, 0, -0.2, 0], [1, 0, "
-                "0, -0.214, 0]]}"});
+                ("models.weight.controller={type: playback, keyframes: [[0, 0, 0, -0.2, 0], [1, 0, "
+                 "0, -0.214, 0]]}")});
   EXPECT_THAT(run->read("it.tension"), Close(2 * 20000 * 0.214 * 0.214 / pi, 0.06));
 }
 
@@ -133,8 +133,8 @@ TEST(Muscle, ClothGripsWhatItPresses) {
         {"world.gravity=[0, 0, -0.5]", "models.weight.mass=0", "duration=1",
          "models.it.muscle={type: cloth, collide: true, friction: " + friction + "}",
          "models.wall={type: box, size: [0.1, 0.2, 1], friction: 0, position: [0.093, 0, 0]}",
-         "models.block={type: box, size: [0.02, 0.06, 0.06], mass: 0.05, position: [0.033, 0, "
-         "-0.1]}"});
+         ("models.block={type: box, size: [0.02, 0.06, 0.06], mass: 0.05, position: [0.033, 0, "
+          "-0.1]}")});
     return -0.1 - run->read("block.z");
   };
   EXPECT_LT(std::abs(fall("0.8")), 0.002);

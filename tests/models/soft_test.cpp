@@ -147,8 +147,9 @@ TEST(Cloth, CatchesWhatIsSmallerThanItsCellsOrIsSoftItself) {
        {"sphere, radius: 0.012, mass: 0.02", "box, size: [0.02, 0.02, 0.02], mass: 0.02",
         "soft_body, scale: 0.4, cell: 0.02, pressure: 500, youngs_modulus: 1e5",
         "cloth, size: [0.1, 0.1], cell: 0.03",
-        "hydrostat, dimensions: 3, segments: 3, length: 0.1, width: 0.02, fixed: false, stiffness: "
-        "1e5"}) {
+        ("hydrostat, dimensions: 3, segments: 3, length: 0.1, width: 0.02, fixed: false, "
+         "stiffness: "
+         "1e5")}) {
     const auto run =
         finished(sheet, {"models.it.position=[0, 0, 0.3]", "duration=0.8",
                          "models.thing={position: [0.013, 0.021, 0.36], type: " + thing + "}",
@@ -198,8 +199,8 @@ TEST(SoftBodies, HangALinkFromTheirPinsAndPassTheAuditInBothEngines) {
   const Value scene = yaml(
       sheet, {"duration=0.5", "models.it.position=[0, 0, 0.3]",
               "models.bar={type: box, size: [0.02, 0.4, 0.02], mass: 0.1, position: [0.2, 0, 0.3]}",
-              "models.it.pins=[{position: [-0.2, 0, 0], size: [0, 1, 0]}, "
-              "{position: [0.2, 0, 0], size: [0, 1, 0], body: bar}]",
+              ("models.it.pins=[{position: [-0.2, 0, 0], size: [0, 1, 0]}, "
+               "{position: [0.2, 0, 0], size: [0, 1, 0], body: bar}]"),
               "expect={it.z: {min: 0}}"});
   EXPECT_EQ(nondeterminism(scene, builtins()), std::nullopt);
   EXPECT_EQ(nondeterminism(with_setting(scene, "world.engine=bullet"), builtins()), std::nullopt);
