@@ -16,7 +16,7 @@ dependencies:
   - cli11
   - eigen
   - fmt
-  - libboost-headers
+  - libboost-devel
   - libgdal-core
   - libhwy
   - muparser
