@@ -3,16 +3,18 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PNG REQUIRED)
 pkg_check_modules(Epoxy REQUIRED IMPORTED_TARGET epoxy)
 
-# Debian describes Dear ImGui to pkg-config and keeps its back ends apart; conda-forge does neither.
-find_package(imgui CONFIG QUIET)
-if(NOT TARGET imgui::imgui)
-  pkg_check_modules(ImGui REQUIRED IMPORTED_TARGET imgui)
-  find_path(WRIGGLE_IMGUI_BACKENDS imgui_impl_glfw.h HINTS ${ImGui_INCLUDE_DIRS}
-    PATH_SUFFIXES backends REQUIRED)
-  add_library(imgui::imgui INTERFACE IMPORTED)
-  target_link_libraries(imgui::imgui INTERFACE PkgConfig::ImGui)
-  target_include_directories(imgui::imgui INTERFACE ${WRIGGLE_IMGUI_BACKENDS})
+# Debian describes Dear ImGui to pkg-config. conda-forge's CMake file would ask for SDL and Vulkan.
+pkg_check_modules(ImGui QUIET IMPORTED_TARGET imgui)
+if(ImGui_FOUND)
+  set(WRIGGLE_IMGUI PkgConfig::ImGui)
+else()
+  find_library(WRIGGLE_IMGUI imgui REQUIRED)
 endif()
+find_path(WRIGGLE_IMGUI_BACKENDS imgui_impl_glfw.h HINTS ${ImGui_INCLUDE_DIRS}
+  PATH_SUFFIXES backends REQUIRED)
+add_library(imgui::imgui INTERFACE IMPORTED)
+target_link_libraries(imgui::imgui INTERFACE ${WRIGGLE_IMGUI})
+target_include_directories(imgui::imgui INTERFACE ${WRIGGLE_IMGUI_BACKENDS})
 
 # All that needs no window.
 wriggle_library(wriggle_viewer
