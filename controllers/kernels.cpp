@@ -304,6 +304,11 @@ void run(Kernel<T>& kernel, std::span<const T> sensors, std::span<T> actuators) 
   }
 }
 
+template <template <class> class Kernel>
+void trace(Kernel<Traced>& kernel, std::span<const Traced> sensors, std::span<Traced> actuators) {
+  advance(Slice<Traced>(), kernel, sensors, actuators);
+}
+
 KernelTable kernel_table() {
   return {run<Wave, double>,       run<Wave, Lanes>,         run<Net, double>,
           run<Net, Lanes>,         run<Oscillators, double>, run<Oscillators, Lanes>,
@@ -324,7 +329,7 @@ KernelTable best_kernels() { return HWY_DYNAMIC_DISPATCH(kernel_table)(); }
 template <template <class> class Kernel>
 void trace_tick(Kernel<Traced>& kernel, std::span<const Traced> sensors,
                 std::span<Traced> actuators) {
-  HWY_NAMESPACE::advance(HWY_NAMESPACE::Slice<Traced>(), kernel, sensors, actuators);
+  HWY_NAMESPACE::trace(kernel, sensors, actuators);
 }
 
 template void trace_tick(Wave<Traced>&, std::span<const Traced>, std::span<Traced>);

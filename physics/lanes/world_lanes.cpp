@@ -37,7 +37,7 @@ const LaneKernel& widest_kernel() {
 }
 
 /// Impulses that fade away would end as denormal numbers, which are slow on x86.
-class FlushToZero {
+class [[maybe_unused]] FlushToZero {
 #ifdef __x86_64__
  public:
   FlushToZero() { _mm_setcsr(before_ | 0x8040U); }
