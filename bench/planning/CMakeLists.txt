@@ -4,7 +4,8 @@ find_package(ompl CONFIG QUIET)
 wriggle_library(planning_peers
   SOURCES bullet_checker.cpp
   PUBLIC wriggle_robot wriggle_sampling fmt::fmt PkgConfig::WriggleBullet)
-if(ompl_FOUND)
+# The system's OMPL would not link with a conda environment's Boost.
+if(ompl_FOUND AND (NOT WRIGGLE_CONDA OR ompl_DIR MATCHES "^${WRIGGLE_CONDA}"))
   target_sources(planning_peers PRIVATE ompl_planner.cpp)
   target_compile_definitions(planning_peers PUBLIC WRIGGLE_HAVE_OMPL)
   target_include_directories(planning_peers SYSTEM PRIVATE ${OMPL_INCLUDE_DIRS})

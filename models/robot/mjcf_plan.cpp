@@ -61,9 +61,9 @@ mjcf::Keyframe mjcf_start(const mjcf::Model& model, const std::string& keyframe,
                              ? mjcf::Keyframe{.positions = model.posture}
                              : called(model.keyframes, keyframe, "keyframe", "keyframe");
   for (const auto& [name, value] : joints) {
-    const mjcf::Joint& joint = called(model.joints, name, "joint", "joints." + name);
-    if (joint.rates() > 1)
-      throw InvalidParameter("joints." + name, "only a hinge or a slide has one value");
+    const std::string key = "joints." + name;
+    const mjcf::Joint joint = called(model.joints, name, "joint", key);
+    if (joint.rates() > 1) throw InvalidParameter(key, "only a hinge or a slide has one value");
     start.positions[joint.first_position] = value;
   }
   return start;

@@ -1,7 +1,5 @@
 #include "planners/sampling/rrt.h"
 
-#include <wriggle/spaces.h>
-
 #include <algorithm>
 
 namespace wriggle::sampling {
@@ -21,9 +19,8 @@ Path direct_path(Search& search, const Query& query) {
   return free ? Path{query.start, goal} : Path{};
 }
 
-// Where configurations stand for whole postures, a node costs more than the checks on its edge.
 double usual_range(const Search& search) {
-  return (dynamic_cast<const Lifelike*>(&search.space) != nullptr ? 0.14 : 0.08) * search.extent();
+  return (search.has_dear_nodes() ? 0.14 : 0.08) * search.extent();
 }
 
 Path rrt(Search& search, const Query& query, double range, double goal_bias) {

@@ -1,5 +1,7 @@
 #include "planners/sampling/search.h"
 
+#include <wriggle/spaces.h>
+
 #include <algorithm>
 
 namespace wriggle::sampling {
@@ -18,6 +20,8 @@ double Search::extent() const {
   }
   return std::sqrt(sum);
 }
+
+bool Search::has_dear_nodes() const { return dynamic_cast<const Lifelike*>(&space) != nullptr; }
 
 void Search::sample_near(View centre, double radius, std::span<double> result) {
   space.sample(random, drawn_);

@@ -47,6 +47,9 @@ class Search {
   /// The length of the diagonal of the coordinates' ranges.
   [[nodiscard]] double extent() const;
 
+  /// Whether configurations stand for whole postures, which cost more than the checks of an edge.
+  [[nodiscard]] bool has_dear_nodes() const;
+
   /// Draws a configuration between a sixteenth of `radius` and all of it away from `centre`.
   void sample_near(View centre, double radius, std::span<double> result);
 

@@ -3,7 +3,11 @@
 namespace wriggle::sampling {
 
 Tree::Tree(Search& search, View root, double range)
-    : search_(&search), range_(range), nodes_(search.space), next_(search.dimensions()) {
+    : search_(&search),
+      range_(range),
+      dear_(search.has_dear_nodes()),
+      nodes_(search.space),
+      next_(search.dimensions()) {
   add_root(root);
 }
 
@@ -23,12 +27,13 @@ std::optional<int> Tree::grow(int from, View target, double distance) {
 }
 
 // A node that has run into an obstacle heeds only samples near it. That is the adaptive dynamic
-// domain of Jaillet, Yershova, LaValle and Siméon (2005).
+// domain of Jaillet, Yershova, LaValle and Siméon (2005). It slows an arm's trees, whose checks
+// cost little more than a sample.
 std::optional<int> Tree::extend(View sample) {
   constexpr double first_domain = 1.5;  // ranges
   constexpr double adaptation = 0.02;
   const int from = nodes_.nearest(sample)[0];
-  if (nodes_.to_nearest() > links_[from].domain) {
+  if (dear_ && nodes_.to_nearest() > links_[from].domain) {
     links_[from].domain *= 1 + adaptation / 100;
     search_->charge(1);
     return {};

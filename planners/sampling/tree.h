@@ -38,13 +38,14 @@ class Tree {
     int parent = -1;
     bool confirmed = false;
     bool cut = false;
-    double domain = unlimited;
+    double domain = unlimited;  ///< How far away a sample may be.
   };
 
   std::optional<int> grow(int from, View target, double distance);
 
   Search* search_;
   double range_;
+  bool dear_;
   Nodes nodes_;
   std::vector<Link> links_;
   Configuration next_;
