@@ -27,6 +27,8 @@ std::shared_ptr<void> open_with(std::vector<const char*> drivers, const std::str
     GDALRegister_PNG();
     GDALRegister_PNM();
     GDALRegister_PDS();
+    // In one big read, GDAL would fill up a raw image that is cut off with zeros.
+    CPLSetConfigOption("GDAL_ONE_BIG_READ", "NO");
     GDALRegister_SRTMHGT();
     GDALRegister_USGSDEM();
     GDALSetCacheMax64(32 << 20);

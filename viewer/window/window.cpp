@@ -65,6 +65,10 @@ Window::Window(int width, int height) {
   });
 
   ImGui::CreateContext();
+#if IMGUI_VERSION_NUM >= 18700
+  // Else Enter, which the window handles itself, could overtake the letters typed before it.
+  ImGui::GetIO().ConfigInputTrickleEventQueue = false;
+#endif
   ImGui::GetIO().IniFilename = nullptr;
   float scale = 1;
   glfwGetWindowContentScale(window_, &scale, nullptr);
