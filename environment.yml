@@ -36,7 +36,7 @@ dependencies:
   # The Python module, and the tests.
   - gmock
   - gtest
-  - gymnasium
+  - gymnasium>=1.1
   - jsonschema
   - matplotlib-base
   - numpy

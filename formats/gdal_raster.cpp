@@ -27,8 +27,6 @@ std::shared_ptr<void> open_with(std::vector<const char*> drivers, const std::str
     GDALRegister_PNG();
     GDALRegister_PNM();
     GDALRegister_PDS();
-    // In one big read, GDAL would fill up a raw image that is cut off with zeros.
-    CPLSetConfigOption("GDAL_ONE_BIG_READ", "NO");
     GDALRegister_SRTMHGT();
     GDALRegister_USGSDEM();
     GDALSetCacheMax64(32 << 20);
@@ -37,6 +35,8 @@ std::shared_ptr<void> open_with(std::vector<const char*> drivers, const std::str
   }();
   CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", "NO");
   CPLSetThreadLocalConfigOption("GDAL_DISABLE_READDIR_ON_OPEN", "EMPTY_DIR");
+  // In one big read, GDAL would fill up a raw image that is cut off with zeros.
+  CPLSetThreadLocalConfigOption("GDAL_ONE_BIG_READ", "NO");
   drivers.push_back(nullptr);
   const std::array<const char*, 2> siblings{CPLGetFilename(file.c_str()), nullptr};
   GDALDatasetH dataset = GDALOpenEx(file.c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY, drivers.data(),
