@@ -270,6 +270,20 @@ class Cloth final : public SoftMuscle, private Deformable {
                    .target = compliance * inertia * speed,
                    .compliance = compliance,
                    .result = &steadying_});
+
+    // A tenth of that across it keeps the cloth's sideways swing from fluttering a light link.
+    const Vec3 along = normalized(b - a);
+    const Vec3 across =
+        normalized(cross(along, std::abs(along.y) < 0.9 ? Vec3{0, 1, 0} : Vec3{1, 0, 0}));
+    for (const Vec3& way : {across, cross(along, across)}) {
+      world_.add(Row{.a = from_.link,
+                     .point_a = a,
+                     .b = to_.link,
+                     .point_b = b,
+                     .direction = way,
+                     .target = dot(from_.velocity() - to_.velocity(), way),
+                     .compliance = 10 / inertia});
+    }
   }
 
   void store_nodes() {

@@ -168,6 +168,14 @@ TEST(Biped, WorksButCannotPushAgainstNothing) {
   }
 }
 
+TEST(Biped, ItsClothDoesNotFlutterInTheLongRun) {
+  const auto after = [](const std::string& duration) {
+    return finished(floating, {"models.biped.muscle={type: cloth}", "duration=" + duration})
+        ->read("biped.z");
+  };
+  EXPECT_NEAR(after("12"), after("0.1"), 2e-4);
+}
+
 TEST(Biped, StandsUprightOnItsBoomAtAnyHeight) {
   for (const std::string& type : types) {
     const auto run = finished(
