@@ -11,7 +11,7 @@ void gpu() {
   scorer.use_gpu();
   if (scorer.fastest() != Scorer::In::gpu) throw Error("the GPU's scores are not the CPU's");
   for (std::size_t count = 256; count <= 65536; count *= 4) {
-    const std::vector<Candidate> genomes = random_genomes(scorer, count);
+    const std::vector<Candidate> genomes = scorer.random_candidates(count, {});
     const auto speed = [&](Scorer::In where) {
       double seconds = 0;
       const Timing taken = timed(0, [&] {

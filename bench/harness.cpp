@@ -67,19 +67,9 @@ double rollout_speed(const Value& document) {
   return simulated / spent;
 }
 
-std::vector<Candidate> random_genomes(const Scorer& scorer, std::size_t count) {
-  Random random;
-  std::vector<Candidate> batch(count);
-  for (Candidate& candidate : batch) {
-    for (const Range& range : scorer.genes().bounds())
-      candidate.genes.push_back(random.uniform(range.min, range.max));
-  }
-  return batch;
-}
-
 double cost_ratio(const Value& a, const Value& b, std::size_t count) {
   const auto cost = [count](Scorer& scorer) {
-    const std::vector<Candidate> batch = random_genomes(scorer, count);
+    const std::vector<Candidate> batch = scorer.random_candidates(count, {});
     if (scorer.objection()) throw Error(*scorer.objection());
     return timed(1, [&] { scorer.score(batch, Scorer::In::lanes); }).cpu;
   };

@@ -28,8 +28,6 @@ Timing timed(int threads, const std::function<void()>& work);
 /// Simulated seconds for each CPU second, in single runs, building the scene anew for each rollout.
 double rollout_speed(const Value& document);
 
-std::vector<Candidate> random_genomes(const Scorer& scorer, std::size_t count);
-
 /// How many times as long `b` takes to score in lanes as `a`: the median of several turns each.
 double cost_ratio(const Value& a, const Value& b, std::size_t count = 512);
 

@@ -42,7 +42,7 @@ std::vector<double> ranks_of(const std::vector<Score>& scores) {
 /// Spearman's, between lanes and single runs, over 128 random genomes.
 double rank_correlation(const Value& document) {
   Scorer scorer(document, host().catalogue);
-  const std::vector<Candidate> batch = random_genomes(scorer, 128);
+  const std::vector<Candidate> batch = scorer.random_candidates(128, {});
   const std::vector<double> a = ranks_of(scorer.score(batch, Scorer::In::lanes));
   const std::vector<double> b = ranks_of(scorer.score(batch, Scorer::In::single_runs));
   double squares = 0;

@@ -33,7 +33,7 @@ Value shaken(const fs::path& file) {
 }
 
 double lane_speed(Scorer& scorer) {
-  const std::vector<Candidate> batch = random_genomes(scorer, 64);
+  const std::vector<Candidate> batch = scorer.random_candidates(64, {});
   double simulated = 0;
   double spent = 0;
   for (; spent < 2; simulated += episode * static_cast<double>(batch.size()))
