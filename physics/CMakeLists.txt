@@ -25,24 +25,7 @@ set_source_files_properties(collision/ground_contacts.cpp collision/height_surfa
   native/single_step.cpp PROPERTIES COMPILE_OPTIONS -O3)
 set_target_properties(wriggle_physics PROPERTIES EXPORT_NAME physics)
 
-# The step for lanes, once for each instruction set.
-function(wriggle_lane_kernel name)
-  add_library(wriggle_${name} OBJECT lanes/kernel.cpp)
-  target_include_directories(wriggle_${name} PRIVATE include)
-  target_link_libraries(wriggle_${name} PRIVATE Wriggle::plugin wriggle_simd)
-  target_compile_options(wriggle_${name} PRIVATE -DWRIGGLE_LANE_KERNEL=${name} ${ARGN})
-  target_link_libraries(wriggle_physics PRIVATE $<BUILD_INTERFACE:wriggle_${name}>)
-endfunction()
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  wriggle_lane_kernel(baseline_kernel -DWRIGGLE_ONE_LANE)
-  wriggle_lane_kernel(avx2_kernel -O3 -march=haswell -maes -mtune=generic)
-  wriggle_lane_kernel(avx512_kernel -O3 -march=skylake-avx512)
-elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
-  # Highway marks its NEON functions with this extension, though none that we call needs it.
-  wriggle_lane_kernel(baseline_kernel -O3 -march=armv8-a+crypto)
-else()
-  wriggle_lane_kernel(baseline_kernel -O3)
-endif()
+wriggle_lane_kernels(wriggle_physics lanes/kernel.cpp)
 
 wriggle_library(wriggle_gpu SOURCES gpu/driver.cpp gpu/worlds.cpp
   PUBLIC wriggle_physics PRIVATE ${CMAKE_DL_LIBS})

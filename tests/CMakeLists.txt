@@ -80,6 +80,6 @@ wriggle_test(rover
 target_compile_definitions(rover_tests PRIVATE WRIGGLE_SCENES="${PROJECT_SOURCE_DIR}/scenes")
 wriggle_test(humanoid
   SOURCES figure/figure_test.cpp formats/bvh_test.cpp models/frame_audit.cpp models/humanoid_test.cpp
-  LINK wriggle_figure wriggle_runner Wriggle::model assimp::assimp)
+  LINK wriggle_figure wriggle_simd wriggle_runner Wriggle::model assimp::assimp)
 set_source_files_properties(models/frame_audit.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_compile_definitions(humanoid_tests PRIVATE WRIGGLE_HUMANOID_SCENES="${PROJECT_SOURCE_DIR}/scenes/humanoid")

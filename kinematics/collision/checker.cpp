@@ -4,7 +4,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "kinematics/collision/motion_bound.h"
+#include "kinematics/collision/kernel.h"
+#include "kinematics/collision/triangles.h"
 
 namespace wriggle::collision {
 namespace {
@@ -150,32 +151,40 @@ bool Checker::is_free(std::span<const double> state) {
   return free;
 }
 
-void Checker::put_edge(std::span<const double> from, std::span<const double> to,
-                       const Lanes& along) {
+void interpolate(std::span<const double> from, std::span<const double> to, const Lanes& along,
+                 std::span<Lanes> states) {
   for (std::size_t v = 0; v < from.size(); ++v) {
     const auto start = static_cast<float>(from[v]);
     const auto change = static_cast<float>(to[v] - from[v]);
     Lanes values;
     for (std::size_t i = 0; i < block_size; ++i) values[i] = start + along[i] * change;
-    tables_.values[v] = values;
+    states[v] = values;
   }
 }
 
 bool Checker::is_free_in_steps(std::span<const double> from, std::span<const double> to,
                                std::size_t steps) {
+  const auto straight = [&](const Lanes& along, std::size_t /*count*/, std::span<Lanes> states) {
+    interpolate(from, to, along, states);
+    return true;
+  };
+  return is_free_in_steps(std::ref(straight), steps);
+}
+
+bool Checker::is_free_in_steps(const Edge& edge, std::size_t steps) {
   // Each block is spread over the whole edge, so the first finds nearly all that there is to find.
   const std::size_t blocks = (steps + block_size - 1) / block_size;
   const float stride = 1.0F / static_cast<float>(steps);
   tables_.reach = {};
   for (std::size_t block = 0; block < blocks; ++block) {
-    Lanes along{};
+    Lanes along;
+    along.fill(1);
     std::size_t count = 0;
     for (std::size_t back = block; back < steps; back += blocks) {
       along[count++] = 1 - static_cast<float>(back) * stride;
     }
-    put_edge(from, to, along);
     checks_ += count;
-    if (test_block(tables_, count, true) != 0) return false;
+    if (!edge(along, count, tables_.values) || test_block(tables_, count, true) != 0) return false;
   }
   return true;
 }
@@ -201,7 +210,7 @@ bool Checker::is_free_throughout(std::span<const double> from, std::span<const d
       along[i] = doubtful[next + i].middle;
       tables_.reach[i] = doubtful[next + i].half;
     }
-    put_edge(from, to, along);
+    interpolate(from, to, along, tables_.values);
     checks_ += count;
     if (test_block(tables_, count, true) != 0) return false;
     for (std::size_t i = 0; i < count; ++i) {
@@ -219,7 +228,7 @@ bool Checker::is_free_throughout(std::span<const double> from, std::span<const d
 }
 
 std::vector<Gap> Checker::gaps(std::span<const double> state, double range) {
-  put_edge(state, state, {});
+  interpolate(state, state, {}, tables_.values);
   ++checks_;
   return measure_gaps(tables_, range);
 }
@@ -232,6 +241,27 @@ std::vector<Proximity> Checker::near(std::span<const double> state, double range
                      gap.point + origin_, gap.away});
   }
   return found;
+}
+
+bool Checker::occupied(const Vec3& centre, double radius) const {
+  for (const auto& [solid, stage, m] : std::span(tables_.pieces).subspan(tables_.moving_pieces)) {
+    const Vec3 way = centre - origin_ - Vec3{m[9], m[10], m[11]};
+    const Vec3 local{dot({m[0], m[1], m[2]}, way), dot({m[3], m[4], m[5]}, way),
+                     dot({m[6], m[7], m[8]}, way)};
+    Vec3 outside = local;
+    for (int axis = 0; axis < 3; ++axis) {
+      outside[axis] -= std::clamp<double>(local[axis], solid->low[axis], solid->high[axis]);
+    }
+    if (norm(outside) > radius + solid->rounding) continue;
+    bool met = !solid->hollow;
+    const Vec3 half{radius, radius, radius};
+    if (!met) {
+      solid->triangles->for_each_in(local - half, local + half,
+                                    [&](const auto&) { return !(met = true); });
+    }
+    if (met) return true;
+  }
+  return false;
 }
 
 void Checker::ask_triangles(std::span<const double> state, double range) {

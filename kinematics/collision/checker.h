@@ -26,6 +26,10 @@ struct Object {
 
 std::vector<Object::Part> prepare(std::span<const wriggle::Part> parts);
 
+/// The states at these fractions of a straight edge.
+void interpolate(std::span<const double> from, std::span<const double> to, const Lanes& along,
+                 std::span<Lanes> states);
+
 /// Two objects that are near each other. The first one moves.
 struct Proximity {
   int a = 0;
@@ -57,12 +61,21 @@ class Checker {
   [[nodiscard]] bool is_free_in_steps(std::span<const double> from, std::span<const double> to,
                                       std::size_t steps);
 
+  /// Fills a block with the states at these fractions of an edge, or refuses them.
+  using Edge = std::function<bool(const Lanes& along, std::size_t count, std::span<Lanes> states)>;
+
+  /// The same for an edge that is not straight.
+  [[nodiscard]] bool is_free_in_steps(const Edge& edge, std::size_t steps);
+
   /// Proves every state along a straight edge free (Schwarzer, Saha and Latombe, 2002). It may
   /// refuse an edge that comes within 10 µm of touching.
   [[nodiscard]] bool is_free_throughout(std::span<const double> from, std::span<const double> to);
 
   /// The pairs of parts that are at most `range` apart, whatever the clearance.
   [[nodiscard]] std::vector<Proximity> near(std::span<const double> state, double range);
+
+  /// Whether the box round a part that stands still reaches into a ball.
+  [[nodiscard]] bool occupied(const Vec3& centre, double radius) const;
 
   /// From now on, the links' meshes whose hulls are within `range` in that state are held apart by
   /// their triangles.
@@ -94,7 +107,6 @@ class Checker {
   void add_pieces();
   void add_pairs(const std::function<bool(int, int)>& may_touch);
   void place_piece(std::size_t piece);
-  void put_edge(std::span<const double> from, std::span<const double> to, const Lanes& along);
   [[nodiscard]] std::vector<Gap> gaps(std::span<const double> state, double range);
 
   std::vector<Object> objects_;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "kinematics/collision/triangles.h"
-
 namespace wriggle::collision {
 
 namespace {
@@ -42,28 +40,6 @@ std::vector<Coverable::Ball> obstacles(std::span<const Object> objects) {
     if (object.frame < 0) cover_object(object, {}, balls);
   }
   return balls;
-}
-
-bool occupied(std::span<const Object> objects, const Coverable::Ball& ball) {
-  for (const Object& object : objects) {
-    if (object.frame >= 0) continue;
-    const Vec3 in_object = inverse(object.frame_from_object) * ball.centre;
-    for (const auto& [solid, object_from_part] : object.parts) {
-      Vec3 outside = inverse(object_from_part) * in_object - solid->centre;
-      for (int axis = 0; axis < 3; ++axis) {
-        outside[axis] -= std::clamp<double>(outside[axis], solid->low[axis], solid->high[axis]);
-      }
-      if (norm(outside) > ball.radius + solid->rounding) continue;
-      bool met = !solid->hollow;
-      const Vec3 centre = inverse(object_from_part) * in_object - solid->centre;
-      const Vec3 half{ball.radius, ball.radius, ball.radius};
-      if (!met)
-        solid->triangles->for_each_in(centre - half, centre + half,
-                                      [&](const auto&) { return !(met = true); });
-      if (met) return true;
-    }
-  }
-  return false;
 }
 
 }  // namespace wriggle::collision

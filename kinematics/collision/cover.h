@@ -1,4 +1,4 @@
-// Coarse views of a checker's objects, for `Coverable::cover` and `occupied`.
+// Coarse views of a checker's objects, for `Coverable::cover` and `obstacles`.
 #pragma once
 
 #include <wriggle/spaces.h>
@@ -13,8 +13,5 @@ void cover(std::span<const Object> objects, std::span<const Pose> poses,
 
 /// Balls that hold the objects in the world.
 std::vector<Coverable::Ball> obstacles(std::span<const Object> objects);
-
-/// Whether the box round a part of an object in the world reaches into a ball.
-bool occupied(std::span<const Object> objects, const Coverable::Ball& ball);
 
 }  // namespace wriggle::collision

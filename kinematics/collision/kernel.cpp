@@ -88,18 +88,15 @@ HWY_INLINE void store(const Rigid& pose, std::array<Lanes, 12>& m, std::size_t f
 }
 
 /// Rodrigues's formula.
-Rigid ball_turn(const V3& vector) {
+HWY_INLINE std::array<V3, 3> ball_turn(const V3& vector) {
   const V angle = hn::Max(hn::Sqrt(inner(vector, vector)), all(1e-12F));
   const V3 axis = times(all(1) / angle, vector);
-  const V sine = hn::Sin(d, angle);
   const V cosine = hn::Cos(d, angle);
-  const V zero = hn::Zero(d);
-  const V one = all(1);
-  std::array<V3, 3> columns{{{one, zero, zero}, {zero, one, zero}, {zero, zero, one}}};
-  for (V3& v : columns) {
-    v = plus(plus(times(cosine, v), sine, outer(axis, v)), (one - cosine) * inner(axis, v), axis);
-  }
-  return {columns[0], columns[1], columns[2], {zero, zero, zero}};
+  const V3 skew = times(hn::Sin(d, angle), axis);
+  const V3 part = times(all(1) - cosine, axis);
+  return {plus({cosine, skew.z, hn::Neg(skew.y)}, axis.x, part),
+          plus({hn::Neg(skew.z), cosine, skew.x}, axis.y, part),
+          plus({skew.y, hn::Neg(skew.x), cosine}, axis.z, part)};
 }
 
 /// Forward kinematics for the states from `first` on.
@@ -119,7 +116,8 @@ void place(Tables& tables, std::size_t first) {
     } else if (stage.joint == Joint::slider) {
       pose.origin = plus(pose.origin, value, pose.z);
     } else {
-      pose = compose(pose, ball_turn(load(&tables.values[stage.variable], first)));
+      const auto [x, y, z] = ball_turn(load(&tables.values[stage.variable], first));
+      pose = {turned(pose, x), turned(pose, y), turned(pose, z), pose.origin};
     }
     store(pose, tables.world_from_stage[i], first);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "kinematics/collision/solid.h"
@@ -75,5 +76,9 @@ struct Gap {
 
 /// The pairs that are at most `range` apart in the block's first state.
 std::vector<Gap> measure_gaps(Tables& tables, double range);
+
+/// Sets each pair's `rate` to a bound on how fast its distance changes while the state goes
+/// straight from `from` to `to` in one unit of time, and returns the highest.
+float bound_rates(Tables& tables, std::span<const double> from, std::span<const double> to);
 
 }  // namespace wriggle::collision

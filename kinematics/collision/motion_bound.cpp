@@ -1,6 +1,6 @@
-#include "kinematics/collision/motion_bound.h"
-
 #include <algorithm>
+
+#include "kinematics/collision/kernel.h"
 
 namespace wriggle::collision {
 namespace {

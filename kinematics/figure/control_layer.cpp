@@ -3,27 +3,22 @@
 #include <algorithm>
 #include <utility>
 
-#include "kinematics/figure/limits.h"
+#include "kinematics/figure/posing.h"
 
 namespace wriggle::figure {
-namespace {
 
-/// rad/m. A crouch tips the pelvis forward, which keeps the weight over the feet.
-constexpr double tip_for_drop = 1.1;
-
-}  // namespace
+using layer::tip_for_drop;
 
 ControlLayer::ControlLayer(const Figure& figure, const Feet& feet, Posture arms)
     : figure_(&figure),
       feet_(feet),
-      ankles_(ankles_of(figure, feet)),
-      world_from_stance_(middle_of(feet).pose()),
-      rest_(std::move(arms)),
+      stance_{ankles_of(figure, feet), middle_of(feet).pose(), middle_of(feet).heading,
+              std::move(arms)},
       start_(layer::count) {
   for (const Side side : sides) {
-    std::copy_n(&rest_[at::clavicle(side)], 9, &start_[layer::arm(side)]);
+    std::copy_n(&stance_.rest[at::clavicle(side)], 9, &start_[layer::arm(side)]);
   }
-  std::fill_n(rest_.begin(), at::clavicle(left), 0);
+  std::fill_n(stance_.rest.begin(), at::clavicle(left), 0);
 }
 
 ControlLayer::ControlLayer(const Figure& figure, const Posture& start)
@@ -34,35 +29,18 @@ ControlLayer::ControlLayer(const Figure& figure, const Posture& start)
   for (std::size_t i = 0; i < trunk.size(); ++i) {
     start_[i] = std::clamp(trunk[i], layer::trunk_limits[i].min, layer::trunk_limits[i].max);
   }
-  for (const Side side : sides) ankles_[side] = figure.pose_of(start, figure.legs[side].foot);
+  for (const Side side : sides)
+    stance_.ankles[side] = figure.pose_of(start, figure.legs[side].foot);
   // The pelvis's height follows from the rest, so it takes a second pass.
   for (int pass = 0; pass < 2; ++pass) {
     const Posture own = posture(start_);
-    for (int i = 0; i < at::clavicle(left); ++i) rest_[i] += start[i] - own[i];
+    for (int i = 0; i < at::clavicle(left); ++i) stance_.rest[i] += start[i] - own[i];
   }
 }
 
 void ControlLayer::pose_trunk(std::span<const double> configuration,
                               std::span<double> posture) const {
-  const double drop = configuration[layer::drop];
-  const double bend = configuration[layer::bend];
-  const double lean = configuration[layer::lean];
-  const double twist = configuration[layer::twist];
-
-  // The hips go back, and aside, as the trunk goes forward or to the other side.
-  const double back = 0.2 * std::sin(0.75 * bend + tip_for_drop * drop) + 0.14 * drop - 0.03;
-  put(posture, at::root, world_from_stance_ * (figure_->scale * Vec3{-back, 0.08 * lean, 0}));
-  posture[at::heading] = (feet_[left].heading + feet_[right].heading) / 2;
-  put(posture, at::pelvis, {0, bend / 2 + tip_for_drop * drop, 0});
-  for (int i = 0; i < 3; ++i) put(posture, at::spine + 3 * i, {lean / 3, bend / 6, twist / 3});
-  put(posture, at::neck, {-0.4 * lean, -0.3 * (bend + drop), 0.2 * twist});
-  for (int i = 0; i < at::clavicle(left); ++i) posture[i] += i == at::root + 2 ? 0 : rest_[i];
-  posture[at::root + 2] =
-      standing_height(*figure_, posture, ankles_) - figure_->scale * drop + rest_[at::root + 2];
-  for (const Side side : sides) {
-    std::copy_n(&configuration[layer::arm(side)], 9, &posture[at::clavicle(side)]);
-    posture[at::grip(side)] = rest_[at::grip(side)];
-  }
+  posing::pose_trunk(*figure_, stance_, configuration.data(), posture.data());
 }
 
 Posture ControlLayer::posture(std::span<const double> configuration) const {

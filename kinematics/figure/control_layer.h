@@ -17,7 +17,17 @@ constexpr int arm(Side side) { return side == left ? 4 : 13; }
 inline constexpr int count = 22;
 inline constexpr std::array<Range, 4> trunk_limits{
     {{0, 0.5}, {-0.15, 1.4}, {-0.45, 0.45}, {-0.8, 0.8}}};
+/// rad/m. A crouch tips the pelvis forward, which keeps the weight over the feet.
+inline constexpr double tip_for_drop = 1.1;
 }  // namespace layer
+
+/// What a configuration leaves as it is.
+struct Stance {
+  Ankles ankles;
+  Pose middle;  ///< Of the feet.
+  double heading;
+  Posture rest;  ///< What is added to the layer's own values.
+};
 
 class ControlLayer {
  public:
@@ -29,6 +39,7 @@ class ControlLayer {
 
   [[nodiscard]] const Figure& figure() const { return *figure_; }
   [[nodiscard]] const Feet& feet() const { return feet_; }
+  [[nodiscard]] const Stance& stance() const { return stance_; }
   [[nodiscard]] const Configuration& start() const { return start_; }
 
   /// Sets all but the legs. `posture` must have room.
@@ -37,7 +48,7 @@ class ControlLayer {
   /// False if the legs cannot follow.
   bool pose(std::span<const double> configuration, std::span<double> posture) const {
     pose_trunk(configuration, posture);
-    return plant(*figure_, ankles_, posture);
+    return plant(*figure_, stance_.ankles, posture);
   }
   [[nodiscard]] Posture posture(std::span<const double> configuration) const;
 
@@ -47,9 +58,7 @@ class ControlLayer {
  private:
   const Figure* figure_;
   Feet feet_;
-  Ankles ankles_;
-  Pose world_from_stance_;
-  Posture rest_;  ///< What is added to the layer's own values.
+  Stance stance_;
   Configuration start_;
 };
 

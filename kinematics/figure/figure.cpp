@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "kinematics/figure/posing.h"
+
 namespace wriggle::figure {
 namespace {
 
@@ -12,7 +14,6 @@ using Joint = Frame::Joint;
 constexpr Colour skin{0.87F, 0.72F, 0.6F};
 constexpr Colour trousers{0.25F, 0.29F, 0.38F};
 constexpr Colour dark{0.2F, 0.17F, 0.16F};
-constexpr std::size_t most_frames = 40;
 
 Part capsule(const Vec3& from, const Vec3& to, double radius, Colour colour) {
   const Vec3 along = normalized(to - from);
@@ -210,14 +211,6 @@ void Figure::add_leg(Side side) {
                        .mass = 0.014});
 }
 
-void Figure::place(std::span<const double> posture, std::span<Pose> poses) const {
-  for (std::size_t i = 0; i < poses.size(); ++i) {
-    const Frame& frame = tree.frames[i];
-    const Pose local = frame.parent_from_frame(posture);
-    poses[i] = i == 0 ? local : poses[frame.parent] * local;
-  }
-}
-
 Pose Figure::pose_of(std::span<const double> posture, int frame) const {
   Pose pose;
   for (; frame >= 0; frame = tree.frames[frame].parent) {
@@ -227,13 +220,7 @@ Pose Figure::pose_of(std::span<const double> posture, int frame) const {
 }
 
 Vec3 Figure::centre_of_mass(std::span<const double> posture) const {
-  std::array<Pose, most_frames> poses;
-  place(posture, std::span(poses).first(segments.size()));
-  Vec3 moment;
-  for (std::size_t i = 0; const Segment& segment : segments) {
-    moment += segment.mass * (poses[i++] * segment.centre);
-  }
-  return moment / mass;
+  return posing::centre_of_mass(*this, posture.data());
 }
 
 bool Figure::adjoin(int a, int b) const {

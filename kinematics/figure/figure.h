@@ -85,6 +85,8 @@ class Figure {
     int thigh, shin, foot;
   };
 
+  static constexpr int most_frames = 40;
+
   /// `props` are fixed in the hands, in the tools' frames.
   Figure(double height, double total_mass, Colour shirt,
          const std::array<std::vector<Part>, 2>& props = {}, const Proportions& build = {});
@@ -110,8 +112,6 @@ class Figure {
   Range sole{-0.07 * scale, 0.18 * scale};  ///< From heel to toe, about the ankle.
   double sole_width = 0.045 * scale;        ///< From the middle.
 
-  /// world_from_frame for the first `poses.size()` frames.
-  void place(std::span<const double> posture, std::span<Pose> poses) const;
   [[nodiscard]] Pose pose_of(std::span<const double> posture, int frame) const;
   [[nodiscard]] Vec3 centre_of_mass(std::span<const double> posture) const;
 

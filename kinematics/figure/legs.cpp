@@ -2,16 +2,9 @@
 
 #include <algorithm>
 
+#include "kinematics/figure/posing.h"
+
 namespace wriggle::figure {
-namespace {
-
-Pose pelvis_pose(std::span<const double> posture) {
-  return {
-      three(posture, at::root),
-      about_z(posture[at::heading]) * kinematics::from_rotation_vector(three(posture, at::pelvis))};
-}
-
-}  // namespace
 
 Feet feet_at(const Figure& figure, const Foot& middle) {
   const auto foot = [&](Side side) {
@@ -45,43 +38,11 @@ Ankles ankles_of(const Figure& figure, const Feet& feet) {
 
 double standing_height(const Figure& figure, std::span<const double> posture,
                        const Ankles& ankles) {
-  const double reach = 0.9985 * (figure.thigh + figure.shin);
-  const double softness = 0.01 * figure.scale;
-  const Pose pelvis = pelvis_pose(posture);
-  std::array<double, 2> heights{};
-  for (const Side side : sides) {
-    const Vec3 way = pelvis * Vec3{0, figure.hip_width * outward(side), 0} - ankles[side].position;
-    heights[side] =
-        pelvis.position.z - way.z + std::sqrt(reach * reach - way.x * way.x - way.y * way.y);
-  }
-  const double apart = heights[left] - heights[right];
-  return (heights[left] + heights[right] - std::sqrt(apart * apart + softness * softness)) / 2;
+  return posing::standing_height(figure, posture.data(), ankles);
 }
 
 bool plant(const Figure& figure, const Ankles& ankles, std::span<double> posture) {
-  const Pose pelvis_from_world = inverse(pelvis_pose(posture));
-  const double a = figure.thigh;
-  const double b = figure.shin;
-  bool reached = true;
-  for (const Side side : sides) {
-    const Pose foot = pelvis_from_world * ankles[side];
-    const Vec3 way = foot.position - Vec3{0, figure.hip_width * outward(side), 0};
-    const double cosine = (dot(way, way) - a * a - b * b) / (2 * a * b);
-    reached = reached && std::abs(cosine) <= 1;
-    const double bend = std::clamp(cosine, -1.0, 1.0);
-    const double sine = std::sqrt(1 - bend * bend);
-
-    // The knee's axis is as near to the foot's own y as the line from hip to ankle allows.
-    const Vec3 down = normalized(way);
-    const Vec3 ahead = normalized(cross(down, foot.orientation * Vec3{0, 1, 0}));
-    const double along = a + b * bend;
-    const Quat thigh = facing(along * ahead - b * sine * down, -(along * down + b * sine * ahead));
-    const Quat knee{0, std::sqrt((1 - bend) / 2), 0, std::sqrt((1 + bend) / 2)};
-    put(posture, at::hip(side), rotation_vector(thigh));
-    posture[at::knee(side)] = std::acos(bend);
-    put(posture, at::ankle(side), rotation_vector(inverse(thigh * knee) * foot.orientation));
-  }
-  return reached;
+  return posing::plant(figure, ankles, posture.data());
 }
 
 Support::Support(const Figure& figure, std::span<const Foot> feet) {

@@ -2,34 +2,18 @@
 
 #include <algorithm>
 
+#include "kinematics/figure/posing.h"
+
 namespace wriggle::figure {
-namespace {
 
-/// The right shoulder's rotation as the left one's, and the other way.
-Vec3 as_left(const Vec3& turn, Side side) {
-  return side == left ? turn : Vec3{-turn.x, turn.y, -turn.z};
-}
-
-double beyond(double value, const Range& limits) {
-  return std::max(limits.min - value, value - limits.max);
-}
-
-}  // namespace
+using posing::as_left;
+using posing::beyond;
 
 SphericalPolygon::SphericalPolygon(const Vec3& centre, const std::vector<Vec3>& corners) {
   for (std::size_t i = 0; i < corners.size(); ++i) {
     spokes_.push_back(cross(centre, corners[i]));
     edges_.push_back(normalized(cross(corners[i], corners[(i + 1) % corners.size()])));
   }
-}
-
-double SphericalPolygon::excess(const Vec3& direction) const {
-  for (std::size_t i = 0; i < edges_.size(); ++i) {
-    if (dot(spokes_[i], direction) >= 0 && dot(spokes_[(i + 1) % spokes_.size()], direction) <= 0) {
-      return -dot(edges_[i], direction);
-    }
-  }
-  return -dot(edges_[0], direction);
 }
 
 SwingTwist SwingTwist::of(const Vec3& turn, Side side) {
@@ -42,7 +26,9 @@ Vec3 SwingTwist::turn(Side side) const {
   return as_left(rotation_vector(swing * about_z(-twist)), side);
 }
 
-double SwingTwist::excess() const {
+double SwingTwist::excess() const { return posing::swing_twist_excess(direction, twist); }
+
+const SphericalPolygon& shoulder_directions() {
   // From the hip backward and round the side, overhead, across the chest and down again.
   static const SphericalPolygon reachable({0.5, 0.7, -0.4}, {{0.1, -0.15, -1},
                                                              {-0.5, -0.1, -0.85},
@@ -53,11 +39,11 @@ double SwingTwist::excess() const {
                                                              {0.5, -0.2, 0.85},
                                                              {0.75, -0.65, 0.1},
                                                              {0.6, -0.55, -0.55}});
-  return std::max(reachable.excess(direction), beyond(twist, {-1.4, 1.6}));
+  return reachable;
 }
 
 double arm_excess(const Figure& figure, std::span<const double> posture, Side side) {
-  double sum = std::max(0.0, SwingTwist::of(three(posture, at::shoulder(side)), side).excess());
+  double sum = std::max(0.0, posing::shoulder_excess(posture.data(), side));
   for (int i = at::elbow(side); i < at::grip(side); ++i) {
     sum += std::max(0.0, beyond(posture[i], figure.tree.variables[i].limits));
   }
@@ -70,7 +56,7 @@ std::string_view broken_limit(const Figure& figure, std::span<const double> post
     if (beyond(posture[i], variable.limits) > 1e-9) return variable.name;
   }
   for (const Side side : sides) {
-    if (SwingTwist::of(three(posture, at::shoulder(side)), side).excess() > 0) {
+    if (posing::shoulder_excess(posture.data(), side) > 0) {
       return side == left ? "left_shoulder" : "right_shoulder";
     }
   }

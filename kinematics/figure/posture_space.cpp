@@ -10,11 +10,11 @@ namespace wriggle::figure {
 using collision::block_size;
 
 PostureSpace::PostureSpace(ValidityChecker judge, std::vector<Coordinate> coordinates,
-                           std::size_t state_size, const Pieces& pieces)
+                           std::size_t state_size, double piece)
     : validity(std::move(judge)),
       coordinates_(std::move(coordinates)),
       state_size_(state_size),
-      pieces_(pieces),
+      piece_(piece),
       states_(block_size * state_size),
       along_(coordinates_.size()) {}
 
@@ -55,19 +55,19 @@ void PostureSpace::check(View batch, std::span<bool> valid) {
   }
 }
 
-int PostureSpace::pieces_of(View from, View to, double longest) const {
+int PostureSpace::pieces_of(View from, View to) const {
   double change = 0;
   for (std::size_t i = 0; i < from.size(); ++i) {
     change = std::max(change, coordinates_[i].weight * std::abs(to[i] - from[i]));
   }
-  return 1 + static_cast<int>(change / longest);
+  return 1 + static_cast<int>(change / piece_);
 }
 
 // A posture costs several times what a collision check does, so the steps between two postures are
 // left to the checker. The far end is the likeliest to fail, and comes first. Balance seldom fails,
 // and comes last.
 bool PostureSpace::valid_in_steps(View from, View to, std::size_t steps) {
-  const auto pieces = static_cast<std::size_t>(pieces_of(from, to, pieces_.searched));
+  const auto pieces = static_cast<std::size_t>(pieces_of(from, to));
   if (states_.size() <= pieces * state_size_) states_.resize((pieces + 1) * state_size_);
   if (!feasible(to, state(pieces))) return false;
   for (std::size_t i = pieces; i-- > 0;) {
@@ -92,7 +92,7 @@ bool PostureSpace::valid_in_steps(View from, View to, std::size_t steps) {
 
 bool PostureSpace::valid_throughout(View from, View to) {
   constexpr int limit_tests = 4;  // For each piece.
-  const int pieces = pieces_of(from, to, pieces_.proven);
+  const int pieces = pieces_of(from, to);
   state_of(from, state(0));
   for (int i = 1; i <= pieces * limit_tests; ++i) {
     interpolate(from, to, 1.0 * i / (pieces * limit_tests), along_);

@@ -29,17 +29,13 @@ class PostureSpace : public ConfigurationSpace {
   [[nodiscard]] std::size_t checks() const final { return validity.checker.checks() + refused_; }
 
  protected:
-  /// The most that a weighted coordinate changes while the joints count as moving straight.
-  struct Pieces {
-    double proven;
-    double searched = proven;
-  };
-
+  /// `piece` is the most that a weighted coordinate changes while the joints count as moving
+  /// straight.
   PostureSpace(ValidityChecker judge, std::vector<Coordinate> coordinates, std::size_t state_size,
-               const Pieces& pieces);
+               double piece);
 
  private:
-  [[nodiscard]] int pieces_of(View from, View to, double longest) const;
+  [[nodiscard]] int pieces_of(View from, View to) const;
   [[nodiscard]] bool feasible(View configuration, std::span<double> state);
   [[nodiscard]] std::span<double> state(std::size_t index) {
     return std::span(states_).subspan(index * state_size_, state_size_);
@@ -47,7 +43,7 @@ class PostureSpace : public ConfigurationSpace {
 
   std::vector<Coordinate> coordinates_;
   std::size_t state_size_;
-  Pieces pieces_;
+  double piece_;
   std::vector<double> states_;
   std::vector<double> along_;
   std::vector<double> reached_;  ///< Where the last free edge ended, and the next may begin.

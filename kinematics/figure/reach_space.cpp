@@ -1,14 +1,24 @@
 #include "kinematics/figure/reach_space.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "formats/plain_text.h"
 #include "kinematics/collision/cover.h"
 #include "kinematics/figure/limits.h"
 #include "kinematics/figure/reacher.h"
+#include "physics/lanes/widest.h"
 
 namespace wriggle::figure {
 namespace {
+
+using collision::block_size;
+using collision::Lanes;
+
+const PostureKernel& kernel() {
+  static const PostureKernel& widest = WRIGGLE_WIDEST_KERNEL(figure);
+  return widest;
+}
 
 std::size_t find_coordinate(std::span<const Coordinate> coordinates, const std::string& name,
                             const std::string& key) {
@@ -60,7 +70,7 @@ std::vector<Coordinate> reach_coordinates(const Figure& figure) {
 ReachSpace::ReachSpace(const PlanningScene& scene, const std::array<bool, 2>& active,
                        const Allowances& allowances)
     : PostureSpace({scene, feet_of(*scene.figure, scene.posture), allowances},
-                   reach_coordinates(*scene.figure), at::count, {0.08, 0.4}),
+                   reach_coordinates(*scene.figure), at::count, 0.08),
       layer_(*scene.figure, scene.posture),
       active_(active) {
   for (const auto& [name, range] : scene.style) {
@@ -107,54 +117,86 @@ void ReachSpace::sample(Random& random, std::span<double> result) const {
   }
 }
 
-const ReachSpace::Landmarks& ReachSpace::landmarks(View configuration) const {
-  for (const Known& known : known_) {
-    if (std::ranges::equal(known.configuration, configuration)) return known.landmarks;
-  }
-  const Figure& figure = layer_.figure();
-  std::array<double, at::count> posture{};
-  std::array<Pose, 32> poses;
-  layer_.pose_trunk(configuration, posture);
-  figure.place(posture, std::span(poses).first(figure.legs[left].thigh));
-
-  Known& known = known_[oldest_++ % known_.size()];
-  std::ranges::copy(configuration, known.configuration.begin());
-  auto* next = known.landmarks.begin();
-  const auto add = [&](int frame, const Vec3& offset = {}) {
-    *next++ = poses[frame] * (figure.scale * offset) / figure.scale;
+// Balance changes slowly and seldom fails. So it comes last, and is asked only of the first block,
+// which is spread over the whole edge.
+bool ReachSpace::valid_in_steps(View from, View to, std::size_t steps) {
+  std::array<Lanes, at::count> spread;
+  std::size_t spread_count = 0;
+  const auto edge = [&](const Lanes& along, std::size_t count, std::span<Lanes> postures) {
+    std::array<Lanes, layer::count> configurations;
+    collision::interpolate(from, to, along, configurations);
+    if (!kernel().pose(layer_, configurations.data(), count, postures.data())) return false;
+    if (spread_count == 0) {
+      std::ranges::copy(postures.first(at::count), spread.begin());
+      spread_count = count;
+    }
+    return true;
   };
-  add(figure.pelvis);
-  add(figure.head, {0, 0, 0.15});
-  for (const Figure::Arm& arm : figure.arms) {
-    add(arm.fore);
-    add(arm.hand);
-    for (const double z : {-0.1, 0.1}) add(arm.tool, {0, 0, z});
+  if (!validity.checker.is_free_in_steps(std::ref(edge), steps)) return false;
+
+  std::array<Lanes, 3> centres;
+  kernel().weigh(layer_.figure(), spread.data(), spread_count, centres.data());
+  for (std::size_t i = 0; i < spread_count; ++i) {
+    if (!validity.supports({centres[0][i], centres[1][i], centres[2][i]})) return false;
   }
+  return true;
+}
+
+ReachSpace::Known& ReachSpace::slot_of(View configuration) const {
+  constexpr std::size_t slots = 256;
+  if (known_.empty()) known_.resize(slots);
+  std::uint64_t sum = 0;
+  for (const double value : configuration) sum = 3 * sum + std::bit_cast<std::uint64_t>(value);
+  return known_[Random{sum}.bits() % slots];
+}
+
+void ReachSpace::prefetch(View batch) const {
+  while (!batch.empty()) {
+    const std::size_t count = std::min(block_size, batch.size() / layer::count);
+    std::array<Lanes, layer::count> configurations{};
+    std::array<Lanes, Landmarks().size()> places;
+    for (std::size_t i = 0; i < count; ++i) {
+      for (std::size_t k = 0; k < layer::count; ++k) {
+        configurations[k][i] = static_cast<float>(batch[i * layer::count + k]);
+      }
+    }
+    kernel().mark(layer_, configurations.data(), count, places.data());
+    for (std::size_t i = 0; i < count; ++i, batch = batch.subspan(layer::count)) {
+      Known& known = slot_of(batch.first(layer::count));
+      std::ranges::copy(batch.first(layer::count), known.configuration.begin());
+      for (std::size_t k = 0; k < places.size(); ++k) known.landmarks[k] = places[k][i];
+    }
+  }
+}
+
+const ReachSpace::Landmarks& ReachSpace::landmarks(View configuration) const {
+  const Known& known = slot_of(configuration);
+  if (!std::ranges::equal(known.configuration, configuration)) prefetch(configuration);
   return known.landmarks;
 }
 
 double ReachSpace::distance(View from, View to) const {
   const Landmarks first = landmarks(from);
   double sum = 0;
-  for (std::size_t i = 0; const Vec3& place : landmarks(to)) {
-    sum += dot(place - first[i], place - first[i]);
-    ++i;
+  for (std::size_t i = 0; const double value : landmarks(to)) {
+    const double change = value - first[i++];
+    sum += change * change;
   }
   return std::sqrt(sum);
 }
 
 void ReachSpace::embed(View configuration, std::vector<float>& features) const {
-  for (const Vec3& place : landmarks(configuration)) {
-    for (int axis = 0; axis < 3; ++axis) features.push_back(static_cast<float>(place[axis]));
-  }
+  const Landmarks& all = landmarks(configuration);
+  features.insert(features.end(), all.begin(), all.end());
 }
 
 std::vector<Vec3> ReachSpace::markers(View configuration) const {
+  const Figure& figure = layer_.figure();
+  std::array<double, at::count> posture{};
+  layer_.pose_trunk(configuration, posture);
   std::vector<Vec3> places;
   for (const Side side : sides) {
-    if (!active_[side]) continue;
-    const Landmarks& all = landmarks(configuration);
-    places.push_back(layer_.figure().scale / 2 * (all[4 + 4 * side] + all[5 + 4 * side]));
+    if (active_[side]) places.push_back(figure.pose_of(posture, figure.arms[side].tool).position);
   }
   return places;
 }
@@ -165,7 +207,7 @@ void ReachSpace::cover(View configuration, std::vector<Ball>& balls) const {
 }
 
 bool ReachSpace::occupied(const Ball& ball) const {
-  return collision::occupied(validity.checker.objects(), ball);
+  return validity.checker.occupied(ball.centre, ball.radius);
 }
 
 std::vector<Coverable::Ball> ReachSpace::obstacles() const {

@@ -5,6 +5,7 @@
 #include <wriggle/spaces.h>
 
 #include "kinematics/figure/control_layer.h"
+#include "kinematics/figure/posture_kernel.h"
 #include "kinematics/figure/posture_space.h"
 
 namespace wriggle::figure {
@@ -28,9 +29,13 @@ class ReachSpace final : public PostureSpace, public Coverable, public Lifelike 
   /// stretched the way that the body goes.
   void sample(Random& random, std::span<double> result) const override;
 
+  /// Makes the very postures of the steps, a block at a time.
+  [[nodiscard]] bool valid_in_steps(View from, View to, std::size_t steps) override;
+
   /// Measured on the places of the head, the hips, the elbows, the wrists and the hands.
   [[nodiscard]] double distance(View from, View to) const override;
   void embed(View configuration, std::vector<float>& features) const override;
+  void prefetch(View batch) const override;
 
   [[nodiscard]] std::vector<Vec3> markers(View configuration) const override;
   void cover(View configuration, std::vector<Ball>& balls) const override;
@@ -39,8 +44,13 @@ class ReachSpace final : public PostureSpace, public Coverable, public Lifelike 
   [[nodiscard]] double top_speed() const override { return natural_speed; }
 
  private:
-  using Landmarks = std::array<Vec3, 10>;
+  using Landmarks = std::array<float, 3UL * landmark_count>;
+  struct Known {
+    std::array<double, layer::count> configuration{automatic};
+    Landmarks landmarks{};
+  };
 
+  [[nodiscard]] Known& slot_of(View configuration) const;
   [[nodiscard]] const Landmarks& landmarks(View configuration) const;
   void sample_arm(Side side, bool distant, Random& random, std::span<double> result) const;
 
@@ -48,13 +58,8 @@ class ReachSpace final : public PostureSpace, public Coverable, public Lifelike 
   std::array<bool, 2> active_;
   std::vector<std::pair<std::size_t, Range>> style_;
 
-  /// The last few, since a tree asks about the same ends again and again.
-  struct Known {
-    std::array<double, layer::count> configuration{automatic};
-    Landmarks landmarks{};
-  };
-  mutable std::array<Known, 4> known_;
-  mutable std::size_t oldest_ = 0;
+  /// By a hash of the configuration, since a tree asks about the same ends again and again.
+  mutable std::vector<Known> known_;
 };
 
 /// The control layer's coordinates, with the limits of the figure's joints.

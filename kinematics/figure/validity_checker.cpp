@@ -95,8 +95,12 @@ bool ValidityChecker::may_touch(int a, int b) const {
 }
 
 bool ValidityChecker::balanced(std::span<const double> state) const {
+  return !support_ || supports(figure_->centre_of_mass(state));
+}
+
+bool ValidityChecker::supports(const Vec3& centre_of_mass) const {
   const double least_margin = 0.01 * figure_->scale;
-  return !support_ || support_->margin(figure_->centre_of_mass(state)) >= least_margin;
+  return !support_ || support_->margin(centre_of_mass) >= least_margin;
 }
 
 bool ValidityChecker::valid(std::span<const double> state) {

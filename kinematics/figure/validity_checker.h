@@ -25,6 +25,7 @@ class ValidityChecker {
   [[nodiscard]] bool may_touch(int a, int b) const;
 
   [[nodiscard]] bool balanced(std::span<const double> state) const;
+  [[nodiscard]] bool supports(const Vec3& centre_of_mass) const;
   [[nodiscard]] bool valid(std::span<const double> state);
 
   /// What is wrong with a state, in words; empty if nothing is.

@@ -48,7 +48,7 @@ void JointSpace::cover(View configuration, std::vector<Ball>& balls) const {
 }
 
 bool JointSpace::occupied(const Ball& ball) const {
-  return collision::occupied(checker_.objects(), ball);
+  return checker_.occupied(ball.centre, ball.radius);
 }
 
 std::vector<Coverable::Ball> JointSpace::obstacles() const {

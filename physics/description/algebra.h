@@ -42,6 +42,11 @@ struct QuaternionOf {
             nmad(a.y, b.x, mad(a.x, b.y, mad(a.z, b.w, a.w * b.z))),
             nmad(a.z, b.z, nmad(a.y, b.y, nmad(a.x, b.x, a.w * b.w)))};
   }
+  friend WRIGGLE_INLINE VectorOf<T> operator*(const QuaternionOf& q, const VectorOf<T>& v) {
+    const VectorOf<T> axis{q.x, q.y, q.z};
+    const VectorOf<T> twice = T(2) * cross(axis, v);
+    return v + q.w * twice + cross(axis, twice);
+  }
   friend WRIGGLE_INLINE QuaternionOf inverse(const QuaternionOf& q) {
     return {-q.x, -q.y, -q.z, q.w};
   }
@@ -62,6 +67,16 @@ concept ThreeVector = sizeof(V) == 3 * sizeof(V::z);
 template <class T>
 WRIGGLE_INLINE Vector<T> zero() {
   return {T(0), T(0), T(0)};
+}
+
+/// The same in each lane.
+template <class T>
+WRIGGLE_INLINE Vector<T> lifted(const Vec3& v) {
+  return {T(v.x), T(v.y), T(v.z)};
+}
+template <class T>
+WRIGGLE_INLINE Quaternion<T> lifted(const Quat& q) {
+  return {T(q.x), T(q.y), T(q.z), T(q.w)};
 }
 
 /// s · a + b

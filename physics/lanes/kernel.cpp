@@ -3,21 +3,13 @@
 
 #include <cstring>
 
+#include "physics/lanes/kernel_real.h"
 #include "physics/lanes/lane_step.h"
-
-#ifndef WRIGGLE_ONE_LANE
-#include "physics/lanes/floats.h"
-#endif
 
 namespace wriggle::native {
 namespace {
 
-#ifdef WRIGGLE_ONE_LANE
-using Real = float;
-#else
-using Real = Floats;
-#endif
-
+using Real = KernelReal;
 using Step = LaneStep<Real>;
 
 void read(const LaneTables& tables, Span<const int> sensors, float* const* into, int first_lane) {
@@ -30,12 +22,7 @@ void read(const LaneTables& tables, Span<const int> sensors, float* const* into,
 
 }  // namespace
 
-// NOLINTNEXTLINE(bugprone-sizeof-expression): in a kernel of one lane, `Real` is a float
-extern const LaneKernel WRIGGLE_LANE_KERNEL{sizeof(Real) / sizeof(float),
-                                            Step::workspace_bytes,
-                                            Step::place,
-                                            Step::push,
-                                            Step::advance,
-                                            read};
+extern const LaneKernel WRIGGLE_LANE_KERNEL{kernel_width, Step::workspace_bytes, Step::place,
+                                            Step::push,   Step::advance,         read};
 
 }  // namespace wriggle::native

@@ -39,12 +39,7 @@ struct LaneKernel {
                int first_lane);
 };
 
-/// One lane at a time, or the SIMD that every CPU of this architecture has.
-extern const LaneKernel baseline_kernel;
-
-#ifdef __x86_64__
-extern const LaneKernel avx2_kernel;
-extern const LaneKernel avx512_kernel;
-#endif
+// One for each instruction set of widest.h.
+extern const LaneKernel baseline_kernel, avx2_kernel, avx512_kernel;
 
 }  // namespace wriggle::native

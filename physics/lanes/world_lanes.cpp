@@ -1,13 +1,12 @@
 #include "physics/world_lanes.h"
 
-#include <hwy/targets.h>
-
 #include <algorithm>
 #include <cstring>
 #include <deque>
 
 #include "physics/lanes/contact_plan.h"
 #include "physics/lanes/kernel.h"
+#include "physics/lanes/widest.h"
 #include "physics/native/scratch.h"
 #include "physics/world/world.h"
 
@@ -26,15 +25,6 @@ using native::System;
 constexpr double share_of_passes = 8.0 / 30;
 
 constexpr std::size_t most_pairs = 50'000;
-
-const LaneKernel& widest_kernel() {
-#ifdef __x86_64__
-  const auto targets = hwy::SupportedTargets();
-  if ((targets & HWY_AVX3) != 0) return native::avx512_kernel;
-  if ((targets & HWY_AVX2) != 0) return native::avx2_kernel;
-#endif
-  return native::baseline_kernel;
-}
 
 /// Impulses that fade away would end as denormal numbers, which are slow on x86.
 class [[maybe_unused]] FlushToZero {
@@ -494,7 +484,7 @@ std::optional<Objection> objection_to_lanes(Engine& engine) {
 
 std::unique_ptr<WorldLanes> make_world_lanes(Engine& pattern, const LaneKernel* kernel) {
   return std::make_unique<NativeLanes>(written(pattern),
-                                       kernel != nullptr ? *kernel : widest_kernel());
+                                       kernel != nullptr ? *kernel : WRIGGLE_WIDEST_KERNEL(native));
 }
 
 }  // namespace wriggle

@@ -5,6 +5,7 @@
 #include "kinematics/figure/reach_space.h"
 #include "kinematics/figure/reacher.h"
 #include "kinematics/figure/walk.h"
+#include "physics/lanes/widest.h"
 
 namespace wriggle::figure {
 namespace {
@@ -73,6 +74,51 @@ TEST(ControlLayer, EverySampleKeepsTheFeetAndIsFoundAgainFromItsPosture) {
     }
     EXPECT_NEAR(distant, 0.4 * 200, 20);
   }
+}
+
+TEST(PostureKernel, AgreesWithSinglePosturesInEveryWidth) {
+  const PlanningScene scene = alone(1.6);
+  const Figure& figure = *scene.figure;
+  const ReachSpace space(scene, {true, true});
+  Random random;
+  Configuration drawn(layer::count);
+  int refused = 0;
+  for (int trial = 0; trial < 300; ++trial) {
+    space.sample(random, drawn);
+    for (double& value : drawn) value *= 1.2;
+    Posture posture(at::count);
+    const bool valid = space.state_of(drawn, posture) && broken_limit(figure, posture).empty();
+    refused += valid ? 0 : 1;
+    std::array<collision::Lanes, layer::count> block;
+    collision::interpolate(drawn, drawn, {}, block);
+    for (const PostureKernel* kernel : {&baseline_kernel, &WRIGGLE_WIDEST_KERNEL(figure)}) {
+      std::array<collision::Lanes, at::count> made;
+      ASSERT_EQ(kernel->pose(space.layer(), block.data(), 16, made.data()), valid) << trial;
+      if (!valid) continue;
+      for (int i = 0; i < at::count; ++i) ASSERT_NEAR(made[i][15], posture[i], 5e-5) << i;
+      std::array<collision::Lanes, 3> centre;
+      kernel->weigh(figure, made.data(), 16, centre.data());
+      const Vec3 found{centre[0][15], centre[1][15], centre[2][15]};
+      EXPECT_LT(norm(found - figure.centre_of_mass(posture)), 1e-5);
+    }
+  }
+  EXPECT_THAT(refused, testing::AllOf(testing::Gt(30), testing::Lt(270)));
+}
+
+TEST(ReachSpace, ADistanceIsThatOfTheLandmarksWhetherOrNotTheyWereFetched) {
+  const PlanningScene scene = alone();
+  const ReachSpace space(scene, {true, true});
+  const Configuration& start = space.layer().start();
+  Configuration turned = start;
+  turned[layer::arm(left) + 8] += 0.5;  // About the hand's length, 0.1 m and more from its marks.
+  const double single = space.distance(start, turned);
+  EXPECT_NEAR(single, 2 * std::sin(0.25) * std::sqrt(2 * (0.1 * 0.1 + 0.03 * 0.03)), 1e-5);
+
+  const ReachSpace other(scene, {true, true});
+  Configuration both = turned;
+  both.insert(both.end(), start.begin(), start.end());
+  other.prefetch(both);
+  EXPECT_EQ(other.distance(start, turned), single);
 }
 
 TEST(ControlLayer, AStyleNarrowsWhatIsSampled) {

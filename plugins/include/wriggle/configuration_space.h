@@ -82,6 +82,10 @@ class ConfigurationSpace {
     }
   }
 
+  /// Is told of configurations, one after another, that are about to be measured or embedded. A
+  /// space for which that is costly can work on them together.
+  virtual void prefetch(View /*batch*/) const {}
+
  private:
   static double difference(const Coordinate& coordinate, double from, double to) {
     return coordinate.wraps ? std::remainder(to - from, 2 * pi) : to - from;
