@@ -76,7 +76,7 @@ class Query {
       const double left = search_.miss(node(from));
       if (!spent_ends_.contains(from))
         best = std::min(best, {search.cost(from) + last_stretch_weight * left * left, from});
-      for (const int to : from == start_ ? entries_ : map_.neighbours[from]) {
+      for (const int to : from == start_ ? entries_ : map_.neighbours(from)) {
         if (reached_[to].moment == nullptr && !broken_.contains({from, to}))
           search.offer(to, search.cost(from) + cost(from, to), from);
       }
@@ -166,9 +166,9 @@ std::optional<Plan> query(Search& search, const Roadmap& roadmap, const PrmSetti
 // All the edges would hide the scene, so each node shows its three shortest.
 void draw(const Roadmap& roadmap, Drawing& drawing) {
   constexpr Colour colour{0.5F, 0.55F, 0.62F};
-  for (std::size_t i = 0; i < roadmap.nodes.size(); ++i) {
+  for (int i = 0; i < std::ssize(roadmap.nodes); ++i) {
     const Vec3& tip = roadmap.nodes[i].tip;
-    std::vector<int> near = roadmap.neighbours[i];
+    std::vector<int> near = roadmap.neighbours(i);
     std::ranges::sort(near, {}, [&](int other) { return norm(roadmap.nodes[other].tip - tip); });
     near.resize(std::min<std::size_t>(near.size(), 3));
     for (const int other : near) drawing.lines.push_back({tip, roadmap.nodes[other].tip, colour});

@@ -4,61 +4,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
-#include <sstream>
 
-#include "formats/bytes.h"
-#include "formats/plain_text.h"
+#include "planners/stored_text.h"
 
 namespace wriggle::forward {
 namespace {
 
-constexpr std::string_view signature = "wriggle forward roadmap";
-constexpr int format_version = 1;
-
-/// The lines of a roadmap file that are not blank, as numbers.
-class Lines {
- public:
-  Lines(std::string_view bytes, const std::string& file) : text_(decode_text(bytes)), file_(file) {}
-
-  [[noreturn]] void refuse(const std::string& cause) const {
-    throw FormatError(fmt::format("{}:{}:1: {}", file_, number_, cause));
-  }
-
-  /// The numbers after `word`, which the next line must begin with.
-  std::vector<double> next(std::string_view word, std::size_t least) {
-    std::string line;
-    for (++number_; std::getline(text_ >> std::noskipws, line); ++number_) {
-      line.erase(0, line.find_first_not_of(" \t"));
-      if (!line.empty()) break;
-    }
-    if (!line.starts_with(word)) {
-      refuse(word == signature ? "this is not a roadmap that forward_prm wrote"
-                               : fmt::format("expected '{}'; the file may be cut short", word));
-    }
-    std::istringstream words(line.substr(word.size()));
-    std::vector<double> numbers;
-    for (std::string item; words >> item;) {
-      const std::optional<double> number = parse_number(item);
-      if (!number) refuse("expected a number, found '" + item.substr(0, 40) + "'");
-      numbers.push_back(*number);
-    }
-    if (numbers.size() < least) refuse(fmt::format("expected {} numbers", least));
-    return numbers;
-  }
-
-  [[nodiscard]] int whole(double number, double most) const {
-    if (!(number >= 0 && number <= most) || number != std::trunc(number)) {
-      refuse(fmt::format("expected a whole number from 0 to {}, found {}", most, number));
-    }
-    return static_cast<int>(number);
-  }
-
- private:
-  std::istringstream text_;
-  std::string file_;
-  int number_ = 0;
-};
+constexpr StoredText roadmap_format{"forward roadmap", 1};
 
 }  // namespace
 
@@ -108,66 +60,55 @@ std::vector<int> Roadmap::neighbours_of(const Search& search, const Moment& mome
   return found;
 }
 
+void Roadmap::join(int a, int b) {
+  if (std::ranges::count(neighbours(a), b) == 0) add_edge(a, b, norm(nodes[a].tip - nodes[b].tip));
+}
+
 void Roadmap::connect(const Search& search, int count) {
   scene = fingerprint(search);
-  neighbours.assign(nodes.size(), {});
+  static_cast<Graph&>(*this) = {};
   for (int i = 0; i < std::ssize(nodes); ++i) {
-    for (const int other : neighbours_of(search, nodes[i], count)) {
-      if (std::ranges::count(neighbours[i], other) > 0) continue;
-      neighbours[i].push_back(other);
-      neighbours[other].push_back(i);
-    }
+    for (const int other : neighbours_of(search, nodes[i], count)) join(i, other);
   }
 }
 
 std::string Roadmap::save() const {
   std::string text =
-      fmt::format("{} {}\nscene {}\nnodes {}\n", signature, format_version, scene, nodes.size());
+      roadmap_format.heading() + fmt::format("scene {}\nnodes {}\n", scene, nodes.size());
   const auto out = std::back_inserter(text);
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
+  for (int i = 0; i < std::ssize(nodes); ++i) {
     const Moment& node = nodes[i];
     text += "command";
     for (const double value : node.move.command) fmt::format_to(out, " {:.4g}", value);
     fmt::format_to(out, "\npoints {:.5g} {:.5g} {:.5g}", node.tip.x, node.tip.y, node.tip.z);
     for (const Vec3& p : node.outline) fmt::format_to(out, " {:.5g} {:.5g} {:.5g}", p.x, p.y, p.z);
     text += "\nneighbours";
-    for (const int other : neighbours[i]) fmt::format_to(out, " {}", other);
+    for (const int other : neighbours(i)) fmt::format_to(out, " {}", other);
     text += "\n";
   }
   return text + "end\n";
 }
 
 void Roadmap::load(std::string_view bytes, const std::string& file, const Moment& like) {
-  Lines lines(bytes, file);
-  if (const double version = lines.next(signature, 1)[0]; version != format_version) {
-    lines.refuse(fmt::format("this roadmap has format {}, and this Wriggle reads format {}",
-                             version, format_version));
-  }
-  scene = static_cast<std::uint64_t>(std::clamp(lines.next("scene", 1)[0], 0.0, 0x1p53));
-  const int count = lines.whole(lines.next("nodes", 1)[0], 1e6);
+  constexpr std::string_view why = "; a roadmap fits only the body that it was made for";
+  StoredLines lines(bytes, file, roadmap_format);
+  scene = static_cast<std::uint64_t>(std::clamp(lines.numbers("scene", 1)[0], 0.0, 0x1p53));
+  const int count = lines.count("nodes");
+  std::vector<std::pair<int, int>> ends;
   for (int i = 0; i < count; ++i) {
-    const auto sized = [&](std::string_view word, std::size_t wanted, std::string_view what) {
-      std::vector<double> numbers = lines.next(word, 0);
-      if (numbers.size() != wanted) {
-        lines.refuse(
-            fmt::format("expected {} numbers for the model's {}, found {}; a roadmap fits "
-                        "only the body that it was made for",
-                        wanted, what, numbers.size()));
-      }
-      return numbers;
-    };
     Moment& node = nodes.emplace_back();
-    node.move.command = sized("command", like.move.command.size(), "actuators");
-    const std::vector<double> points = sized("points", 3 + 3 * like.outline.size(), "outline");
+    node.move.command = lines.numbers("command", like.move.command.size(), why);
+    const std::vector<double> points = lines.numbers("points", 3 + 3 * like.outline.size(), why);
     node.tip = {points[0], points[1], points[2]};
     for (std::size_t k = 3; k < points.size(); k += 3) {
       node.outline.push_back({points[k], points[k + 1], points[k + 2]});
     }
-    std::vector<int>& own = neighbours.emplace_back();
-    for (const double other : lines.next("neighbours", 0))
-      own.push_back(lines.whole(other, count - 1));
+    for (const double other : lines.numbers("neighbours")) {
+      ends.emplace_back(i, lines.node(other, count));
+    }
   }
-  lines.next("end", 0);
+  lines.numbers("end");
+  for (const auto& [a, b] : ends) join(a, b);
 }
 
 }  // namespace wriggle::forward

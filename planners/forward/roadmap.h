@@ -7,13 +7,13 @@
 #include <string_view>
 
 #include "planners/forward/search.h"
+#include "planners/graph.h"
 
 namespace wriggle::forward {
 
-struct Roadmap {
+struct Roadmap : Graph {
   /// Only their commands, tips and outlines are kept.
   std::vector<Moment> nodes;
-  std::vector<std::vector<int>> neighbours;
   std::uint64_t scene = 0;  ///< The `fingerprint` of the scene that the edges were made for.
 
   /// Of the scenery, gravity and the body's reach.
@@ -24,7 +24,10 @@ struct Roadmap {
   [[nodiscard]] std::vector<int> neighbours_of(const Search& search, const Moment& moment,
                                                int count) const;
 
-  /// Joins each node to its neighbours, both ways.
+  /// Does nothing to nodes that are joined already.
+  void join(int a, int b);
+
+  /// Joins each node to its neighbours, in place of the edges that there were.
   void connect(const Search& search, int count);
 
   [[nodiscard]] std::string save() const;

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "planners/sampling/rrt.h"
-#include "planners/sampling/stored_text.h"
+#include "planners/stored_text.h"
 
 namespace wriggle::sampling {
 namespace {
 
-constexpr unsigned attractors_version = 1;
+constexpr StoredText attractors_format{"attractors", 1};
 
 void fit_between(const ConfigurationSpace& space, std::span<const Configuration> stretch,
                  double tolerance, Path& kept) {
@@ -133,7 +133,7 @@ void TaskDatabase::learn(const ConfigurationSpace& space, const Path& path) {
 }
 
 std::string TaskDatabase::save(const ConfigurationSpace& space) const {
-  std::string text = stored_heading("attractors", attractors_version, space);
+  std::string text = attractors_format.heading(space.coordinates());
   text += "tasks " + std::to_string(tasks.size()) + '\n';
   for (const Path& task : tasks) {
     text += "points " + std::to_string(task.size()) + '\n';
@@ -144,12 +144,12 @@ std::string TaskDatabase::save(const ConfigurationSpace& space) const {
 
 void TaskDatabase::load(const ConfigurationSpace& space, std::string_view text,
                         std::string_view file) {
-  StoredLines lines(text, file, "attractors", attractors_version, space);
-  for (unsigned left = lines.count("tasks"); left > 0; --left) {
-    const unsigned points = lines.count("points");
+  StoredLines lines(text, file, attractors_format, space.coordinates());
+  for (int left = lines.count("tasks"); left > 0; --left) {
+    const int points = lines.count("points");
     if (points < 3) lines.fail("a task has 3 points or more");
     Path& task = tasks.emplace_back();
-    while (task.size() < points) task.push_back(lines.configuration());
+    while (std::ssize(task) < points) task.push_back(lines.numbers("", space.coordinates().size()));
   }
 }
 

@@ -131,7 +131,7 @@ void DynamicRoadmap::prepare(Search& search, const Query& query, std::string_vie
   };
   if (roadmap_ && std::ranges::equal(names_, space_->coordinates(), {}, {}, &Coordinate::name) &&
       std::ranges::equal(first_cover_, cover(roadmap_->nodes[0]), alike)) {
-    roadmap_->move_to(*space_);
+    roadmap_->nodes.move_to(*space_);
     return;
   }
   const bool first = !roadmap_;
@@ -155,12 +155,14 @@ Path DynamicRoadmap::plan(Search& search, const Query& query, double range) {
 
 void DynamicRoadmap::learn(const Path& path) {
   if (!fell_back) return;
+  // The edges that joined queries' ends to the roadmap are seldom used again, and get no cells.
+  blockers_.resize(roadmap_->edges.size());
   int last = -1;
   for (const Configuration& waypoint : path) {
     const int nearest = roadmap_->nodes.nearest(waypoint)[0];
     const bool known = std::ranges::equal(roadmap_->nodes[nearest], waypoint);
-    const int node = known ? nearest : roadmap_->add_node(waypoint);
-    if (last >= 0 && last != node) roadmap_->add_edge(last, node);
+    const int node = known ? nearest : roadmap_->nodes.add(waypoint);
+    if (last >= 0 && last != node) roadmap_->join(last, node);
     last = node;
   }
   map_new_edges();

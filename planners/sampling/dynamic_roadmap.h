@@ -68,7 +68,7 @@ class DynamicRoadmap {
   std::vector<Cell> cells_;
   std::unordered_map<std::uint64_t, int> cell_numbers_;
   std::map<std::array<long, 3>, std::vector<int>> blocks_;  ///< The cells of each.
-  std::vector<int> blockers_;  ///< For each edge that has been mapped, its occupied cells.
+  std::vector<int> blockers_;  ///< For each edge but the newest, its occupied cells.
 };
 
 }  // namespace wriggle::sampling

@@ -1,6 +1,6 @@
-#include "planners/sampling/minimum_jerk.h"
-
 #include <algorithm>
+
+#include "planners/sampling/smoothing.h"
 
 namespace wriggle::sampling {
 namespace {

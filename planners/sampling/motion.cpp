@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "planners/sampling/minimum_jerk.h"
+#include "planners/sampling/smoothing.h"
 
 namespace wriggle::sampling {
 namespace {

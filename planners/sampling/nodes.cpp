@@ -81,7 +81,8 @@ void Nodes::split(int cell) {
   for (const int leaf : halves) cells_.push_back({.leaf = leaf});
 }
 
-std::span<const int> Nodes::nearest(View configuration, std::size_t count) {
+std::span<const int> Nodes::nearest(View configuration, std::size_t count, Filter admits) {
+  admits_ = std::move(admits);
   embed(configuration);
   to_cell_.assign(features_.size(), 0);
   best_.assign(count, {far, -1});
@@ -118,6 +119,7 @@ void Nodes::scan(int leaf) {
   }
   for (int slot = 0; slot < leaves_[leaf].count; ++slot) {
     if (distances[slot] >= best_.back().first || leaves_[leaf].nodes[slot] < 0) continue;
+    if (admits_ && !admits_(leaves_[leaf].nodes[slot])) continue;
     best_.back() = {distances[slot], leaves_[leaf].nodes[slot]};
     for (std::size_t i = best_.size() - 1; i > 0 && best_[i] < best_[i - 1]; --i) {
       std::swap(best_[i], best_[i - 1]);

@@ -21,6 +21,8 @@ class Nodes {
     return View(values_).subspan(node * dimensions_, dimensions_);
   }
 
+  [[nodiscard]] const ConfigurationSpace& space() const { return *space_; }
+
   /// Goes on in another space with the same features.
   void move_to(const ConfigurationSpace& space) { space_ = &space; }
 
@@ -32,8 +34,12 @@ class Nodes {
   /// The node keeps its number, but is no longer anyone's neighbour.
   void hide(int node);
 
-  /// Up to `count` nodes, nearest first. Valid until the next call.
-  [[nodiscard]] std::span<const int> nearest(View configuration, std::size_t count = 1);
+  using Filter = std::function<bool(int node)>;
+
+  /// Up to `count` nodes, nearest first, of those that any filter admits. Valid until the next
+  /// call.
+  [[nodiscard]] std::span<const int> nearest(View configuration, std::size_t count = 1,
+                                             Filter admits = {});
 
   /// How far the first of those is, by their features.
   [[nodiscard]] double to_nearest() const { return std::sqrt(best_[0].first); }
@@ -77,6 +83,7 @@ class Nodes {
   std::vector<float> to_cell_;  ///< By feature.
   std::vector<std::pair<float, int>> best_;
   std::vector<int> found_;
+  Filter admits_;
 };
 
 }  // namespace wriggle::sampling

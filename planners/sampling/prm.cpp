@@ -100,13 +100,13 @@ class Prm {
   int join(View configuration) {
     const std::span<const int> near = nodes_.nearest(configuration, settings_.neighbours);
     const std::vector<int> neighbours(near.begin(), near.end());
-    const int node = roadmap_.add_node(configuration);
+    const int node = nodes_.add(configuration);
     search_.charge(neighbours.size());
     for (const int neighbour : neighbours) {
       if (settings_.lazy) {
-        roadmap_.add_edge(node, neighbour);
+        roadmap_.join(node, neighbour);
       } else if (search_.passable(nodes_[node], nodes_[neighbour])) {
-        roadmap_.add_edge(node, neighbour).status = Status::passable;
+        roadmap_.join(node, neighbour).status = Status::passable;
       }
     }
     return node;

@@ -5,28 +5,18 @@
 #include <algorithm>
 
 #include "planners/best_first.h"
-#include "planners/sampling/stored_text.h"
+#include "planners/stored_text.h"
 
 namespace wriggle::sampling {
 namespace {
 
-constexpr unsigned roadmap_version = 1;
+constexpr StoredText roadmap_format{"roadmap", 1};
 
 }  // namespace
 
-int Roadmap::add_node(View configuration) {
-  edges_at_.emplace_back();
-  return nodes.add(configuration);
-}
-
-Roadmap::Edge& Roadmap::add_edge(int a, int b) {
-  for (const int end : {a, b}) edges_at_[end].push_back(static_cast<int>(edges.size()));
-  return edges.emplace_back(Edge{a, b, space_->distance(nodes[a], nodes[b])});
-}
-
 void Roadmap::block_node(int node) {
   nodes.hide(node);
-  for (const int edge : edges_at_[node]) edges[edge].status = Edge::Status::blocked;
+  for (const int edge : edges_at(node)) edges[edge].status = Edge::Status::blocked;
 }
 
 std::vector<int> Roadmap::reachable(std::span<const int> sources) const {
@@ -34,9 +24,8 @@ std::vector<int> Roadmap::reachable(std::span<const int> sources) const {
   std::vector<bool> seen(nodes.size());
   for (const int source : sources) seen[source] = true;
   for (std::size_t i = 0; i < found.size(); ++i) {
-    for (const int edge : edges_at_[found[i]]) {
-      const int other = edges[edge].other(found[i]);
-      if (edges[edge].status == Edge::Status::blocked || seen[other]) continue;
+    for (const int other : neighbours(found[i])) {
+      if (seen[other]) continue;
       seen[other] = true;
       found.push_back(other);
     }
@@ -56,7 +45,7 @@ Roadmap::Route Roadmap::shortest_route(int start, std::span<const int> goals) co
   for (std::optional<int> node; !route.found && (node = search.next());) {
     ++route.expanded;
     route.found = *node == start;
-    for (const int edge : edges_at_[*node]) {
+    for (const int edge : edges_at(*node)) {
       if (edges[edge].status == Edge::Status::blocked) continue;
       reach(edges[edge].other(*node), search.cost(*node) + edges[edge].length, edge);
     }
@@ -67,13 +56,8 @@ Roadmap::Route Roadmap::shortest_route(int start, std::span<const int> goals) co
   return route;
 }
 
-void Roadmap::move_to(const ConfigurationSpace& space) {
-  space_ = &space;
-  nodes.move_to(space);
-}
-
 std::string Roadmap::save() const {
-  std::string text = stored_heading("roadmap", roadmap_version, *space_);
+  std::string text = roadmap_format.heading(nodes.space().coordinates());
   text += fmt::format("nodes {}\n", nodes.size());
   for (int node = 0; node < nodes.size(); ++node) text += stored_line(nodes[node]);
   const auto is_open = [](const Edge& edge) { return edge.status != Edge::Status::blocked; };
@@ -85,14 +69,14 @@ std::string Roadmap::save() const {
 }
 
 void Roadmap::load(std::string_view text, std::string_view file) {
-  StoredLines lines(text, file, "roadmap", roadmap_version, *space_);
-  for (unsigned left = lines.count("nodes"); left > 0; --left) add_node(lines.configuration());
-  for (unsigned left = lines.count("edges"); left > 0; --left) {
-    const std::array<int, 2> ends = lines.two_nodes();
-    for (const int end : ends) {
-      if (end < 0 || end >= nodes.size()) lines.fail(fmt::format("there is no node {}", end));
-    }
-    add_edge(ends[0], ends[1]);
+  const std::span coordinates = nodes.space().coordinates();
+  StoredLines lines(text, file, roadmap_format, coordinates);
+  for (int left = lines.count("nodes"); left > 0; --left) {
+    nodes.add(lines.numbers("", coordinates.size()));
+  }
+  for (int left = lines.count("edges"); left > 0; --left) {
+    const std::vector<double> ends = lines.numbers("", 2);
+    join(lines.node(ends[0], nodes.size()), lines.node(ends[1], nodes.size()));
   }
 }
 

@@ -4,35 +4,19 @@
 #include <string>
 #include <string_view>
 
+#include "planners/graph.h"
 #include "planners/sampling/nodes.h"
 
 namespace wriggle::sampling {
 
-class Roadmap {
+class Roadmap : public Graph {
  public:
-  struct Edge {
-    enum class Status { unchecked, passable, confirmed, blocked };
-
-    int a = 0;
-    int b = 0;
-    double length = 0;
-    Status status = Status::unchecked;
-
-    [[nodiscard]] int other(int node) const { return node == a ? b : a; }
-  };
-
   /// The space must outlive the roadmap.
-  explicit Roadmap(const ConfigurationSpace& space) : nodes(space), space_(&space) {}
+  explicit Roadmap(const ConfigurationSpace& space) : nodes(space) {}
 
-  Nodes nodes;  ///< Add to them with `add_node`.
-  std::vector<Edge> edges;
+  Nodes nodes;
 
-  /// Goes on in another space of the same body.
-  void move_to(const ConfigurationSpace& space);
-
-  int add_node(View configuration);
-  Edge& add_edge(int a, int b);
-  [[nodiscard]] std::span<const int> edges_at(int node) const { return edges_at_[node]; }
+  Edge& join(int a, int b) { return add_edge(a, b, nodes.apart(a, b)); }
 
   /// Blocks a node's edges, and keeps it from getting new ones.
   void block_node(int node);
@@ -55,10 +39,6 @@ class Roadmap {
   /// Adds what `save` wrote for the same coordinates to an empty roadmap. Obstacles may have moved
   /// since, so the edges are unchecked. Throws std::runtime_error, naming `file` and the line.
   void load(std::string_view text, std::string_view file);
-
- private:
-  const ConfigurationSpace* space_;
-  std::vector<std::vector<int>> edges_at_;
 };
 
 }  // namespace wriggle::sampling

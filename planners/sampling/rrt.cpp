@@ -63,14 +63,12 @@ Path join(TreePair& trees, std::size_t side, int node) {
 
 Path grow_together(Search& search, const Query& query, TreePair& trees) {
   Path path;
-  Configuration sample(search.dimensions());
   for (std::size_t tries = 0, goals = 1; path.empty() && !search.spent(); ++tries) {
     if (goals < goals_after(tries, query)) trees[1].add_root(query.goals[goals++]);
 
     // The smaller tree is the one that is hemmed in, so it gets the tries.
     const std::size_t small = trees[0].size() < trees[1].size() ? 0 : 1;
-    search.space.sample(search.random, sample);
-    if (const std::optional<int> added = trees[small].extend(sample))
+    if (const std::optional<int> added = trees[small].extend(search.sample()))
       path = join(trees, small, *added);
   }
   return path;
@@ -81,6 +79,33 @@ Path rrt_connect(Search& search, const Query& query, double range) {
   if (!path.empty()) return path;
   TreePair trees{Tree(search, query.start, range), Tree(search, query.goals[0], range)};
   path = grow_together(search, query, trees);
+  trees[0].show(false);
+  trees[1].show(true);
+  return path;
+}
+
+Path spacetime_rrt(Search& search, const Configuration& start, const Configuration& goal,
+                   double speed) {
+  if (!in_time(search.space, start, goal, speed)) return {};
+  Path path = direct_path(search, {start, {goal}});
+  const double range = search.space.distance(start, goal) / 8;
+  TreePair trees{Tree(search, start, range, {{speed, false}}),
+                 Tree(search, goal, range, {{speed, true}})};
+  Configuration drawn(search.dimensions());
+  Configuration sample(search.dimensions());
+  for (std::size_t side = 0; path.empty() && !search.spent(); side = 1 - side) {
+    // Samples stray from the straight way by a little more often than by a lot.
+    search.space.sample(search.random, drawn);
+    search.space.interpolate(start, goal, search.random.uniform(), sample);
+    drawn.back() = sample.back();
+    search.space.interpolate(sample, drawn, search.random.uniform(), sample);
+    search.charge(1);
+
+    Tree& own = trees[side];
+    const int before = own.size();
+    own.connect(own.nearest(sample), sample, 2);
+    if (own.size() > before) path = join(trees, side, own.size() - 1);
+  }
   trees[0].show(false);
   trees[1].show(true);
   return path;

@@ -18,6 +18,11 @@ inline constexpr double usual_goal_bias = 0.5;
 /// LaValle, 2000).
 [[nodiscard]] Path rrt_connect(Search& search, const Query& query, double range);
 
+/// The same for a space whose last coordinate is time, with edges that are `in_time` (Shapiro,
+/// Kallmann and Faloutsos, 2007).
+[[nodiscard]] Path spacetime_rrt(Search& search, const Configuration& start,
+                                 const Configuration& goal, double speed);
+
 // The parts of `rrt_connect`, for planners that have a better idea to try first.
 
 /// The straight way to the first goal, if that is free.

@@ -3,6 +3,7 @@
 #include <wriggle/spaces.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace wriggle::sampling {
 
@@ -22,6 +23,19 @@ double Search::extent() const {
 }
 
 bool Search::has_dear_nodes() const { return dynamic_cast<const Lifelike*>(&space) != nullptr; }
+
+View Search::sample() {
+  const std::size_t size = dimensions();
+  if (taken_ == ahead_.size()) {
+    if (ahead_.empty()) ahead_.resize((has_dear_nodes() ? 16 : 1) * size);
+    for (std::size_t first = 0; first < ahead_.size(); first += size) {
+      space.sample(random, std::span(ahead_).subspan(first, size));
+    }
+    space.prefetch(ahead_);
+    taken_ = 0;
+  }
+  return View(ahead_).subspan(std::exchange(taken_, taken_ + size), size);
+}
 
 void Search::sample_near(View centre, double radius, std::span<double> result) {
   space.sample(random, drawn_);

@@ -50,6 +50,9 @@ class Search {
   /// Whether configurations stand for whole postures, which cost more than the checks of an edge.
   [[nodiscard]] bool has_dear_nodes() const;
 
+  /// Draws a configuration, which is valid as a view until the next call.
+  [[nodiscard]] View sample();
+
   /// Draws a configuration between a sixteenth of `radius` and all of it away from `centre`.
   void sample_near(View centre, double radius, std::span<double> result);
 
@@ -72,6 +75,8 @@ class Search {
 
   Rules rules_;
   Configuration drawn_;
+  std::vector<double> ahead_;  ///< Samples, of which `sample` has handed out `taken_` numbers.
+  std::size_t taken_ = 0;
   std::size_t before_;
   std::size_t charged_ = 0;
   int jumps_ = 0;

@@ -2,9 +2,16 @@
 
 namespace wriggle::sampling {
 
-Tree::Tree(Search& search, View root, double range)
+bool in_time(const ConfigurationSpace& space, View from, View to, double speed) {
+  const double time = to.back() - from.back();
+  return time > 0 &&
+         space.distance(from, to) <= time * std::hypot(speed, space.coordinates().back().weight);
+}
+
+Tree::Tree(Search& search, View root, double range, std::optional<Timed> timed)
     : search_(&search),
       range_(range),
+      timed_(timed),
       dear_(search.has_dear_nodes()),
       nodes_(search.space),
       next_(search.dimensions()) {
@@ -16,12 +23,26 @@ void Tree::add_root(View root) {
   links_.emplace_back();
 }
 
+std::optional<int> Tree::nearest(View target) {
+  if (!timed_) return nodes_.nearest(target)[0];
+  search_->charge(size() / 16);
+  const std::span found = nodes_.nearest(target, 1, [&, speed = timed_->speed](int node) {
+    const auto [early, late] = edge(nodes_[node], target);
+    return in_time(search_->space, early, late, speed);
+  });
+  return found.empty() ? std::nullopt : std::optional(found[0]);
+}
+
 std::optional<int> Tree::grow(int from, View target, double distance) {
   if (distance > range_) {
     search_->space.interpolate(nodes_[from], target, range_ / distance, next_);
     target = next_;
   }
-  if (!search_->passable(nodes_[from], target)) return std::nullopt;
+  // The test of an edge leaves out where it begins.
+  bool valid = true;
+  if (timed_ && timed_->backward) search_->space.check(target, {&valid, 1});
+  const auto [begin, end] = edge(nodes_[from], target);
+  if (!valid || !search_->passable(begin, end)) return std::nullopt;
   links_.push_back({.parent = from});
   return nodes_.add(target);
 }
@@ -30,9 +51,11 @@ std::optional<int> Tree::grow(int from, View target, double distance) {
 // domain of Jaillet, Yershova, LaValle and Siméon (2005). It slows an arm's trees, whose checks
 // cost little more than a sample.
 std::optional<int> Tree::extend(View sample) {
-  constexpr double first_domain = 1.5;  // ranges
+  constexpr double first_domain = 1.1;  // ranges
   constexpr double adaptation = 0.02;
-  const int from = nodes_.nearest(sample)[0];
+  const std::optional<int> near = nearest(sample);
+  if (!near) return {};
+  const int from = *near;
   if (dear_ && nodes_.to_nearest() > links_[from].domain) {
     links_[from].domain *= 1 + adaptation / 100;
     search_->charge(1);
@@ -47,8 +70,9 @@ std::optional<int> Tree::extend(View sample) {
   return added;
 }
 
-std::optional<int> Tree::connect(int from, View target) {
-  for (std::optional<int> at = from; at;) {
+std::optional<int> Tree::connect(std::optional<int> from, View target, double most) {
+  const int before = size();
+  for (std::optional<int> at = from; at && size() - before < most;) {
     const double distance = search_->space.distance(nodes_[*at], target);
     at = grow(*at, target, distance);
     if (distance <= range_) return at;
@@ -64,7 +88,8 @@ bool Tree::confirm(int node) {
   }
   for (; !branch.empty(); branch.pop_back()) {
     Link& link = links_[branch.back()];
-    link.confirmed = search_->confirm(nodes_[link.parent], nodes_[branch.back()]);
+    const auto [begin, end] = edge(nodes_[link.parent], nodes_[branch.back()]);
+    link.confirmed = search_->confirm(begin, end);
     if (link.confirmed) continue;
 
     // Children come after their parents, so one pass reaches them all.

@@ -6,11 +6,21 @@
 
 namespace wriggle::sampling {
 
+/// Whether an edge runs forward in time, which is the last coordinate, and the others change by at
+/// most `speed`, in the space's distance.
+[[nodiscard]] bool in_time(const ConfigurationSpace& space, View from, View to, double speed);
+
 /// A rapidly-exploring random tree, or several that share their nodes.
 class Tree {
  public:
+  /// For a space whose last coordinate is time: edges run forward in it, as `in_time` asks.
+  struct Timed {
+    double speed;
+    bool backward;  ///< Whether the root is the latest node, and not the earliest.
+  };
+
   /// `range` is the longest edge. The search must outlive the tree.
-  Tree(Search& search, View root, double range);
+  Tree(Search& search, View root, double range, std::optional<Timed> timed = {});
 
   void add_root(View root);
 
@@ -20,10 +30,13 @@ class Tree {
   /// Adds one edge from the nearest node toward a sample, if it can, and returns the new node.
   std::optional<int> extend(View sample);
 
-  /// Adds edges from a node toward a target for as long as it can. Returns the last node
-  /// if that is the target, which must not be a view of this tree.
-  std::optional<int> connect(int from, View target);
-  std::optional<int> connect(View target) { return connect(nodes_.nearest(target)[0], target); }
+  /// Of those from which an edge may lead to the target.
+  [[nodiscard]] std::optional<int> nearest(View target);
+
+  /// Adds edges from a node toward a target for as long as it can, or up to `most`. Returns the
+  /// last node if that is the target, which must not be a view of this tree.
+  std::optional<int> connect(std::optional<int> from, View target, double most = unlimited);
+  std::optional<int> connect(View target) { return connect(nearest(target), target); }
 
   /// Confirms each edge from the root to a node. The first to fail is cut off with all beyond it.
   bool confirm(int node);
@@ -41,10 +54,15 @@ class Tree {
     double domain = unlimited;  ///< How far away a sample may be.
   };
 
+  /// The ends of the edge between one of its nodes and a new one, in the order that it is taken.
+  [[nodiscard]] std::pair<View, View> edge(View own, View other) const {
+    return timed_ && timed_->backward ? std::pair(other, own) : std::pair(own, other);
+  }
   std::optional<int> grow(int from, View target, double distance);
 
   Search* search_;
   double range_;
+  std::optional<Timed> timed_;
   bool dear_;
   Nodes nodes_;
   std::vector<Link> links_;

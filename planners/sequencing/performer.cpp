@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "kinematics/figure/walk.h"
-#include "planners/sampling/minimum_jerk.h"
 #include "planners/sampling/rrt.h"
+#include "planners/sampling/smoothing.h"
 #include "planners/sequencing/walking.h"
 
 namespace wriggle::sequencing {

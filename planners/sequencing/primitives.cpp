@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "kinematics/figure/posture_space.h"
-#include "planners/sampling/minimum_jerk.h"
 #include "planners/sampling/motion.h"
 #include "planners/sampling/rrt.h"
+#include "planners/sampling/smoothing.h"
 
 namespace wriggle::sequencing {
 namespace {

@@ -4,7 +4,7 @@
 #include "kinematics/figure/fitting.h"
 #include "kinematics/figure/reach_space.h"
 #include "kinematics/figure/reacher.h"
-#include "planners/sampling/minimum_jerk.h"
+#include "planners/sampling/smoothing.h"
 #include "planners/sequencing/script.h"
 
 namespace wriggle::sequencing {

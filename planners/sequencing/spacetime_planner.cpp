@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "kinematics/figure/walk.h"
-#include "planners/sampling/minimum_jerk.h"
 #include "planners/sampling/motion.h"
-#include "planners/sampling/spacetime.h"
+#include "planners/sampling/rrt.h"
+#include "planners/sampling/smoothing.h"
 #include "planners/sequencing/timed_space.h"
 
 namespace wriggle::sequencing {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "planners/sampling/spacetime.h"
+#include "planners/sampling/rrt.h"
 
 namespace wriggle::sequencing {
 namespace {

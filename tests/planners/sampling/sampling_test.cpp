@@ -6,11 +6,9 @@
 #include "formats/bytes.h"
 #include "planners/sampling/attractors.h"
 #include "planners/sampling/dynamic_roadmap.h"
-#include "planners/sampling/minimum_jerk.h"
 #include "planners/sampling/prm.h"
 #include "planners/sampling/rrt.h"
 #include "planners/sampling/smoothing.h"
-#include "planners/sampling/spacetime.h"
 #include "planners/sampling/timing.h"
 
 namespace wriggle::sampling {
