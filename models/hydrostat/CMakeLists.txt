@@ -3,5 +3,5 @@ wriggle_library(wriggle_hydrostat_settings
 
 wriggle_builtin(hydrostat
   SOURCES
-    hydrostat.cpp kernel.cpp lanes.cpp plugin.cpp runge_kutta.cpp skin.cpp tissue.cpp
+    copies.cpp hydrostat.cpp kernel.cpp lanes.cpp plugin.cpp runge_kutta.cpp skin.cpp tissue.cpp
   LINK wriggle_hydrostat_settings wriggle_kinematics wriggle_simd fmt::fmt)

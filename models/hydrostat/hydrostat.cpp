@@ -4,16 +4,12 @@
 #include <numeric>
 
 #include "models/hydrostat/lanes.h"
-#include "models/hydrostat/runge_kutta.h"
 #include "models/hydrostat/skin.h"
+#include "models/hydrostat/tissue.h"
 #include "physics/soft/system.h"
 
 namespace wriggle::hydrostat {
 namespace {
-
-void send(std::span<const double> commands, Tissue<double>& t) {
-  t.send(commands, [](double command, double* to) { *to = command; });
-}
 
 /// The middle of the ring at the far end of one of a cell's beads.
 Blend centre_of_bead(const Settings& s, int bead) {
@@ -25,45 +21,6 @@ Blend centre_of_bead(const Settings& s, int bead) {
     centre.weights[i] = (i < ring ? 1 - outer : outer) / ring;
   }
   return centre;
-}
-
-template <class T>
-void set_baths(Tissue<T>& t, World& world, const Pose& world_from_model) {
-  const Quat back = inverse(world_from_model.orientation);
-  t.baths.clear();
-  for (World::Fluid fluid : SoftSystem::of(world).fluids()) {
-    fluid.level -= world_from_model.position.z;
-    fluid.flow = back * fluid.flow;
-    t.baths.push_back({fluid, back * Vec3{0, 0, 1}, back * world.gravity()});
-  }
-}
-
-/// The state in which a body starts: at rest in its posture, or else straight.
-std::vector<double> starting_state(Settings s, const Placement& placement) {
-  const bool moves = !s.anchored();
-  const double wave_speed = std::sqrt(s.modulus() / s.density);
-  const double slowest = 5 * s.radius(s.segments / 2.0) * wave_speed / (s.length * s.length);
-  s.fixed = true;
-  s.rides_on.clear();
-  s.water = 0;
-  s.tip_force = {};
-  s.drag = 2 * slowest;
-  s.muscle_speed = slowest / 2;
-  Tissue<double> t(s);
-  t.surveyed = false;
-  t.fill(0, s, {}, 10 * s.stable_step(), 1);
-  send(s.commands_for(s.posture), t);
-
-  // It is damped about critically, so its slowest mode dies away as fast as it can.
-  const double settled = s.posture.empty() ? 0 : std::min(14 / slowest / t.frame, 1e5);
-  for (int frame = 0; frame < settled; ++frame) advance(t);
-  const Vec3 velocity = inverse(placement.world_from_model.orientation) * placement.velocity;
-  for (int ring = 0; ring <= t.cells; ++ring) {
-    for (int node = 0; node < t.lattice.ring; ++node) {
-      t.set_vector(t.lattice.velocity, ring, node, 0, moves ? velocity : Vec3{});
-    }
-  }
-  return t.save();
 }
 
 }  // namespace
@@ -168,7 +125,7 @@ void Hydrostat::add_channels(Site& site) {
                 });
   }
   site.metric({"volume_error", "", "The most that any cell's volume has been off, as a fraction."},
-              [this] { return volume_error(); });
+              [&t] { return t.volume_error(); });
   site.metric({"penetration", "m", "The deepest that it has pressed into anything."},
               [&t] { return t.penetration; });
 }
@@ -199,7 +156,7 @@ void Hydrostat::gather_surroundings(double dt) {
     if (obstacle.link->info().moves)
       obstacle.carrier = system.view(*obstacle.link, world_from_model_, t.carriers);
   }
-  set_baths(t, *world_, world_from_model_);
+  t.set_baths(*world_, world_from_model_);
 
   // Other soft bodies meet round beads, as wide as the rings are now.
   const int ring = t.lattice.ring;
@@ -244,7 +201,7 @@ Deformable::Pace Hydrostat::begin(double dt) {
     t.fill(0, settings_, own_gravity(), dt, world_->refinement());
     t.restore(saved);
   }
-  send(commands_, t);
+  t.send(commands_);
   load_nodes(dt);
   gather_surroundings(dt);
   t.clock = 0;
@@ -329,18 +286,13 @@ void Hydrostat::book_frame() {
   booked.supplied += std::max(0.0, from_fluids);
 }
 
-double Hydrostat::volume_error() const {
-  const double* worst = tissue_->row(tissue_->lattice.worst_error) + Tissue<double>::at(0);
-  return *std::max_element(worst, worst + tissue_->cells);
-}
-
 std::optional<Ledger> Hydrostat::ledger() const {
   Ledger ledger = booked;
   *ledger.impulse += world_from_model_.orientation * tissue_->impulse;
   if (tissue_->anchored) ledger.impulse.reset();
   ledger.thickness = 2 * settings_.radius(settings_.segments / 2.0);
   ledger.penetration = std::max(ledger.penetration, tissue_->penetration);
-  ledger.volume_error = volume_error();
+  ledger.volume_error = tissue_->volume_error();
   return ledger;
 }
 
@@ -402,112 +354,6 @@ std::vector<Pose> Hydrostat::bone_poses() const { return bones_of(*tissue_, worl
 
 void Hydrostat::draw(Drawing& drawing) const {
   drawing.skins.push_back(skin_of(*tissue_, world_from_model_, settings_.paint.colour()));
-}
-
-std::optional<Objection> Hydrostat::objection_to_lanes(const SceneView& /*scene*/) const {
-  if (settings_.integrator == Settings::Integrator::rk4) {
-    return Objection{.parameter = "integrator", .reason = "lanes have only 'semi_implicit'"};
-  }
-  return {};
-}
-
-std::unique_ptr<ModelLanes> Hydrostat::lanes(const Block& block) const {
-  Tissue<float> t(settings_);
-  std::array<Settings, lane_count> all;
-  std::array<Placement, lane_count> placements;
-  const Surroundings in_world(*world_, {});
-  t.frames_apart.emplace();
-  for (int lane = 0; lane < t.bodies; ++lane) {
-    Settings& s = all[lane] = static_cast<const Hydrostat*>(block.models[lane])->settings_;
-    Pose& pose = (placements[lane] = block.placements[lane]).world_from_model;
-    s.fixed = settings_.fixed;
-    s.rides_on.clear();
-    s.check();
-    t.fill(lane, s, inverse(pose.orientation) * block.gravity[lane], block.dt,
-           world_->refinement());
-    t.restore(starting_state(s, placements[lane]), lane, 1);
-
-    double height = ground_.empty() ? 0 : -unlimited;
-    for (int bead = 0; bead < s.segments * s.beads && !ground_.empty(); ++bead) {
-      const double outer = (bead % s.beads + 1.0) / s.beads;
-      const Vec3 centre = (1 - outer) * t.mean(t.lattice.position, bead / s.beads, lane) +
-                          outer * t.mean(t.lattice.position, bead / s.beads + 1, lane);
-      height = std::max(
-          height, in_world.rest_height(pose * centre, s.radius((bead + 1.0) / s.beads), ground_));
-    }
-    if (height == -unlimited)
-      throw InvalidParameter("rest_on", "no part of it is above '" + ground_ + "'");
-    pose.position.z += height;
-
-    const Pose own = inverse(world_from_model_) * pose;
-    const std::array parts{own.position, own.orientation * Vec3{1, 0, 0},
-                           own.orientation * Vec3{0, 1, 0}, own.orientation * Vec3{0, 0, 1}};
-    for (int i = 0; i < 12; ++i)
-      (*t.frames_apart)[i / 3][i % 3 * t.bodies + lane] = static_cast<float>(parts[i / 3][i % 3]);
-  }
-  t.mount = mount_;
-  t.obstacles = surroundings_->near({}, unlimited, 0);
-  return make_lanes(std::move(t), placements, all);
-}
-
-Parameters::Rows Hydrostat::synergies() const {
-  const auto wave = [this](int halves) {
-    std::vector<double> amounts(settings_.segments);
-    for (int cell = 0; cell < settings_.segments; ++cell) {
-      amounts[cell] = std::cos(pi * halves * (cell + 0.5) / settings_.segments);
-    }
-    return amounts;
-  };
-  Parameters::Rows patterns;
-  const auto add = [&](std::vector<double> Posture::* way, int halves) {
-    Posture posture;
-    posture.*way = wave(halves);
-    patterns.push_back(settings_.commands_for(posture));
-  };
-  for (int halves = 0; halves < std::min(4, settings_.segments); ++halves) {
-    add(&Posture::bend, halves);
-    if (settings_.dimensions == 3) add(&Posture::lift, halves);
-  }
-  add(&Posture::stretch, 0);
-  return patterns;
-}
-
-std::vector<Vec3> Hydrostat::outline() const { return outline_of(*tissue_, world_from_model_); }
-
-Supple::Reach Hydrostat::reach() const {
-  return settings_.anchored() ? Reach{world_from_model_.position, longest()} : Reach{};
-}
-
-std::unique_ptr<Fork> Hydrostat::fork(double period) const {
-  const auto moves = [](const Body* body) { return body->info().moves; };
-  if (settings_.integrator == Settings::Integrator::rk4 ||
-      std::ranges::any_of(world_->bodies(), moves)) {
-    return nullptr;
-  }
-  Tissue<float> t(settings_);
-  copy_to(t, period / world_->refinement());
-  t.surveyed = false;
-  const int frames = t.frames * world_->refinement();
-  return make_fork(std::move(t), world_from_model_, frames);
-}
-
-void Hydrostat::copy_to(Tissue<float>& t, double dt) const {
-  for (int lane = 0; lane < t.bodies; ++lane)
-    t.fill(lane, settings_, own_gravity(), dt, world_->refinement());
-  t.restore(tissue_->save());
-  t.mount = mount_;
-  set_baths(t, *world_, world_from_model_);
-  t.obstacles = surroundings_->near({}, reach().radius + 4 * settings_.radius(0), 0);
-  std::erase_if(t.obstacles, [](const Obstacle& obstacle) { return obstacle.link->info().moves; });
-}
-
-std::unique_ptr<Futures> Hydrostat::futures(double dt) const {
-  if (!anchors_.empty()) return nullptr;
-  Tissue<float> t(settings_);
-  copy_to(t, dt);
-  return make_lanes(std::move(t), std::vector(lane_count, Placement{world_from_model_}),
-                    std::vector(lane_count, settings_),
-                    [this, dt](Tissue<float>& lanes) { copy_to(lanes, dt); });
 }
 
 }  // namespace wriggle::hydrostat

@@ -59,7 +59,6 @@ class Hydrostat final : public Model,
   void store_nodes();
   void book_frame();
   [[nodiscard]] Vec3 moment() const;
-  [[nodiscard]] double volume_error() const;
   [[nodiscard]] Vec3 own_gravity() const;
   [[nodiscard]] double longest() const;
 

@@ -9,9 +9,8 @@
 namespace wriggle::hydrostat {
 namespace {
 
-void send(std::span<const Lanes> commands, Tissue<float>& t) {
-  t.send(commands, [](const Lanes& command, float* to) { std::ranges::copy(command, to); });
-}
+/// Half of what an audit objects to. A tip that whips against the body loses more.
+constexpr double most_volume_error = 0.025;
 
 class Bodies final : public Futures {
  public:
@@ -52,7 +51,7 @@ class Bodies final : public Futures {
   }
 
   void advance(int steps) override {
-    send(commands_, t_);
+    t_.send(commands_);
     for (int i = 0; i < steps * t_.frames; ++i) hydrostat::advance(t_);
     derive();
   }
@@ -105,15 +104,12 @@ class Bodies final : public Futures {
         return std::hypot(moved.x, moved.y);
       };
     }
-    if (name != "work" && name != "volume_error") return {};
-    return [this, summed = name == "work"](int lane) {
-      const float* row = t_.row(summed ? t_.lattice.work : t_.lattice.worst_error);
-      double result = 0;
-      for (int cell = 0; cell < t_.cells; ++cell) {
-        const double own = row[t_.at(cell, lane)];
-        result = summed ? result + own : std::max(result, own);
-      }
-      return result;
+    if (name == "volume_error") return [this](int lane) { return t_.volume_error(lane); };
+    if (name != "work") return {};
+    return [this](int lane) {
+      double sum = 0;
+      for (int cell = 0; cell < t_.cells; ++cell) sum += t_.row(t_.lattice.work)[t_.at(cell, lane)];
+      return sum;
     };
   }
 
@@ -147,7 +143,7 @@ class Branches final : public Fork {
   }
 
   void step(std::span<const Lanes> commands) override {
-    send(commands, t_);
+    t_.send(commands);
     for (int i = 0; i < frames_; ++i) advance(t_);
   }
 
@@ -156,6 +152,9 @@ class Branches final : public Fork {
   }
   [[nodiscard]] std::vector<Vec3> outline(std::size_t lane) const override {
     return outline_of(t_, pose_, static_cast<int>(lane));
+  }
+  [[nodiscard]] double strain(std::size_t lane) const override {
+    return t_.volume_error(static_cast<int>(lane)) / most_volume_error;
   }
 
  private:

@@ -1,8 +1,8 @@
-#include "models/hydrostat/runge_kutta.h"
-
 #include <algorithm>
 #include <stdexcept>
 #include <valarray>
+
+#include "models/hydrostat/tissue.h"
 
 namespace wriggle::hydrostat {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "physics/soft/system.h"
+
 namespace wriggle::hydrostat {
 namespace {
 
@@ -111,6 +113,15 @@ Vec3 Tissue<T>::mean(int first, int ring, int body) const {
 }
 
 template <class T>
+double Tissue<T>::volume_error(int body) const {
+  double worst = 0;
+  for (int cell = 0; cell < cells; ++cell) {
+    worst = std::max<double>(worst, row(lattice.worst_error)[at(cell, body)]);
+  }
+  return worst;
+}
+
+template <class T>
 std::vector<double> Tissue<T>::save(int body) const {
   const int rows = lattice.grip + 2 * beads * lattice.dimensions;
   std::vector<double> saved;
@@ -130,7 +141,45 @@ void Tissue<T>::restore(const std::vector<double>& saved, int body, int count) {
   }
 }
 
+template <class T>
+void Tissue<T>::set_baths(World& world, const Pose& world_from_model) {
+  const Quat back = inverse(world_from_model.orientation);
+  baths.clear();
+  for (World::Fluid fluid : SoftSystem::of(world).fluids()) {
+    fluid.level -= world_from_model.position.z;
+    fluid.flow = back * fluid.flow;
+    baths.push_back({fluid, back * Vec3{0, 0, 1}, back * world.gravity()});
+  }
+}
+
 template struct Tissue<double>;
 template struct Tissue<float>;
+
+std::vector<double> starting_state(Settings s, const Placement& placement) {
+  const bool moves = !s.anchored();
+  const double wave_speed = std::sqrt(s.modulus() / s.density);
+  const double slowest = 5 * s.radius(s.segments / 2.0) * wave_speed / (s.length * s.length);
+  s.fixed = true;
+  s.rides_on.clear();
+  s.water = 0;
+  s.tip_force = {};
+  s.drag = 2 * slowest;
+  s.muscle_speed = slowest / 2;
+  Tissue<double> t(s);
+  t.surveyed = false;
+  t.fill(0, s, {}, 10 * s.stable_step(), 1);
+  t.send(s.commands_for(s.posture));
+
+  // It is damped about critically, so its slowest mode dies away as fast as it can.
+  const double settled = s.posture.empty() ? 0 : std::min(14 / slowest / t.frame, 1e5);
+  for (int frame = 0; frame < settled; ++frame) advance(t);
+  const Vec3 velocity = inverse(placement.world_from_model.orientation) * placement.velocity;
+  for (int ring = 0; ring <= t.cells; ++ring) {
+    for (int node = 0; node < t.lattice.ring; ++node) {
+      t.set_vector(t.lattice.velocity, ring, node, 0, moves ? velocity : Vec3{});
+    }
+  }
+  return t.save();
+}
 
 }  // namespace wriggle::hydrostat

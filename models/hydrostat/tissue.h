@@ -3,8 +3,9 @@
 // with the bodies side by side. All is in the frame in which the model starts.
 #pragma once
 
-#include <wriggle/lanes.h>
+#include <wriggle/model.h>
 
+#include <cstring>
 #include <optional>
 #include <type_traits>
 #include <vector>
@@ -88,17 +89,25 @@ struct Tissue {
   /// The mean of such a vector over a ring.
   [[nodiscard]] Vec3 mean(int first, int ring, int body = 0) const;
 
-  /// Takes what `Settings::commands_for` gives. `put` stores one at a place in a row.
-  template <class Command, class Put>
-  void send(std::span<const Command> commands, const Put& put) {
+  /// The most that any cell's volume has been off, as a fraction.
+  [[nodiscard]] double volume_error(int body = 0) const;
+
+  /// Takes what `Settings::commands_for` gives: numbers, or for bodies side by side, `Lanes`.
+  void send(const auto& commands) {
+    const auto put = [&](int command, int into, int cell) {
+      std::memcpy(row(into) + at(cell), &commands[command], sizeof(T) * bodies);
+    };
+    static_assert(sizeof commands[0] == sizeof(T) * bodies);
     const int muscles = lattice.muscles;
     for (int cell = 0; cell < cells; ++cell) {
-      for (int m = 0; m < muscles; ++m)
-        put(commands[cell * muscles + m], row(lattice.command + m) + at(cell));
+      for (int m = 0; m < muscles; ++m) put(cell * muscles + m, lattice.command + m, cell);
       if (std::ssize(commands) > cells * muscles)
-        put(commands[cells * muscles + cell], row(lattice.suction) + at(cell));
+        put(cells * muscles + cell, lattice.suction, cell);
     }
   }
+
+  /// Takes the world's fluids.
+  void set_baths(World& world, const Pose& world_from_model);
 
   /// Its rows of state, ring by ring. The first `released_size` numbers are what version 1 had.
   [[nodiscard]] std::vector<double> save(int body = 0) const;
@@ -143,6 +152,9 @@ struct Tissue {
   double penetration = 0;  ///< m; for one body only.
 };
 
+/// The state in which a body starts: at rest in its posture, or else straight.
+std::vector<double> starting_state(Settings s, const Placement& placement);
+
 // The kernel, with the widest SIMD that the CPU has.
 
 /// The sub-steps of a frame, one at a time. The first begins the frame, and the last ends it.
@@ -164,5 +176,10 @@ void end_frame(Tissue<double>& tissue);
 
 /// Brings the rows of energy and error up to date, after a restore.
 void survey(Tissue<double>& tissue);
+
+/// One frame by fourth-order Runge-Kutta with step doubling: each step is also taken in two halves,
+/// and shrinks until the two results differ by less than `tolerance` metres. `step` carries the
+/// length that was found from frame to frame; 0 starts afresh. Throws if no step is short enough.
+void advance_by_runge_kutta(Tissue<double>& tissue, double tolerance, double& step);
 
 }  // namespace wriggle::hydrostat

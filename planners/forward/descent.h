@@ -1,4 +1,4 @@
-// Local searches that never restart: each moment follows from the one before by simulation
+// Local searches in which each moment follows from the one before by simulation
 // (Cantino, Turk and Isbell, 2008, section 3).
 #pragma once
 

@@ -1,10 +1,9 @@
-#include "planners/forward/obstruction.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "formats/convex_pieces.h"
+#include "planners/forward/search.h"
 
 namespace wriggle::forward {
 namespace {

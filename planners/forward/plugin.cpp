@@ -3,10 +3,10 @@
 
 #include "formats/bytes.h"
 #include "planners/forward/descent.h"
-#include "planners/forward/obstruction.h"
 #include "planners/forward/prm.h"
 #include "planners/forward/route_to_plan.h"
 #include "planners/forward/rrt.h"
+#include "planners/forward/search.h"
 
 namespace wriggle::forward {
 namespace {
@@ -46,6 +46,9 @@ class ForwardPlanner : public Planner {
     return *plan;
   }
 
+ protected:
+  SearchSettings settings_;
+
  private:
   /// May add figures, files and a drawing to `extras`.
   virtual std::optional<Plan> solve(Search& search, Plan& extras) = 0;
@@ -65,19 +68,19 @@ class ForwardPlanner : public Planner {
         "plan.planner.budget",
         settings_.budget);
   }
-
-  SearchSettings settings_;
 };
 
-/// A descent that has arrived but gives no plan goes on from there.
+/// A descent that has arrived but gives no plan is shaken and goes on. If that does not help, its
+/// posture is likely one that cannot be held, and it begins again.
 std::optional<Plan> descend(Search& search, Descent& descent) {
-  for (const Moment* now = descent.run(search.start()); now != nullptr;) {
+  bool shaken = false;
+  for (const Moment* now = descent.run(search.start()); now != nullptr; shaken = !shaken) {
     if (std::optional<Plan> plan = plan_from(search, *now)) return plan;
     if (search.exhausted()) break;
-    const Command shaken =
+    const Command nudged =
         search.steps.moved(now->move.command, search.steps.nudge(0.2, search.random));
-    now = search.take(*now, long_move(search, shaken));
-    if (now != nullptr) now = descent.run(*now);
+    now = shaken ? nullptr : search.take(*now, long_move(search, nudged));
+    now = descent.run(now != nullptr ? *now : search.start());
   }
   return {};
 }
@@ -110,6 +113,9 @@ class HillClimb final : public LocalPlanner {
 
 class MinimaFilling final : public LocalPlanner {
  public:
+  // Unlike climbing, it gains from going on. A 3D arm needs over 2,000 s for one goal in twenty.
+  MinimaFilling() { settings_.budget = 6000; }
+
   void declare(Parameters& p) override {
     LocalPlanner::declare(p);
     p.add("fills", fills_, "The most fill points.", {.limits = {0, 1e5}, .usual = {10, 1000}});

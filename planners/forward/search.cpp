@@ -75,7 +75,7 @@ int Search::steps_in(double seconds) const {
   return std::max(1, static_cast<int>(std::lround(seconds / world().period())));
 }
 
-std::vector<Moment> Search::attempt(const Moment& from, std::span<const Move> moves) {
+std::vector<Moment> Search::simulate(const Moment& from, std::span<const Move> moves) {
   const double before = spent;
   spent += static_cast<double>(moves.size()) * moves[0].steps * world().period();
   if (std::floor(100 * before / budget) < std::floor(100 * spent / budget)) {
@@ -83,6 +83,12 @@ std::vector<Moment> Search::attempt(const Moment& from, std::span<const Move> mo
                 fmt::format("{:.3g} m from the goal", miss(*nearest)));
   }
   return simulator_->attempt(from, moves);
+}
+
+std::vector<Moment> Search::attempt(const Moment& from, std::span<const Move> moves) {
+  std::vector<Moment> moments = simulate(from, moves);
+  for (Moment& moment : moments) moment.sound = moment.sound && moment.strain <= most_strain_;
+  return moments;
 }
 
 // The first try holds still. Among smooth steps, the second lets go, which is how a vehicle stops.
@@ -93,8 +99,12 @@ std::vector<Moment> Search::explore(const Moment& from, double away, double pace
   for (Move& move : std::span(moves).subspan(1))
     move.command = steps.from(move.command, away / scale, random);
   if (settings.steps == Steps::Kind::smooth) moves[1].command = start().move.command;
-  std::vector<Moment> moments = attempt(from, moves);
+  std::vector<Moment> moments = simulate(from, moves);
   std::erase_if(moments, [](const Moment& moment) { return !moment.sound; });
+  if (moments.empty()) return moments;
+  const double least = std::ranges::min_element(moments, {}, &Moment::strain)->strain;
+  if (least > most_strain_) most_strain_ = 1.1 * least;
+  std::erase_if(moments, [&](const Moment& moment) { return moment.strain > most_strain_; });
   return moments;
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <deque>
+#include <optional>
+#include <string>
 
 #include "planners/forward/steps.h"
 
@@ -36,7 +38,7 @@ class Search {
   /// At least one.
   [[nodiscard]] int steps_in(double seconds) const;
 
-  /// As `Simulator::attempt`, paid for from the budget.
+  /// As `Simulator::attempt`, paid for from the budget. A move that strains the body is unsound.
   std::vector<Moment> attempt(const Moment& from, std::span<const Move> moves);
 
   /// A batch of random moves, each `pace` times as long as the settings say. Those that end
@@ -71,7 +73,10 @@ class Search {
   double spent = 0;  ///< Simulated seconds.
 
  private:
+  std::vector<Moment> simulate(const Moment& from, std::span<const Move> moves);
+
   std::unique_ptr<Simulator> simulator_;
+  double most_strain_ = 1;  ///< It rises where no move keeps within it, as under a heavy load.
   std::deque<Moment> kept_;
   Supple::Reach region_;
   bool level_ = true;  ///< Whether the effector has kept its height so far.
@@ -81,5 +86,9 @@ class Search {
   const double size;      ///< m; the root mean square of the outline about its middle.
   const Moment* nearest;  ///< To the goal, of those kept.
 };
+
+/// Why no search can reach the goal, if that is plain from the start: it is inside fixed scenery,
+/// or beyond the body's reach.
+std::optional<std::string> obstruction(const Search& search);
 
 }  // namespace wriggle::forward

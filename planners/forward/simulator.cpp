@@ -113,6 +113,7 @@ class InLanes final : public Simulator {
     }
     for (std::size_t lane = 0; lane < moves.size(); ++lane) {
       moments[lane].saved = fork_->save(lane);
+      moments[lane].strain = fork_->strain(lane);
       conclude(moments[lane], fork_->effector(lane), world_->period(), fork_->outline(lane));
     }
     return moments;

@@ -26,6 +26,7 @@ struct Moment {
   Move move{};
   std::shared_ptr<const void> saved{};
   bool sound = true;  ///< False if it diverged or was cut off; nothing below holds then.
+  double strain = 0;  ///< As `Fork::strain`.
   Vec3 tip{};         ///< The effector.
   Vec3 velocity{};    ///< m/s, of the tip.
   std::vector<Vec3> outline{};

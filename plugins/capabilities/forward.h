@@ -50,6 +50,9 @@ class Fork {
   [[nodiscard]] virtual Vec3 effector(std::size_t lane) const = 0;
   /// As `Supple::outline`.
   [[nodiscard]] virtual std::vector<Vec3> outline(std::size_t lane) const = 0;
+
+  /// The worst that the body has been through. Above 1, its model is less to be trusted.
+  [[nodiscard]] virtual double strain(std::size_t /*lane*/) const { return 0; }
 };
 
 /// A model with lanes of its own, or the host's `ForwardModel` for any scene that has lanes.

@@ -81,6 +81,16 @@ TEST_F(Forward, FillsThatBlockASlowSlopeAreLiftedAgain) {
 }
 
 // Where no shortcut is found, the plan keeps its wandering. That happens for about one seed in six.
+TEST_F(Forward, ASolidArmIsNotWhippedAgainstItself) {
+  for (const double angle : {0.5, 2.41}) {
+    const Value result = planned(
+        {"models.arm.dimensions=3", fmt::format("plan.goal.point=[0.65, {}, {}]",
+                                                0.45 * std::cos(angle), 0.45 * std::sin(angle))});
+    EXPECT_TRUE(solved(result)) << angle;
+    EXPECT_LT(result["metrics"]["arm.volume_error"].number(), 0.026) << angle;
+  }
+}
+
 TEST_F(Forward, WanderingIsSmoothedOutForMostSeeds) {
   int smoothed = 0;
   for (int seed = 1; seed <= 6; ++seed) {
