@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/spirit/home/x3.hpp>
 #include <cmath>
 #include <filesystem>
 #include <map>
@@ -14,6 +16,8 @@
 
 namespace wriggle {
 namespace {
+
+using boost::algorithm::replace_all;
 
 constexpr std::size_t largest_file = 64U << 20U;
 constexpr std::size_t most_columns = 50'000;
@@ -28,16 +32,6 @@ struct Line {
   std::size_t number = 0;
   std::vector<Cell> cells;
 };
-
-void replace_all(std::string& text, std::string_view old, std::string_view fresh) {
-  std::string changed;
-  std::size_t done = 0;
-  for (std::size_t at = 0; (at = text.find(old, done)) != std::string::npos;) {
-    changed.append(text, done, at - done).append(fresh);
-    done = at + old.size();
-  }
-  text.replace(0, done, changed);
-}
 
 std::string trimmed(std::string text) {
   replace_all(text, "\u00A0", " ");
@@ -72,30 +66,30 @@ struct Lines {
     return {};
   }
 
+  /// RFC 4180's grammar, but that spaces may stand before a quoted text and anything after it.
   Line split() {
-    const std::size_t start = at;
-    Line line{number, {{}}};
-    if (text[at] == '#' && !is_spreadsheet_error(text.substr(at))) {
-      at = std::min(text.find('\n', at), text.size());
-      return line;
+    namespace x3 = boost::spirit::x3;
+    const auto quoted =
+        x3::omit[*x3::lit(' ')] >> '"' >> *(~x3::char_('"') | '"' >> x3::char_('"'));
+    const auto bare = *(x3::char_ - separator - '\n');
+
+    const char* const start = text.data() + at;
+    const char* const end = text.data() + text.size();
+    const char* next = start;
+    Line line{number, {}};
+    if (*start == '#' && !is_spreadsheet_error(text.substr(at))) {
+      x3::parse(next, end, *~x3::char_('\n'));
+    } else {
+      do {
+        Cell cell{{}, static_cast<std::size_t>(next - start) + 1};
+        if (x3::parse(next, end, quoted, cell.text) && !x3::parse(next, end, '"'))
+          unclosed = {line.number, {{{}, cell.column}}};
+        x3::parse(next, end, bare, cell.text);
+        if (line.cells.size() <= most_columns) line.cells.push_back(std::move(cell));
+      } while (x3::parse(next, end, separator));
     }
-    bool quoted = false;
-    for (bool blank = true; at < text.size() && (quoted || text[at] != '\n'); ++at) {
-      std::string& cell = line.cells.back().text;
-      if (text[at] == '"' && (quoted || blank)) {
-        const bool doubled = quoted && text.substr(at, 2) == "\"\"";
-        if (doubled) cell += text[at++];
-        quoted = doubled || !quoted;
-      } else if (text[at] == separator && !quoted) {
-        if (line.cells.size() <= most_columns) line.cells.push_back({{}, at - start + 2});
-        blank = true;
-      } else {
-        number += text[at] == '\n' ? 1 : 0;
-        blank = blank && text[at] == ' ';
-        cell += text[at];
-      }
-    }
-    if (quoted) unclosed = {line.number, {{{}, line.cells.back().column}}};
+    number += std::count(start, next, '\n');
+    at += next - start;
     return line;
   }
 };
