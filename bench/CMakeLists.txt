@@ -1,5 +1,5 @@
-add_executable(wriggle_bench assembly.cpp cluster.cpp contact_snake.cpp engines.cpp gpu.cpp harness.cpp
-  hydrostat.cpp lanes.cpp main.cpp mjcf.cpp mpc.cpp muscle.cpp picking.cpp rover.cpp snake.cpp
+add_executable(wriggle_bench cluster.cpp contact_snake.cpp engines.cpp gpu.cpp harness.cpp
+  hydrostat.cpp lanes.cpp main.cpp mjcf.cpp mpc.cpp picking.cpp rover.cpp snake.cpp
   soft.cpp training.cpp)
 target_link_libraries(wriggle_bench PRIVATE wriggle_runner wriggle_hydrostat_settings)
 set_source_files_properties(harness.cpp

@@ -10,7 +10,7 @@
 #include "runner/document/path.h"
 #include "runner/files.h"
 #include "runner/jobs/evolve.h"
-#include "runner/jobs/export_c.h"
+#include "runner/jobs/export.h"
 #include "runner/output/statistics.h"
 #include "runner/search/evolution.h"
 

@@ -29,4 +29,7 @@ std::string listing(const std::vector<std::string>& words, std::string_view last
 /// What to tell someone who wrote `word`: "Did you mean 'x'?" or else "Known: a, b and c."
 std::string suggestion(std::string_view word, const std::vector<std::string>& known);
 
+/// A user's text as XML text or as an attribute's value. What XML cannot hold at all becomes '?'.
+std::string xml_text(std::string_view text);
+
 }  // namespace wriggle

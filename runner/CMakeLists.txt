@@ -18,7 +18,7 @@ wriggle_library(wriggle_runner
     jobs/inspect_file.cpp jobs/plan.cpp
     jobs/plugins.cpp jobs/run.cpp jobs/searches.cpp jobs/sweep.cpp
     jobs/sweep_report.cpp jobs/watch.cpp
-    output/c_source.cpp output/markup.cpp output/plot.cpp output/recording.cpp output/result_folder.cpp
+    output/c_source.cpp output/plot.cpp output/recording.cpp output/result_folder.cpp
     output/statistics.cpp output/stored.cpp output/trace.cpp
     planning/forward_model.cpp planning/goal_gauge.cpp planning/handling.cpp
     planning/itinerary.cpp planning/meeting.cpp planning/validation.cpp planning/task.cpp

@@ -1,11 +1,10 @@
-#include "models/muscle/cloth.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>
 
 #include "models/muscle/cloth_kernel.h"
+#include "models/muscle/muscle.h"
 #include "models/muscle/sack.h"
 #include "physics/soft/bullet_nodes.h"
 #include "physics/soft/system.h"

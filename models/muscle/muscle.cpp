@@ -6,11 +6,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "models/muscle/cloth.h"
-#include "models/muscle/reduced_cloth.h"
-#include "models/muscle/rod.h"
-#include "models/muscle/stock_cloth.h"
-
 namespace wriggle::muscle {
 
 void Settings::declare(Parameters& p) {

@@ -148,4 +148,23 @@ class SoftMuscle : public Muscle {
 /// A surface of revolution through rings of `around` vertices, closed by its first and last vertex.
 Drawing::Skin closed_skin(std::vector<Vec3> vertices, int around, const Colour& colour);
 
+/// `distance` or `spring`: a row of the solver between the two ends, which has no mass.
+std::unique_ptr<Muscle> make_rod(World& world, const Settings& settings, const Attachment& from,
+                                 const Attachment& to, const Command& command);
+
+/// A closed, pressurised soft body that is moved by its own kernel.
+std::unique_ptr<Muscle> make_cloth(World& world, const Settings& settings, const Attachment& from,
+                                   const Attachment& to, const Command& command);
+
+/// What stands for a round cloth muscle in lanes.
+std::unique_ptr<Muscle> make_reduced_cloth(World& world, const Settings& settings,
+                                           const Attachment& from, const Attachment& to,
+                                           const Command& command);
+
+/// The same sack as Bullet itself would move it. Its pressure is not the gradient of any energy and
+/// does not sum to zero, so it pushes against nothing. It is here to be compared with, and audited.
+std::unique_ptr<Muscle> make_stock_cloth(World& world, const Settings& settings,
+                                         const Attachment& from, const Attachment& to,
+                                         const Command& command);
+
 }  // namespace wriggle::muscle

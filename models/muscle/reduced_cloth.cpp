@@ -1,7 +1,6 @@
-#include "models/muscle/reduced_cloth.h"
-
 #include <algorithm>
 
+#include "models/muscle/muscle.h"
 #include "models/muscle/sack.h"
 
 namespace wriggle::muscle {

@@ -1,5 +1,4 @@
-#include "models/muscle/rod.h"
-
+#include "models/muscle/muscle.h"
 #include "models/muscle/sack.h"
 
 namespace wriggle::muscle {

@@ -1,10 +1,9 @@
-#include "models/muscle/stock_cloth.h"
-
 #include <BulletSoftBody/btSoftBody.h>
 #include <wriggle/bullet.h>
 
 #include <optional>
 
+#include "models/muscle/muscle.h"
 #include "models/muscle/sack.h"
 #include "physics/soft/bullet_nodes.h"
 

@@ -1,9 +1,8 @@
-#include "models/robot/goal_postures.h"
-
 #include <algorithm>
 
 #include "kinematics/limb.h"
 #include "models/robot/planning_scene.h"
+#include "models/robot/reach.h"
 
 namespace wriggle::robot {
 namespace {

@@ -1,4 +1,4 @@
-#include "models/robot/outline.h"
+#include "models/robot/reach.h"
 
 namespace wriggle::robot {
 namespace {

@@ -4,9 +4,7 @@
 
 #include "formats/plain_text.h"
 #include "models/robot/carry_space.h"
-#include "models/robot/goal_postures.h"
 #include "models/robot/joint_space.h"
-#include "models/robot/outline.h"
 
 namespace wriggle::robot {
 namespace {

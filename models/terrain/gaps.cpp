@@ -1,9 +1,9 @@
-#include "models/terrain/gaps.h"
-
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+
+#include "models/terrain/landscape.h"
 
 namespace wriggle::terrain {
 

@@ -6,8 +6,6 @@
 #include <deque>
 #include <mutex>
 
-#include "models/terrain/gaps.h"
-
 namespace wriggle::terrain {
 namespace fs = std::filesystem;
 

@@ -4,6 +4,7 @@
 #include <wriggle/model.h>
 
 #include <span>
+#include <vector>
 
 #include "formats/elevation.h"
 #include "models/terrain/generator.h"
@@ -52,5 +53,8 @@ class Landscape {
   bool generated_ = false;
   int seed_ = 0;
 };
+
+/// Replaces each NaN in a grid by a smooth guess from the heights round it. One must be known.
+void fill_gaps(std::vector<float>& heights, int columns, int rows);
 
 }  // namespace wriggle::terrain

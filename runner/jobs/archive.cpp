@@ -1,9 +1,8 @@
-#include "runner/jobs/archive.h"
-
 #include <fmt/format.h>
 
 #include "formats/csv.h"
 #include "runner/document/yaml.h"
+#include "runner/jobs/elites.h"
 #include "runner/output/plot.h"
 
 namespace wriggle {

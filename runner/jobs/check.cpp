@@ -6,11 +6,11 @@
 #include <atomic>
 #include <chrono>
 
+#include "formats/plain_text.h"
 #include "runner/checking/determinism.h"
 #include "runner/checking/expectations.h"
 #include "runner/checking/reference.h"
 #include "runner/document/path.h"
-#include "runner/output/markup.h"
 #include "runner/output/stored.h"
 #include "runner/parallel.h"
 

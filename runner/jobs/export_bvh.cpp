@@ -1,10 +1,9 @@
-#include "runner/jobs/export_bvh.h"
-
 #include <algorithm>
 
 #include "formats/bvh.h"
 #include "runner/error.h"
 #include "runner/files.h"
+#include "runner/jobs/export.h"
 #include "runner/output/stored.h"
 
 namespace wriggle {

@@ -1,11 +1,10 @@
-#include "runner/jobs/export_c.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "runner/document/path.h"
 #include "runner/files.h"
+#include "runner/jobs/export.h"
 #include "runner/output/c_source.h"
 #include "runner/output/stored.h"
 #include "runner/simulation/plugin_errors.h"

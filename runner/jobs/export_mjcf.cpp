@@ -1,10 +1,9 @@
-#include "runner/jobs/export_mjcf.h"
-
 #include <algorithm>
 
 #include "plugins/capabilities/exportable.h"
 #include "runner/document/path.h"
 #include "runner/files.h"
+#include "runner/jobs/export.h"
 #include "runner/simulation/plugin_errors.h"
 #include "runner/simulation/simulation.h"
 

@@ -1,11 +1,10 @@
-#include "runner/jobs/front.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "formats/csv.h"
 #include "runner/document/yaml.h"
+#include "runner/jobs/elites.h"
 #include "runner/output/plot.h"
 
 namespace wriggle {

@@ -1,11 +1,10 @@
-#include "runner/jobs/inspect_file.h"
-
 #include <wriggle/file_reader.h>
 
 #include <algorithm>
 
 #include "formats/words.h"
 #include "runner/document/path.h"
+#include "runner/jobs/inspect.h"
 #include "runner/scene/reader.h"
 
 namespace wriggle {

@@ -11,7 +11,6 @@
 #include "runner/output/recording.h"
 #include "runner/planning/goal_gauge.h"
 #include "runner/planning/handling.h"
-#include "runner/planning/meeting.h"
 #include "runner/planning/task.h"
 #include "runner/planning/validation.h"
 #include "runner/simulation/plugin_errors.h"

@@ -8,7 +8,7 @@
 #include <limits>
 #include <numeric>
 
-#include "runner/output/markup.h"
+#include "formats/plain_text.h"
 
 namespace wriggle {
 namespace {

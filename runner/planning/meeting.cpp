@@ -1,8 +1,7 @@
-#include "runner/planning/meeting.h"
-
 #include <fmt/format.h>
 
 #include "runner/planning/task.h"
+#include "runner/planning/validation.h"
 
 namespace wriggle {
 

@@ -12,7 +12,7 @@
 #include "planners/sampling/roadmap.h"
 #include "runner/document/document.h"
 #include "runner/document/yaml.h"
-#include "runner/jobs/inspect_file.h"
+#include "runner/jobs/inspect.h"
 #include "runner/jobs/run.h"
 #include "runner/output/recording.h"
 #include "runner/search/evolution.h"

@@ -6,7 +6,7 @@
 
 #include "formats/bvh.h"
 #include "runner/files.h"
-#include "runner/jobs/export_bvh.h"
+#include "runner/jobs/export.h"
 #include "runner/jobs/plan.h"
 #include "runner/jobs/watch.h"
 #include "tests/models/frame_audit.h"

@@ -1,6 +1,6 @@
 // Robots from MJCF files against closed forms, in both engines.
 #include "runner/checking/determinism.h"
-#include "runner/jobs/export_mjcf.h"
+#include "runner/jobs/export.h"
 #include "runner/search/scorer.h"
 #include "tests/scenes.h"
 #include "tests/scratch.h"

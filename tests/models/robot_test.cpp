@@ -4,7 +4,7 @@
 
 #include "runner/checking/determinism.h"
 #include "runner/document/document.h"
-#include "runner/jobs/inspect_file.h"
+#include "runner/jobs/inspect.h"
 #include "runner/simulation/simulation.h"
 #include "tests/models/robot_scenes.h"
 

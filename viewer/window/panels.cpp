@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "runner/watching/live_scene.h"
-#include "viewer/window/search_tab.h"
+#include "viewer/window/tabs.h"
 #include "viewer/window/window.h"
 
 namespace wriggle::viewer {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "viewer/window/dialog.h"
-#include "viewer/window/scene_tab.h"
+#include "viewer/window/tabs.h"
 #include "viewer/window/viewport.h"
 
 namespace wriggle::viewer {

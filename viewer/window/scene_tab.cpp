@@ -1,5 +1,3 @@
-#include "viewer/window/scene_tab.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "runner/watching/live_scene.h"
 #include "viewer/window/panels.h"
+#include "viewer/window/tabs.h"
 
 namespace wriggle::viewer {
 namespace {

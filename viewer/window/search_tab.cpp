@@ -1,5 +1,3 @@
-#include "viewer/window/search_tab.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <numeric>
 
 #include "viewer/window/chart.h"
+#include "viewer/window/tabs.h"
 #include "viewer/window/widgets.h"
 
 namespace wriggle::viewer {

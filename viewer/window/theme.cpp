@@ -1,9 +1,9 @@
-#include "viewer/window/theme.h"
-
 #include <imgui.h>
 #include <unistd.h>
 
 #include <array>
+
+#include "viewer/window/widgets.h"
 
 namespace wriggle::viewer {
 namespace {

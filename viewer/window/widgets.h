@@ -42,4 +42,7 @@ bool slider(const std::string& label, const std::string& unit, const std::string
 /// True when it has been edited.
 bool input(const char* id, const char* hint, std::string& words);
 
+/// Sets the current ImGui context's font, colours and spacing. `scale` is 1 on an ordinary screen.
+void apply_theme(float scale);
+
 }  // namespace wriggle::viewer

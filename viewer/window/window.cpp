@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "runner/error.h"
-#include "viewer/window/theme.h"
+#include "viewer/window/widgets.h"
 
 namespace wriggle::viewer {
 namespace {

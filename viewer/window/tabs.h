@@ -1,9 +1,11 @@
+// The tabs of the side panel.
 #pragma once
 
 #include <optional>
 
 #include "runner/watching/knobs.h"
 #include "viewer/window/plots.h"
+#include "viewer/window/workbench.h"
 
 namespace wriggle::viewer {
 
@@ -23,5 +25,8 @@ class SceneTab {
 
 /// A slider for each actuator, which takes it from its controller.
 void show_actuators(Workbench& bench, std::string& filter);
+
+/// Starts and stops searches, and shows what the open result folder holds.
+void show_search(Workbench& bench);
 
 }  // namespace wriggle::viewer
