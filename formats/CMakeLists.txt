@@ -5,6 +5,7 @@ set_target_properties(wriggle_text PROPERTIES CXX_VISIBILITY_PRESET default)
 install(TARGETS wriggle_text)
 
 find_package(assimp CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
 find_package(tinyxml2 CONFIG REQUIRED)
 if(WRIGGLE_GDAL)
   find_package(GDAL CONFIG QUIET)
@@ -32,9 +33,9 @@ endif()
 wriggle_library(wriggle_convex_pieces SOURCES convex_pieces.cpp PUBLIC Wriggle::plugin)
 
 wriggle_library(wriggle_mesh
-  SOURCES mesh.cpp mesh_text.cpp
+  SOURCES gltf_check.cpp mesh.cpp mesh_text.cpp
   PUBLIC Wriggle::plugin wriggle_convex_pieces
-  PRIVATE wriggle_modules wriggle_text fmt::fmt)
+  PRIVATE wriggle_modules wriggle_text fmt::fmt nlohmann_json::nlohmann_json)
 
 wriggle_library(wriggle_elevation
   SOURCES ascii_grid.cpp elevation.cpp

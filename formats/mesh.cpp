@@ -135,6 +135,7 @@ Rig read_rig(const fs::path& path, std::vector<std::string>& warnings) {
   if (extension != ".gltf" && extension != ".glb")
     refuse(path, "a character must be a .glb, .gltf or .bvh file");
   const std::string bytes = bytes_of_mesh(path);
+  if (!check_gltf(bytes, path.string())) refuse(path, "a character must be of glTF 2");
   auto* const import_rig = reinterpret_cast<decltype(&wriggle_import_rig)>(
       module_function("assimp", "wriggle_import_rig", path));
   Rig rig;
@@ -169,6 +170,7 @@ Mesh read_mesh(const fs::path& path) {
     const std::optional<std::string> faces = faces_of(decode_text(bytes), path.string());
     if (faces) corners = import_corners(*faces, "obj", path);
   } else {
+    if (extension.starts_with(".gl")) check_gltf(bytes, path.string());
     corners = import_corners(bytes, extension.substr(1), path);
   }
   if (corners.empty()) refuse(path, "the mesh has no triangles");

@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace wriggle {
 
@@ -12,5 +13,9 @@ namespace wriggle {
 /// messages. They throw FormatError.
 std::optional<std::string> faces_of_obj(const std::string& text, const std::string& file);
 std::optional<std::string> faces_of_ascii_stl(const std::string& text, const std::string& file);
+
+/// assimp crashes on a glTF whose parts do not fit each other, so this throws FormatError first.
+/// False for another version than 2, which it cannot judge.
+bool check_gltf(std::string_view bytes, const std::string& file);
 
 }  // namespace wriggle

@@ -1,7 +1,7 @@
 wriggle_library(fuzz_targets
   SOURCES targets.cpp
   PUBLIC wriggle_runner
-  PRIVATE wriggle_forward wriggle_sampling wriggle_urdf)
+  PRIVATE wriggle_forward wriggle_mesh wriggle_sampling wriggle_urdf)
 target_compile_definitions(fuzz_targets PRIVATE WRIGGLE_SOURCE="${PROJECT_SOURCE_DIR}")
 target_compile_options(fuzz_targets PRIVATE -O0)
 wriggle_test(readers SOURCES readers_test.cpp LINK fuzz_targets)

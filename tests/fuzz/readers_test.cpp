@@ -45,6 +45,17 @@ std::vector<std::string> names() {
 INSTANTIATE_TEST_SUITE_P(Each, Reader, testing::ValuesIn(names()),
                          [](const auto& test) { return test.param; });
 
+TEST(Gltf, PartsThatDoNotFitAreNamed) {
+  const Target& target = targets().at("rig");
+  const auto said = [&](const std::string& old, const std::string& fresh) {
+    std::string text = target.samples()[0];
+    return target.feed(text.replace(text.find(old), old.size(), fresh));
+  };
+  EXPECT_THAT(said("inverseBind", "other"), HasSubstr("skins.0 has no 'inverseBindMatrices'"));
+  EXPECT_THAT(said("\"count\": 3", "\"count\": 4"), HasSubstr("accessors.0 reaches beyond"));
+  EXPECT_THAT(said("\"children\": [1]", "\"children\": [0]"), HasSubstr("nodes.0 lies in a ring"));
+}
+
 /// What is said of a stored file with a true checksum, in which a field's first number is `value`.
 std::string forged(const std::string& reader, const std::string& field, double value) {
   const Target& target = targets().at(reader);

@@ -1,10 +1,13 @@
 #include "tests/fuzz/targets.h"
 
+#include <wriggle/rigged.h>
+
 #include <algorithm>
 #include <fstream>
 
 #include "formats/bytes.h"
 #include "formats/csv.h"
+#include "formats/mesh.h"
 #include "formats/plain_text.h"
 #include "formats/urdf.h"
 #include "planners/forward/roadmap.h"
@@ -244,6 +247,24 @@ std::function<void(std::string_view)> inspected(const char* extension) {
   };
 }
 
+void require_whole(const Mesh& mesh) {
+  for (const Vec3& vertex : mesh.vertices)
+    require(std::isfinite(vertex.x + vertex.y + vertex.z), "vertices are finite");
+  for (const auto& triangle : mesh.triangles) {
+    for (const int corner : triangle)
+      require(corner >= 0 && corner < std::ssize(mesh.vertices), "corners are vertices");
+  }
+}
+
+void mesh(std::string_view bytes) {
+  require_whole(read_mesh(file_of(bytes, bytes.starts_with("solid") ? ".stl" : ".obj")));
+}
+
+void rig(std::string_view bytes) {
+  std::vector<std::string> warnings;
+  require_whole(read_rig(file_of(bytes, ".gltf"), warnings).skin.mesh);
+}
+
 void srdf(std::string_view bytes) {
   static const urdf::Robot robot = urdf::read(source("tests/fuzz/samples/joints.urdf"));
   urdf::Robot copy = robot;
@@ -274,6 +295,8 @@ const std::map<std::string, Target>& targets() {
       {"mjcf", {mjcf, files({own + "parts.xml", "scenes/robot/mjcf/crawler.xml"})}},
       {"srdf", {srdf, files({own + "joints.srdf"})}},
       {"bvh", {inspected(".bvh"), files({own + "arm.bvh", own + "person.bvh"})}},
+      {"mesh", {mesh, files({own + "wedge.obj", own + "corner.stl"})}},
+      {"rig", {rig, files({own + "rig.gltf"})}},
       {"grid", {inspected(".asc"), files({own + "grid.asc"})}},
       {"state", {state, [] { return outputs(&RunOptions::save_state); }}},
       {"checkpoint", {checkpoint, checkpoints}},
