@@ -170,8 +170,8 @@ void draw(const Roadmap& roadmap, Drawing& drawing) {
     const Vec3& tip = roadmap.nodes[i].tip;
     std::vector<int> near = roadmap.neighbours(i);
     std::ranges::sort(near, {}, [&](int other) { return norm(roadmap.nodes[other].tip - tip); });
-    near.resize(std::min<std::size_t>(near.size(), 3));
-    for (const int other : near) drawing.lines.push_back({tip, roadmap.nodes[other].tip, colour});
+    for (const int other : std::span(near).first(std::min<std::size_t>(near.size(), 3)))
+      drawing.lines.push_back({tip, roadmap.nodes[other].tip, colour});
   }
 }
 
