@@ -85,4 +85,7 @@ void harder_tasks();
 void mlp();
 void rocks();
 
+/// An MJCF file with a wave through all actuators, at a third of their range; null if it has none.
+Value shaken(const std::filesystem::path& file);
+
 }  // namespace wriggle::bench

@@ -14,7 +14,17 @@ namespace fs = std::filesystem;
 
 constexpr double episode = 4;  // s
 
-/// A wave through all actuators, at a third of their range.
+double lane_speed(Scorer& scorer) {
+  const std::vector<Candidate> batch = scorer.random_candidates(64, {});
+  double simulated = 0;
+  double spent = 0;
+  for (; spent < 2; simulated += episode * static_cast<double>(batch.size()))
+    spent += timed(1, [&] { scorer.score(batch, Scorer::In::lanes); }).cpu;
+  return simulated / spent;
+}
+
+}  // namespace
+
 Value shaken(const fs::path& file) {
   Value document = load_document(file).with("duration", episode);
   std::vector<double> amplitudes;
@@ -31,17 +41,6 @@ Value shaken(const fs::path& file) {
                       "evolve={fitness: robot.advance, genes: {models.robot.controller.frequency: "
                       "[1, 2], models.robot.controller.lag: [0.3, 2]}}");
 }
-
-double lane_speed(Scorer& scorer) {
-  const std::vector<Candidate> batch = scorer.random_candidates(64, {});
-  double simulated = 0;
-  double spent = 0;
-  for (; spent < 2; simulated += episode * static_cast<double>(batch.size()))
-    spent += timed(1, [&] { scorer.score(batch, Scorer::In::lanes); }).cpu;
-  return simulated / spent;
-}
-
-}  // namespace
 
 void mjcf() {
   const char* given = std::getenv("WRIGGLE_MJCF_MODELS");

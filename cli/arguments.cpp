@@ -81,7 +81,7 @@ class Command {
 
   // Until a GPU has been seen to be faster, `auto` is the CPU.
   void device(bool& gpu) {
-    each("--device", "WHICH", "For searches: auto (the default), cpu or cuda",
+    each("--device", "WHICH", "For searches and `mpc`: auto (the default), cpu or cuda",
          [&gpu](const std::string& word) {
            if (word != "auto" && word != "cpu" && word != "cuda")
              throw CLI::ValidationError("--device",
@@ -143,6 +143,7 @@ void add_simulating_commands(CLI::App& app, Arguments& a) {
     run.text("--save-state", "FILE", a.run.save_state, "Save the state at the end");
     run.text("--load-state", "FILE", a.run.load_state,
              "Go on from a saved state to the scene's duration");
+    run.device(a.gpu);
   }
   {
     Command view(app, a, "view", "Watch in a window");

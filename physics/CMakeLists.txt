@@ -27,7 +27,7 @@ set_target_properties(wriggle_physics PROPERTIES EXPORT_NAME physics)
 
 wriggle_lane_kernels(wriggle_physics lanes/kernel.cpp)
 
-wriggle_library(wriggle_gpu SOURCES gpu/driver.cpp gpu/worlds.cpp
+wriggle_library(wriggle_gpu SOURCES gpu/driver.cpp gpu/fleet.cpp gpu/worlds.cpp
   PUBLIC wriggle_physics PRIVATE ${CMAKE_DL_LIBS})
 
 # The same step for a GPU, as PTX, which its driver compiles further. It must round as the CPU does.

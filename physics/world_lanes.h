@@ -59,12 +59,20 @@ class WorldLanes {
     Lanes gain, offset;
     const Lanes* command;  ///< As `actuator` returned it.
     int place;             ///< Among the numbers of `copy_lane`.
+
+    [[nodiscard]] Lanes setting() const {
+      Lanes values;
+      for (std::size_t k = 0; k < lane_count; ++k) values[k] = gain[k] * (*command)[k] + offset[k];
+      return values;
+    }
   };
 
   [[nodiscard]] virtual const native::LaneTables& tables() const = 0;
   /// Writes a lane's own tables one after the other.
   virtual void copy_lane(std::size_t lane, float* into) const = 0;
   [[nodiscard]] virtual std::vector<Drive> drives() const = 0;
+  /// The numbers of those that have been opened.
+  [[nodiscard]] virtual std::span<const int> sensors() const = 0;
 };
 
 /// Why a world cannot run in lanes, if it cannot.

@@ -10,6 +10,8 @@
 #include <sstream>
 
 #include "physics/engine.h"
+#include "physics/gpu/driver.h"
+#include "runner/error.h"
 
 namespace wriggle {
 namespace fs = std::filesystem;
@@ -57,6 +59,19 @@ Catalogue load_plugins(const std::vector<std::string>& more) {
   }
   for (const std::string& entry : more) catalogue.load(entry);
   return catalogue;
+}
+
+const gpu::Device& the_gpu() try {
+  const auto local_rank = [] {
+    for (const char* name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"}) {
+      if (const char* rank = std::getenv(name)) return std::max(0, std::atoi(rank));
+    }
+    return 0;
+  };
+  static const gpu::Device device(library_folder() / "wriggle_gpu.ptx", local_rank());
+  return device;
+} catch (const gpu::DriverError& error) {
+  throw Error(std::string("--device cuda: ") + error.what());
 }
 
 std::string_view version() { return WRIGGLE_VERSION; }

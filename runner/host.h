@@ -23,12 +23,15 @@ class Progress {
 using SceneLoader = std::function<Value(const std::filesystem::path&)>;
 
 class Team;
+namespace gpu {
+class Device;
+}
 
 struct Host {
   const Catalogue& catalogue;
   Progress& progress;
   Team* team = nullptr;  ///< Other ranks, over which `evolve` and `sweep` spread their work.
-  bool gpu = false;      ///< Whether searches are to run on one.
+  bool gpu = false;      ///< Whether searches and predictions are to run on one.
 };
 
 /// Prints a warning to standard error, unless this process has printed the same before.
@@ -42,6 +45,9 @@ std::filesystem::path data_folder();
 
 /// The built-in plugins, then those on WRIGGLE_PLUGIN_PATH, then `more`.
 Catalogue load_plugins(const std::vector<std::string>& more);
+
+/// That of this process, which is opened at the first call. Throws `Error`.
+const gpu::Device& the_gpu();
 
 std::string_view version();
 

@@ -1,14 +1,21 @@
 #include "physics/gpu/worlds.h"
 
+#include <algorithm>
+
 #include "physics/lanes/lane_step.h"
 
 namespace wriggle::gpu {
 
 template <class Record>
+Record* Worlds::allocate(std::size_t count) {
+  return static_cast<Record*>(kept_.emplace_back(device_.allocate(count * sizeof(Record))).get());
+}
+
+template <class Record>
 Record* Worlds::keep(std::span<const Record> records) {
-  void* memory = kept_.emplace_back(device_.allocate(records.size_bytes())).get();
+  auto* const memory = allocate<Record>(records.size());
   device_.upload(memory, std::as_bytes(records));
-  return static_cast<Record*>(memory);
+  return memory;
 }
 
 Worlds::Worlds(const Device& device, std::span<const Source> sources)
@@ -19,21 +26,30 @@ Worlds::Worlds(const Device& device, std::span<const Source> sources)
   launch_.workspace_bytes =
       (native::LaneStep<float>::workspace_bytes(launch_.tables) / Workspace::alignment + 1) *
       Workspace::alignment;
-  launch_.workspaces = static_cast<std::byte*>(
-      kept_.emplace_back(device_.allocate(sources.size() * launch_.workspace_bytes)).get());
+  launch_.workspaces = allocate<std::byte>(sources.size() * launch_.workspace_bytes);
   share_tables();
 
   native::each_own_table(launch_.tables, [&](auto& table) {
     launch_.number_count += table.size * sizeof *table.data / sizeof(float);
     table.data = nullptr;
   });
+  launch_.numbers = allocate<float>(sources.size() * launch_.number_count);
+  launch_.stamps = allocate<unsigned>(sources.size() * launch_.tables.contacts.slots);
+  launch_.tables.contacts.stamps.data = nullptr;
+  load(sources);
+}
+
+void Worlds::load(std::span<const Source> sources) {
   std::vector<float> numbers(sources.size() * launch_.number_count);
   for (std::size_t i = 0; i < sources.size(); ++i)
     sources[i].block->copy_lane(sources[i].lane, &numbers[i * launch_.number_count]);
-  launch_.numbers = keep<float>(numbers);
-  launch_.stamps = keep<unsigned>(
-      std::vector(sources.size() * launch_.tables.contacts.slots, native::unused_slot));
-  launch_.tables.contacts.stamps.data = nullptr;
+  device_.upload(launch_.numbers, std::as_bytes(std::span(numbers)));
+  const std::vector stamps(sources.size() * launch_.tables.contacts.slots, native::unused_slot);
+  device_.upload(launch_.stamps, std::as_bytes(std::span(stamps)));
+  launch_.tables.contacts.step = sources[0].block->tables().contacts.step;
+  launch_.phase = 0;
+  launch_.placed = false;
+  std::ranges::fill(retired_, 0);
 }
 
 void Worlds::share_tables() {
@@ -65,14 +81,14 @@ void* Worlds::reserve(Buffer& buffer, std::size_t bytes) const {
   return buffer.memory.get();
 }
 
-void Worlds::load_registers(Tape& tape) {
+void Worlds::load_registers(const Tape& tape) {
   const std::size_t lanes = retired_.size();
   const std::size_t bytes = tape.registers * lanes * sizeof(float);
   std::vector<std::byte> old(bytes > registers_.bytes ? registers_.bytes : 0);
   device_.download(launch_.registers, old);
   launch_.registers = static_cast<float*>(reserve(registers_, bytes));
   device_.upload(launch_.registers, old);
-  for (const Tape::Input& input : std::exchange(tape.inputs, {}))
+  for (const Tape::Input& input : tape.inputs)
     device_.upload(launch_.registers + input.index * lanes, std::as_bytes(std::span(input.values)));
 }
 
@@ -85,7 +101,7 @@ std::span<const float> Worlds::play(Tape& tape) {
   };
   launch_.program = {sent(program_, tape.program), static_cast<int>(tape.program.size())};
   launch_.retired = sent(retirements_, retired_);
-  recorded_.resize(std::exchange(tape.rows, 0) * retired_.size());
+  recorded_.resize(tape.rows * retired_.size());
   launch_.records = static_cast<float*>(reserve(records_, recorded_.size() * sizeof(float)));
   device_.run(launch_);
   device_.download(launch_.records, std::as_writable_bytes(std::span(recorded_)));
@@ -96,7 +112,7 @@ std::span<const float> Worlds::play(Tape& tape) {
     launch_.tables.contacts.step += step.number;
     launch_.phase = (launch_.phase + step.number) % launch_.tables.system.options.refine;
   }
-  tape.program.clear();
+  tape.clear();
   return recorded_;
 }
 

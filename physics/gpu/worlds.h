@@ -21,6 +21,9 @@ class Worlds {
   /// From lanes that fit each other and have taken no step.
   Worlds(const Device& device, std::span<const Source> sources);
 
+  /// Starts again from as many lanes of the same structure.
+  void load(std::span<const Source> sources);
+
   /// Plays what is on the tape and takes it off. Returns the rows that it recorded.
   std::span<const float> play(Tape& tape);
 
@@ -36,9 +39,11 @@ class Worlds {
 
   template <class Record>
   Record* keep(std::span<const Record> records);
+  template <class Record>
+  Record* allocate(std::size_t count);
   void* reserve(Buffer& buffer, std::size_t bytes) const;
   void share_tables();
-  void load_registers(Tape& tape);
+  void load_registers(const Tape& tape);
 
   const Device& device_;
   Launch launch_;

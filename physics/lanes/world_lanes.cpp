@@ -281,13 +281,14 @@ class NativeLanes final : public WorldLanes {
       command[lane] = static_cast<float>(*values[lane]);
       if (lane == 0 || values[lane] != values[lane - 1])
         found = world.transmissions_from(*values[lane]);
-      slots_.resize(first + found.size(), {&command});
+      slots_.resize(first + found.size(), {{{}, {}, &command, 0}});
       for (std::size_t i = 0; i < found.size(); ++i) {
         Slot& slot = slots_[first + i];
         slot.gain[lane] = static_cast<float>(found[i].gain);
         slot.offset[lane] = static_cast<float>(found[i].offset);
         if (place(lane) == 0)
           slot.settings.push_back(pack(lane).twin(world.system(), *found[i].setting));
+        slot.place = packs_[0].place_of(slot.settings[0]);
       }
     }
     return &command;
@@ -319,9 +320,7 @@ class NativeLanes final : public WorldLanes {
   void advance(int steps) override {
     const FlushToZero flush;
     for (const Slot& slot : slots_) {
-      Lanes values;
-      for (std::size_t k = 0; k < lane_count; ++k)
-        values[k] = slot.gain[k] * (*slot.command)[k] + slot.offset[k];
+      const Lanes values = slot.setting();
       for (std::size_t i = 0; i < slot.settings.size(); ++i)
         std::copy_n(&values[first_lane(i)], kernel_.width, slot.settings[i]);
     }
@@ -342,12 +341,9 @@ class NativeLanes final : public WorldLanes {
   }
 
   [[nodiscard]] std::vector<Drive> drives() const override {
-    std::vector<Drive> all;
-    all.reserve(slots_.size());
-    for (const Slot& slot : slots_)
-      all.push_back({slot.gain, slot.offset, slot.command, packs_[0].place_of(slot.settings[0])});
-    return all;
+    return {slots_.begin(), slots_.end()};
   }
+  [[nodiscard]] std::span<const int> sensors() const override { return sensed_; }
 
   void retire(std::size_t lane) override {
     if (!diverged(lane)) pack(lane).running(place(lane)) = 0;
@@ -358,10 +354,7 @@ class NativeLanes final : public WorldLanes {
 
  private:
   /// A setting that follows an actuator.
-  struct Slot {
-    const Lanes* command;
-    Lanes gain{};
-    Lanes offset{};
+  struct Slot : Drive {
     std::vector<float*> settings{};  ///< In each pack.
   };
 

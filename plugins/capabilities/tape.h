@@ -55,23 +55,29 @@ class Tape {
     const auto bits = [](float value) { return std::bit_cast<std::uint32_t>(value); };
     if (std::ranges::count(values, bits(values[0]), bits) == std::ssize(values))
       return Traced(values[0]);
-    inputs.push_back({registers++, std::move(values)});
+    inputs.push_back({take(idle_), std::move(values)});
     return holding(inputs.back().index);
   }
 
   /// Appends an instruction, and returns its result if it has one.
   Traced add(Instruction::Op op, int number = 0, const Traced& a = {}, const Traced& b = {},
              const Traced& c = {}) {
-    if (free_.empty()) free_.push_back(registers++);
-    const int index = free_.back();
-    free_.pop_back();
+    const int index = take(free_.empty() ? idle_ : free_);
     program.push_back({op, index, number, a.operand(), b.operand(), c.operand()});
     return holding(index);
   }
 
   void record(const Traced& value) { add(Instruction::Op::record, rows++, value); }
 
-  // Whoever plays the tape empties the first three.
+  /// Empties it, once it has been played. The numbers keep their values.
+  void clear() {
+    inputs.clear();
+    program.clear();
+    rows = 0;
+    idle_.insert(idle_.end(), free_.begin(), free_.end());
+    free_.clear();
+  }
+
   std::vector<Input> inputs;
   std::vector<Instruction> program;
   int rows = 0;
@@ -82,7 +88,16 @@ class Tape {
 
   Traced holding(int index);
 
+  int take(std::vector<int>& from) {
+    if (from.empty()) return registers++;
+    const int index = from.back();
+    from.pop_back();
+    return index;
+  }
+
+  // Inputs are loaded before the program, so they need a register that it has not used.
   std::vector<int> free_;
+  std::vector<int> idle_;
 };
 
 struct Traced::Register {

@@ -144,6 +144,7 @@ Value run(const Value& document, const RunOptions& options, const Host& host) {
     throw Error(options.load_state.string() +
                 ": this state is from after the scene's end; raise the duration");
   }
+  if (host.gpu) simulation.predict_on_gpu();
   std::optional<StoredWriter> state;
   if (!options.save_state.empty()) state.emplace(options.save_state, state_kind);
 
@@ -164,6 +165,7 @@ Value run(const Value& document, const RunOptions& options, const Host& host) {
   Value::Map result{{"time", simulation.time()},
                     {"steps", simulation.steps()},
                     {"engine", name_of(simulation.world().kind())},
+                    {"device", simulation.predicts_on_gpu() ? "cuda" : "cpu"},
                     {"state_hash", simulation.state_hash()},
                     {"metrics", simulation.metrics()},
                     {"scenery", scenery_of(simulation)}};

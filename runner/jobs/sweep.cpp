@@ -15,7 +15,6 @@
 #include "runner/jobs/searches.h"
 #include "runner/jobs/sweep_report.h"
 #include "runner/parallel.h"
-#include "runner/search/gpu_rollout.h"
 #include "runner/simulation/simulation.h"
 
 namespace wriggle {
@@ -114,8 +113,8 @@ class Sweep {
       if (&group == groups_.data()) first_seed_ = simulation.scene().seed;
       identity_.add(simulation.scene().identity()).add(group.document.hash());
     }
-    if (options.gpu && options.job != "evolve") throw Error("--device cuda needs --do evolve");
-    if (options.gpu) open_gpu();
+    if (options.gpu && options.job == "plan") throw Error("--device cuda needs --do run or evolve");
+    if (options.gpu) the_gpu();
     identity_.add(options.job).add(options.seeds);
   }
 
@@ -139,8 +138,8 @@ class Sweep {
       row = row.with("result", search_ != nullptr ? search_->run(document, {folder, true}, quiet_)
                                                   : run(document, {}, quiet_));
       if (test_)
-        row = row.with("test",
-                       run(with_champion(test_.with("seed", seed), row["result"]), {}, quiet_));
+        row = row.with("test", run(with_champion(test_.with("seed", seed), row["result"]), {},
+                                   {quiet_.catalogue, quiet_.progress}));
     } catch (const Error& error) {
       if (error.status() != Status::diverged) throw;
       row = row.with("result", row["result"]).with("error", error.what());

@@ -1,6 +1,5 @@
 #include "runner/search/gpu_rollout.h"
 
-#include <cstdlib>
 #include <deque>
 #include <map>
 
@@ -18,18 +17,6 @@ using Op = Instruction::Op;
 
 /// After so many steps the host takes its samples, retires lanes and heeds Ctrl-C.
 constexpr long steps_per_launch = 32;
-
-int local_rank() {
-  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"}) {
-    if (const char* rank = std::getenv(name)) return std::max(0, std::atoi(rank));
-  }
-  return 0;
-}
-
-const gpu::Device& the_gpu() {
-  static const gpu::Device device(library_folder() / "wriggle_gpu.ptx", local_rank());
-  return device;
-}
 
 /// What the rows that come back from the GPU are, in their order.
 struct Report {
@@ -107,6 +94,50 @@ class Observer {
   std::vector<SensorSums<Lanes>> seen_;
 };
 
+/// Controllers that sense nothing, and so can run ahead of the GPU on the host. They are left as
+/// they were found.
+class OpenLoop {
+ public:
+  OpenLoop(const Connection& connection, std::span<const LoadedBlock> blocks) {
+    for (const LoadedBlock& block : blocks) {
+      for (const Scene* scene : block.scenes) {
+        auto& [controller, snapshot] =
+            before_.emplace_back(connection.entry_in(*scene).plugin.get(), Snapshot{});
+        Archive saving = Archive::saving_to(snapshot);
+        controller->state(saving);
+      }
+      Block& own = blocks_.emplace_back(Block{controller_lanes(connection, block.scenes)});
+      for (const std::size_t channel : connection.outputs)
+        own.actuators.push_back(connection.adds ? Lanes{} : *block.body->channel(channel));
+    }
+  }
+  OpenLoop(const OpenLoop&) = delete;
+  OpenLoop& operator=(const OpenLoop&) = delete;
+  ~OpenLoop() {
+    for (const auto& [controller, snapshot] : before_) {
+      Archive loading = Archive::loading_from(snapshot);
+      controller->state(loading);
+    }
+  }
+
+  void tick(double time) {
+    parallel_for(blocks_.size(),
+                 [&](std::size_t i) { blocks_[i].lanes->control(time, {}, blocks_[i].actuators); });
+  }
+  [[nodiscard]] const Lanes& written(std::size_t block, std::size_t actuator) const {
+    return blocks_[block].actuators[actuator];
+  }
+
+ private:
+  struct Block {
+    std::unique_ptr<ControllerLanes> lanes;
+    std::vector<Lanes> actuators{};
+  };
+
+  std::vector<std::pair<Controller*, Snapshot>> before_;
+  std::vector<Block> blocks_;
+};
+
 /// Writes the steps of a rollout on a tape, as `LaneRollout` would take them.
 class Tracer {
  public:
@@ -119,7 +150,9 @@ class Tracer {
         for (const Scene* scene : block.scenes)
           lanes.push_back(connection.entry_in(*scene).plugin.get());
       }
-      controllers_.push_back(dynamic_cast<const Traceable&>(*lanes[0]).traced(lanes, tape));
+      const auto* traceable = dynamic_cast<const Traceable*>(lanes[0]);
+      controllers_.push_back(traceable != nullptr ? traceable->traced(lanes, tape)
+                                                  : run_ahead(connection));
     }
     loop_.emplace(pattern.signals(), pattern.channels(), std::bind_front(&Tracer::open, this),
                   [this](std::size_t i, double /*time*/, auto sensors, auto actuators) {
@@ -142,7 +175,8 @@ class Tracer {
   /// From `step` to the next.
   void advance(long step) {
     const WorldSettings& world = pattern_.scene().world;
-    loop_->run(step, static_cast<double>(step) / world.rate);
+    now_ = static_cast<double>(step) / world.rate;
+    loop_->run(step, now_);
     if (std::ranges::any_of(drives_, [](const Drive& drive) { return drive.command->stale; })) {
       for (const auto& [command, gain, offset, place] : drives_) {
         tape.add(Op::actuate, place, gain * command->value + offset);
@@ -179,6 +213,15 @@ class Tracer {
     return tape.input(std::move(values));
   }
 
+  Traceable::Ticks run_ahead(const Connection& connection) {
+    return [this, &ahead = open_loops_.emplace_back(connection, blocks_)](
+               std::span<const Traced> /*sensors*/, std::span<Traced> actuators) {
+      ahead.tick(now_);
+      for (std::size_t k = 0; k < actuators.size(); ++k)
+        actuators[k] = input([&](std::size_t i) -> const Lanes& { return ahead.written(i, k); });
+    };
+  }
+
   ChannelRef<Traced> open(std::size_t number) {
     const ChannelEntry& entry = pattern_.channels()[number];
     if (entry.model < 0) return {&time_};
@@ -213,6 +256,8 @@ class Tracer {
 
   const Simulation& pattern_;
   std::span<const LoadedBlock> blocks_;
+  double now_ = 0;
+  std::deque<OpenLoop> open_loops_;
   TracedChannel time_{&tape};
   std::map<std::size_t, TracedChannel> channels_;
   std::map<const Lanes*, TracedChannel*> commands_;  ///< By the first block's actuators.
@@ -272,14 +317,6 @@ std::vector<LaneResult> run_in_pieces(const Simulation& pattern,
 }
 
 }  // namespace
-
-void open_gpu() {
-  try {
-    the_gpu();
-  } catch (const gpu::DriverError& error) {
-    throw Error(std::string("--device cuda: ") + error.what());
-  }
-}
 
 std::vector<LaneResult> run_on_gpu(const Simulation& pattern, std::span<const LoadedBlock> blocks,
                                    std::span<const std::string> wanted) {

@@ -5,9 +5,6 @@
 
 namespace wriggle {
 
-/// Opens this process's GPU, if it is not open yet. Throws `Error`.
-void open_gpu();
-
 /// As `run_in_lanes`, and to the same bits, for blocks that match each other, whose controllers
 /// have been started, and whose pattern has no `objection_to_gpu`. Empty if their controllers
 /// cannot share a tape. Throws `Error` if the driver fails.

@@ -34,7 +34,7 @@ LoadedBlock load_block(LanePattern& pattern, std::vector<const Scene*> scenes) t
 }  // namespace
 
 void Scorer::use_gpu() {
-  open_gpu();
+  the_gpu();
   if (const std::optional<std::string> objection =
           objection_to_gpu(LanePattern(base_.scene(), wanted_, same_scenery_)))
     throw Error(*objection + ", so the scene cannot run on a GPU");

@@ -238,9 +238,13 @@ std::optional<std::string> objection_to_gpu(const LanePattern& pattern) {
       return because(model.path(), "this '" + model.type + "' has code of its own for each step");
   }
   for (const Connection& connection : pattern.simulation.signals().connections) {
-    if (dynamic_cast<const Traceable*>(connection.entry_in(scene).plugin.get()) == nullptr) {
-      return because(connection.path,
-                     "a GPU has only the controllers serpenoid, cpg, recurrent_net and mlp");
+    const Controller* controller = connection.entry_in(scene).plugin.get();
+    const bool reacts =
+        !connection.inputs.empty() || dynamic_cast<const Predictive*>(controller) != nullptr;
+    if (reacts && dynamic_cast<const Traceable*>(controller) == nullptr) {
+      return because(
+          connection.path,
+          "of the controllers that sense, a search on a GPU has only cpg, recurrent_net and mlp");
     }
   }
   if (pattern.route == LaneRoute::tables) return {};

@@ -53,16 +53,6 @@ class LaneByLane final : public RefillableLanes {
   std::vector<double> actuators_;
 };
 
-std::unique_ptr<ControllerLanes> make_controller(const Connection& connection,
-                                                 std::span<const Scene* const> scenes) {
-  std::vector<Controller*> started = start_controllers(connection, scenes);
-  std::vector<const Controller*> block(started.begin(), started.end());
-  block.resize(lane_count, started.back());
-  if (auto own = block[0]->lanes(block)) return own;
-  return std::make_unique<LaneByLane>(started, connection.period(),
-                                      scenes[0]->random(connection.path));
-}
-
 class LaneRollout final : public LaneBlock {
  public:
   LaneRollout(const Simulation& pattern, std::unique_ptr<LaneBody> body,
@@ -79,7 +69,8 @@ class LaneRollout final : public LaneBlock {
       return ChannelRef<Lanes>{channels[channel].model < 0 ? &time_ : body_->channel(channel)};
     };
     for (const Connection& connection : pattern.signals().connections) {
-      controllers_.push_back(make_controller(connection, scenes));
+      start_controllers(connection, scenes);
+      controllers_.push_back(controller_lanes(connection, scenes));
     }
     loop_.emplace(pattern.signals(), channels, refs,
                   [this](std::size_t i, double time, auto sensors, auto actuators) {
@@ -194,10 +185,19 @@ class LaneRollout final : public LaneBlock {
 
 }  // namespace
 
-std::vector<Controller*> start_controllers(const Connection& connection,
-                                           std::span<const Scene* const> scenes) {
-  Connection wiring = connection;
+std::unique_ptr<ControllerLanes> controller_lanes(const Connection& connection,
+                                                  std::span<const Scene* const> scenes) {
   std::vector<Controller*> started;
+  for (const Scene* scene : scenes) started.push_back(connection.entry_in(*scene).plugin.get());
+  std::vector<const Controller*> block(started.begin(), started.end());
+  block.resize(lane_count, started.back());
+  if (auto own = block[0]->lanes(block)) return own;
+  return std::make_unique<LaneByLane>(started, connection.period(),
+                                      scenes[0]->random(connection.path));
+}
+
+void start_controllers(const Connection& connection, std::span<const Scene* const> scenes) {
+  Connection wiring = connection;
   for (const Scene* scene : scenes) {
     const ControllerEntry& entry = connection.entry_in(*scene);
     while_building(*scene, connection.path, entry.type, [&] {
@@ -205,9 +205,7 @@ std::vector<Controller*> start_controllers(const Connection& connection,
       if (wiring.inputs != connection.inputs)
         throw std::invalid_argument("its sensors depend on a real parameter");
     });
-    started.push_back(entry.plugin.get());
   }
-  return started;
 }
 
 // Blocks take turns, so all are at one step, with the same noise and time, when rollouts move.

@@ -30,9 +30,13 @@ std::unique_ptr<LaneBlock> start_lanes(const Simulation& pattern, std::unique_pt
                                        std::span<const Scene* const> scenes,
                                        std::span<const std::string> wanted);
 
-/// The controller of that connection in each scene. Throws `Error` if one refuses its parameters.
-std::vector<Controller*> start_controllers(const Connection& connection,
-                                           std::span<const Scene* const> scenes);
+/// Starts the controller of that connection in each scene. Throws `Error` if one refuses its
+/// parameters.
+void start_controllers(const Connection& connection, std::span<const Scene* const> scenes);
+
+/// For those that have been started: their own lanes, or else each one in turn.
+std::unique_ptr<ControllerLanes> controller_lanes(const Connection& connection,
+                                                  std::span<const Scene* const> scenes);
 
 /// How one lane ended.
 struct LaneResult {

@@ -3,11 +3,14 @@
 #include <wriggle/predictor.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
 
+#include "physics/gpu/fleet.h"
 #include "plugins/capabilities/forward.h"
 #include "runner/document/path.h"
 #include "runner/host.h"
+#include "runner/parallel.h"
 #include "runner/simulation/lockstep.h"
 
 namespace wriggle {
@@ -91,25 +94,36 @@ class LaneFutures : public FutureBlock {
   }
 
   void advance(std::span<const Lanes> commands, long from, long to) final {
-    const WorldSettings& world = present_.simulation.scene().world;
-    std::ranges::copy(commands,
-                      std::ranges::find(units_, present_.index, &Unit::index)->written.begin());
     for (long step = from; step < to;) {
-      long next = to;
-      time_.fill(static_cast<float>(static_cast<double>(step) / world.rate));
-      for (Unit& unit : units_) {
-        if (!unit.controller) continue;
-        if (unit.due <= step) tick(unit, step);
-        next = std::min(next, unit.due);
-      }
-      deliver();
-      advance_bodies(static_cast<int>(next - step) * world.refine);
+      const long next = control(commands, step, to);
+      advance_bodies(static_cast<int>(next - step) * present_.simulation.scene().world.refine);
       step = next;
     }
-    time_.fill(static_cast<float>(static_cast<double>(to) / world.rate));
   }
 
-  [[nodiscard]] const Lanes* reading(std::size_t place) const final { return readings_[place]; }
+  /// Does what is due in `step`, and returns the step up to which the bodies can then go.
+  long control(std::span<const Lanes> commands, long step, long to) {
+    const auto show_time = [&](long at) {
+      time_.fill(
+          static_cast<float>(static_cast<double>(at) / present_.simulation.scene().world.rate));
+    };
+    std::ranges::copy(commands,
+                      std::ranges::find(units_, present_.index, &Unit::index)->written.begin());
+    long next = to;
+    show_time(step);
+    for (Unit& unit : units_) {
+      if (!unit.controller) continue;
+      if (unit.due <= step) tick(unit, step);
+      next = std::min(next, unit.due);
+    }
+    deliver();
+    show_time(next);
+    return next;
+  }
+
+  [[nodiscard]] const Lanes* reading(std::size_t /*block*/, std::size_t place) const final {
+    return readings_[place];
+  }
 
  protected:
   [[nodiscard]] virtual bool simulates(int model) const = 0;
@@ -203,7 +217,9 @@ class OwnFutures final : public LaneFutures {
   OwnFutures(const Present& present, std::unique_ptr<Futures> lanes)
       : LaneFutures(present), lanes_(std::move(lanes)) {}
 
-  [[nodiscard]] bool diverged(std::size_t lane) const override { return lanes_->diverged(lane); }
+  [[nodiscard]] bool diverged(std::size_t /*block*/, std::size_t lane) const override {
+    return lanes_->diverged(lane);
+  }
 
  private:
   [[nodiscard]] bool simulates(int model) const override {
@@ -223,7 +239,10 @@ class TableFutures final : public LaneFutures {
     restart_bodies();
   }
 
-  [[nodiscard]] bool diverged(std::size_t lane) const override { return lanes_->diverged(lane); }
+  [[nodiscard]] WorldLanes* worlds() const { return lanes_.get(); }
+  [[nodiscard]] bool diverged(std::size_t /*block*/, std::size_t lane) const override {
+    return lanes_->diverged(lane);
+  }
 
  private:
   [[nodiscard]] bool simulates(int model) const override {
@@ -242,6 +261,47 @@ class TableFutures final : public LaneFutures {
   void advance_bodies(int steps) override { lanes_->advance(steps); }
 
   std::unique_ptr<WorldLanes> lanes_;
+};
+
+/// Blocks of those, whose bodies take one launch from each tick of any controller to the next.
+class GpuFutures final : public FutureBlock {
+ public:
+  GpuFutures(const Present& present, std::size_t count) : present_(present) {
+    std::vector<WorldLanes*> worlds;
+    while (blocks_.size() < count) {
+      blocks_.emplace_back(present).connect();
+      worlds.push_back(blocks_.back().worlds());
+    }
+    fleet_.emplace(the_gpu(), std::move(worlds));
+  }
+
+  void restart(long last) override {
+    for (TableFutures& block : blocks_) block.restart(last);
+    fleet_->restart();
+  }
+
+  void advance(std::span<const Lanes> commands, long from, long to) override {
+    const std::size_t each = commands.size() / blocks_.size();
+    std::vector<long> next(blocks_.size());
+    for (long step = from; step < to; step = next[0]) {
+      parallel_for(blocks_.size(), [&](std::size_t i) {
+        next[i] = blocks_[i].control(commands.subspan(i * each, each), step, to);
+      });
+      fleet_->advance(static_cast<int>(next[0] - step) * present_.simulation.scene().world.refine);
+    }
+  }
+
+  [[nodiscard]] const Lanes* reading(std::size_t block, std::size_t place) const override {
+    return blocks_[block].reading(0, place);
+  }
+  [[nodiscard]] bool diverged(std::size_t block, std::size_t lane) const override {
+    return fleet_->diverged(block, lane);
+  }
+
+ private:
+  const Present& present_;
+  std::deque<TableFutures> blocks_;
+  std::optional<gpu::Fleet> fleet_;
 };
 
 /// Whole copies of the simulation, which can do whatever it can.
@@ -273,14 +333,18 @@ class CopiedFutures final : public FutureBlock {
     restored_ = true;
     for (long step = from; step < to; ++step) lockstep_.step();
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
-      for (std::size_t i = 0; i < readings_.size() && !diverged(lane); ++i)
+      for (std::size_t i = 0; i < readings_.size() && !diverged(0, lane); ++i)
         readings_[i][lane] =
             static_cast<float>(copies_[lane]->channels()[present_.channels[i]].read());
     }
   }
 
-  [[nodiscard]] const Lanes* reading(std::size_t place) const override { return &readings_[place]; }
-  [[nodiscard]] bool diverged(std::size_t lane) const override { return !lockstep_.holds(lane); }
+  [[nodiscard]] const Lanes* reading(std::size_t /*block*/, std::size_t place) const override {
+    return &readings_[place];
+  }
+  [[nodiscard]] bool diverged(std::size_t /*block*/, std::size_t lane) const override {
+    return !lockstep_.holds(lane);
+  }
 
  private:
   const Present& present_;
@@ -336,6 +400,16 @@ std::unique_ptr<FutureBlock> FutureMaker::make() const {
   if (route_ == Route::copies) return std::make_unique<CopiedFutures>(present_);
   std::string lack;
   return route_ == Route::own ? own_futures(present_, lack) : table_futures(present_, lack);
+}
+
+void FutureMaker::require_gpu_route() const {
+  if (route_ == Route::tables) return;
+  throw error_at(present_.simulation.scene().document, present_.connection().path,
+                 "its futures need a model's own code, so they cannot run on a GPU");
+}
+
+std::unique_ptr<FutureBlock> FutureMaker::make_on_gpu(std::size_t blocks) const {
+  return std::make_unique<GpuFutures>(present_, blocks);
 }
 
 }  // namespace wriggle

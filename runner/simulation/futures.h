@@ -20,6 +20,7 @@ struct Present {
   }
 };
 
+/// One block of futures, or on a GPU several.
 class FutureBlock {
  public:
   virtual ~FutureBlock() = default;
@@ -27,11 +28,11 @@ class FutureBlock {
   /// This reads the simulation, so only its own thread may call it. They will go on to the step
   /// `last`.
   virtual void restart(long last) = 0;
-  /// From one step of the scene to a later one.
+  /// From one step of the scene to a later one. The commands are block after block.
   virtual void advance(std::span<const Lanes> commands, long from, long to) = 0;
   /// Of one of `Present::channels`; null if that is not simulated.
-  [[nodiscard]] virtual const Lanes* reading(std::size_t place) const = 0;
-  [[nodiscard]] virtual bool diverged(std::size_t lane) const = 0;
+  [[nodiscard]] virtual const Lanes* reading(std::size_t block, std::size_t place) const = 0;
+  [[nodiscard]] virtual bool diverged(std::size_t block, std::size_t lane) const = 0;
 };
 
 class FutureMaker {
@@ -41,6 +42,10 @@ class FutureMaker {
 
   [[nodiscard]] bool needs_snapshot() const { return route_ == Route::copies; }
   [[nodiscard]] std::unique_ptr<FutureBlock> make() const;
+
+  /// Throws `Error` if these futures cannot go to a GPU.
+  void require_gpu_route() const;
+  [[nodiscard]] std::unique_ptr<FutureBlock> make_on_gpu(std::size_t blocks) const;
 
  private:
   enum class Route { own, tables, copies };

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "physics/gpu/driver.h"
 #include "plugins/capabilities/forward.h"
+#include "runner/error.h"
+#include "runner/host.h"
 #include "runner/parallel.h"
 
 namespace wriggle {
@@ -77,45 +80,102 @@ void Prediction::note_present() {
   }
 }
 
-void Prediction::predict(std::size_t blocks, int ticks, const Steering& steering) {
-  note_present();
-  while (blocks_.size() < blocks) blocks_.push_back(maker_->make());
-  long last = present_.simulation.steps();
-  for (int tick = 0; tick < ticks; ++tick) last = present_.connection().next_tick(last + 1);
-  for (std::size_t i = 0; i < blocks; ++i) blocks_[i]->restart(last);
-  parallel_for(blocks, [&](std::size_t block) { run(block, ticks, steering); });
+void Prediction::use_gpu() {
+  the_gpu();
+  if (!maker_) maker_.emplace(present_);
+  maker_->require_gpu_route();
+  on_gpu_ = true;
 }
 
-void Prediction::run(std::size_t block, int ticks, const Steering& steering) const {
-  FutureBlock& futures = *blocks_[block];
-  const Connection& connection = present_.connection();
-  std::vector<Lanes> values(watched_.size());
-  std::vector<Lanes> actuators(connection.outputs.size());
-  for (std::size_t i = 0; const double last : present_.simulation.written(present_.index))
-    actuators[i++].fill(static_cast<float>(last));
+long Prediction::step_after(int ticks) const {
+  long step = present_.simulation.steps();
+  for (int tick = 0; tick < ticks; ++tick) step = present_.connection().next_tick(step + 1);
+  return step;
+}
+
+std::vector<Lanes> Prediction::held_commands(std::size_t blocks) const {
+  std::vector<Lanes> commands;
+  for (std::size_t i = 0; i < blocks; ++i) {
+    for (const double last : present_.simulation.written(present_.index))
+      commands.emplace_back().fill(static_cast<float>(last));
+  }
+  return commands;
+}
+
+bool Prediction::gpu_agrees(int ticks) const {
+  std::vector<Lanes> commands = held_commands(1);
+  Random random;
+  for (Lanes& command : commands) {
+    for (float& value : command) value += static_cast<float>(random.uniform(-0.1, 0.1));
+  }
+  const auto outcome = [&](const std::unique_ptr<FutureBlock>& futures) {
+    futures->restart(step_after(ticks));
+    futures->advance(commands, present_.simulation.steps(), step_after(ticks));
+    std::vector<Lanes> values(watched_.size());
+    look(*futures, 0, ticks, values);
+    return values;
+  };
+  const std::vector<Lanes> there = outcome(maker_->make_on_gpu(1));
+  const std::vector<Lanes> here = outcome(maker_->make());
+  return std::ranges::equal(std::as_bytes(std::span(there)), std::as_bytes(std::span(here)));
+}
+
+void Prediction::predict(std::size_t blocks, int ticks, const Steering& steering) try {
+  note_present();
+  if (on_gpu_ && !gpu_futures_ && !gpu_agrees(ticks)) {
+    warn("the GPU's futures differ from the CPU's, so the CPU is taken");
+    on_gpu_ = false;
+  }
+  if (on_gpu_) {
+    if (std::exchange(gpu_blocks_, blocks) != blocks) gpu_futures_ = maker_->make_on_gpu(blocks);
+    gpu_futures_->restart(step_after(ticks));
+    return run(*gpu_futures_, 0, blocks, ticks, steering);
+  }
+  while (blocks_.size() < blocks) blocks_.push_back(maker_->make());
+  for (std::size_t i = 0; i < blocks; ++i) blocks_[i]->restart(step_after(ticks));
+  parallel_for(blocks, [&](std::size_t i) { run(*blocks_[i], i, 1, ticks, steering); });
+} catch (const gpu::DriverError& error) {
+  throw Error(error.what());
+}
+
+void Prediction::look(const FutureBlock& futures, std::size_t block, int tick,
+                      std::span<Lanes> values) const {
   std::vector<double> rows;
   std::array<double, lane_count> results{};
+  for (std::size_t w = 0; const auto& [formula, operands] : watched_) {
+    rows.resize(lane_count * operands.size());
+    for (std::size_t k = 0; const auto& [variable, channel] : operands) {
+      const Lanes* read =
+          variable != nullptr || tick == 0 ? nullptr : futures.reading(block, channel);
+      const double shared =
+          variable != nullptr ? *variable : history_[2 * channel] + tick * changes_[channel];
+      for (std::size_t lane = 0; lane < lane_count; ++lane)
+        rows[lane * operands.size() + k] = read != nullptr ? (*read)[lane] : shared;
+      ++k;
+    }
+    formula.evaluate(rows, results);
+    std::ranges::copy(results, values[w++].begin());
+  }
+  for (std::size_t lane = 0; lane < lane_count && tick > 0; ++lane) {
+    if (!futures.diverged(block, lane)) continue;
+    for (Lanes& value : values) value[lane] = automatic;
+  }
+}
 
+void Prediction::run(FutureBlock& futures, std::size_t first, std::size_t count, int ticks,
+                     const Steering& steering) const {
+  const Connection& connection = present_.connection();
+  std::vector<Lanes> values(count * watched_.size());
+  std::vector<Lanes> actuators = held_commands(count);
   long step = present_.simulation.steps();
   for (int tick = 0;; ++tick) {
-    for (std::size_t w = 0; const auto& [formula, operands] : watched_) {
-      rows.resize(lane_count * operands.size());
-      for (std::size_t k = 0; const auto& [variable, channel] : operands) {
-        const Lanes* read = variable != nullptr || tick == 0 ? nullptr : futures.reading(channel);
-        const double shared =
-            variable != nullptr ? *variable : history_[2 * channel] + tick * changes_[channel];
-        for (std::size_t lane = 0; lane < lane_count; ++lane)
-          rows[lane * operands.size() + k] = read != nullptr ? (*read)[lane] : shared;
-        ++k;
-      }
-      formula.evaluate(rows, results);
-      std::ranges::copy(results, values[w++].begin());
-    }
-    for (std::size_t lane = 0; lane < lane_count && tick > 0; ++lane) {
-      if (!futures.diverged(lane)) continue;
-      for (Lanes& value : values) value[lane] = automatic;
-    }
-    steering(block, tick, values, actuators);
+    const auto steer = [&](std::size_t i) {
+      const std::span own = std::span(values).subspan(i * watched_.size(), watched_.size());
+      look(futures, i, tick, own);
+      const std::size_t each = connection.outputs.size();
+      steering(first + i, tick, own, std::span(actuators).subspan(i * each, each));
+    };
+    count == 1 ? steer(0) : parallel_for(count, steer);
     if (tick >= ticks) return;
     const long from = std::exchange(step, connection.next_tick(step + 1));
     futures.advance(actuators, from, step);

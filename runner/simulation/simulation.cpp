@@ -200,6 +200,19 @@ void Simulation::steer(int model, std::span<const double> commands, std::size_t 
   commands_ = commands;
 }
 
+void Simulation::predict_on_gpu() {
+  for (const std::unique_ptr<Prediction>& prediction : predictions_) {
+    if (prediction) prediction->use_gpu();
+  }
+  if (predicts_on_gpu()) return;
+  throw error_at(scene_->document, "models",
+                 "no controller predicts, as `mpc` does, so a single run has no use for a GPU");
+}
+
+bool Simulation::predicts_on_gpu() const {
+  return std::ranges::any_of(predictions_, [](const auto& own) { return own && own->on_gpu(); });
+}
+
 void Simulation::stop_predicting() { predicts_ = false; }
 
 double Simulation::sense(std::size_t channel) const {

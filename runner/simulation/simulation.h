@@ -91,6 +91,9 @@ class Simulation {
   }
   /// Makes it a future of another. Its own controllers that predict then hold their outputs.
   void stop_predicting();
+  /// Has their futures run on a GPU. Throws if there are none, or they cannot go there.
+  void predict_on_gpu();
+  [[nodiscard]] bool predicts_on_gpu() const;
 
   /// For the scene's `agent`, between two steps: through any noise and delay.
   [[nodiscard]] double sense(std::size_t channel) const;

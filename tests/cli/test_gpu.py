@@ -1,7 +1,9 @@
 """`--device cuda`: on a GPU with WRIGGLE_REAL_GPU set, and else on the stand-in of tests/gpu."""
 
+import json
 import os
 import re
+import sys
 import unittest
 
 from support import BUILD, PROGRAM, SCENES, SEARCH, Case, outcome
@@ -85,6 +87,40 @@ class Gpu(Case):
     def test_a_recurrent_net_with_the_same(self):
         self.assertSameBits(SNAKE.replace("CONTROLLER", "recurrent_net").replace("GENE", "weights"))
 
+    def test_pulses_that_run_ahead_on_the_host(self):
+        self.assertSameBits(SNAKE.replace("CONTROLLER", "pulse").replace("GENE", "frequency"))
+
+    def predict(self, device, **env):
+        return self.call("run", f"{SCENES}/live/dog.yaml", "--set", "duration=0.16", "--json",
+                         "--device", device, env=STAND_IN | env)
+
+    def test_mpc_over_a_gait(self):
+        cpu, gpu = (json.loads(self.predict(device).stdout) for device in ("cpu", "cuda"))
+        self.assertEqual(gpu, cpu | {"device": "cuda"})
+        self.assertEqual(cpu["device"], "cpu")
+
+    def test_a_run_that_cannot_use_it_says_why(self):
+        for scene, why in (("live/octopus", "own code"), ("snake/wave", "no controller predicts")):
+            said = self.refusal("run", f"{SCENES}/{scene}.yaml", "--device", "cuda", env=STAND_IN)
+            self.assertSays(said, ".yaml:", why)
+
+    @needs_stand_in
+    def test_mpc_leaves_a_gpu_that_miscalculates(self):
+        done = self.predict("cuda", FAKE_GPU_WRONG="1")
+        self.assertIn("differ", done.stderr)
+        self.assertEqual(done.stdout, self.predict("cpu").stdout)
+
+    @unittest.skipUnless(any(BUILD.glob("python/wriggle/_core*.so")), "built without Python")
+    def test_a_batch_in_python(self):
+        code = ("import numpy, wriggle\n"
+                "genomes = numpy.linspace([0.6], [1.6], 20)\n"
+                "cpu, gpu = (wriggle.Batch('a.yaml', device=d) for d in ('cpu', 'cuda'))\n"
+                "print(gpu.device, (gpu.score(genomes) == cpu.score(genomes)).all())")
+        self.write("a.yaml", SALAMANDER)
+        done = self.call("-c", code, program=sys.executable,
+                         env=STAND_IN | {"PYTHONPATH": str(BUILD / "python")})
+        self.assertEqual(done.stdout, "cuda True\n")
+
     def test_the_kernel_may_round_only_as_the_cpu_does(self):
         code = KERNEL.read_text()
         self.assertIn("fma.rn.ftz.f32", code)
@@ -106,6 +142,13 @@ class Gpu(Case):
         self.assertSameBits(SALAMANDER, FAKE_GPU_BYTES=str(2 << 20))
         self.assertEqual(sum(self.launched()), 16 + 3 * 70)
         self.assertLess(max(self.launched()), 70)
+
+    @needs_stand_in
+    def test_pulses_begin_again_for_each_piece(self):
+        scene = SNAKE.replace("CONTROLLER", "pulse").replace("GENE", "frequency")
+        self.assertSameBits(scene, "--set", "evolve.optimizer.population=64",
+                            FAKE_GPU_BYTES=str(1 << 20))
+        self.assertLess(max(self.launched()), 64)
 
     @needs_stand_in
     def test_a_gpu_that_miscalculates_is_not_used(self):
