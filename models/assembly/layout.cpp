@@ -210,8 +210,7 @@ std::vector<std::vector<int>> Layout::trees() const {
   }
   for (std::vector<int>& tree : all) {
     for (std::size_t next = 0; next < tree.size(); ++next) {
-      const std::vector<int>& more = children[tree[next]];
-      tree.insert(tree.end(), more.begin(), more.end());
+      for (const int child : children[tree[next]]) tree.push_back(child);
     }
   }
   return all;
