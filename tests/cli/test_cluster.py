@@ -10,8 +10,11 @@ from pathlib import Path
 
 from support import BUILD, HEADLESS, PROGRAM, SEARCH, TRAINING, Case, outcome
 
-LAUNCH = ("--allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader "
-          "--mca oob_tcp_if_include lo").split()
+LAUNCH = ("--allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
+          "--mca btl self,vader").split()
+# Open MPI 5 will not start on loopback alone, and needs no network on one machine.
+if "(Open MPI) 4" in subprocess.getoutput("mpirun --version"):
+    LAUNCH += "--mca oob_tcp_if_include lo".split()
 RANKS = [*LAUNCH, "-n", "3", PROGRAM]
 
 
@@ -58,8 +61,8 @@ class Cluster(Case):
     def test_a_rank_with_another_scene_is_refused(self):
         search = [PROGRAM, "evolve", self.write("a.yaml", SEARCH), "--threads", 1,
                   "--set", "evolve.optimizer.population=400"]
-        said = self.refusal(*LAUNCH, "-n", 1, *search, ":", "-n", 1, *search, "--seed", 5,
-                            program="mpirun")
+        own_seed = ["sh", self.write("seed.sh", 'exec "$@" --seed "$OMPI_COMM_WORLD_RANK"')]
+        said = self.refusal(*LAUNCH, "-n", 2, *own_seed, *search, program="mpirun")
         self.assertSays(said, "the same scene", "rank 1")
 
     def test_a_lost_rank_ends_the_job_ready_to_resume(self):

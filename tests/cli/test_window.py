@@ -219,8 +219,9 @@ class Window(Case):
     def test_drive_has_a_filter(self):
         self.open(self.write("a.yaml", REACH), until="(ended)")
         self.do("key", "r", "key", "2")
-        self.send("mousemove", 850, 54, "sleep", 0.3, "click", 1, "sleep", 0.3, "type", "left.0")
-        self.send("key", "Return", "sleep", 0.3)
+        self.do("mousemove", 850, 54)
+        self.send("click", 1, "sleep", 2, "type", "left.0")
+        self.send("key", "Return", "sleep", 2)
         self.click(FIRST_DRIVE)
         self.play_to_the_end()
         self.assertGreater(self.quit()["metrics"]["arm.tip_y"], 0.02)

@@ -7,6 +7,7 @@
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 
 #include <utility>
 
@@ -27,6 +28,15 @@ namespace {
 
 Window::Input& input_of(GLFWwindow* window) {
   return *static_cast<Window::Input*>(glfwGetWindowUserPointer(window));
+}
+
+/// From 1.87 on, ImGui spreads what came during one frame over several, so that each tap counts.
+bool imgui_is_behind() {
+#if IMGUI_VERSION_NUM >= 18700
+  return !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+#else
+  return false;
+#endif
 }
 
 }  // namespace
@@ -65,10 +75,6 @@ Window::Window(int width, int height) {
   });
 
   ImGui::CreateContext();
-#if IMGUI_VERSION_NUM >= 18700
-  // Else Enter, which the window handles itself, could overtake the letters typed before it.
-  ImGui::GetIO().ConfigInputTrickleEventQueue = false;
-#endif
   ImGui::GetIO().IniFilename = nullptr;
   float scale = 1;
   glfwGetWindowContentScale(window_, &scale, nullptr);
@@ -89,7 +95,7 @@ Window::~Window() {
 }
 
 Window::Input Window::begin_frame(bool idle) {
-  if (idle) {
+  if (idle && !imgui_is_behind()) {
     glfwWaitEventsTimeout(0.1);
   } else {
     glfwPollEvents();
@@ -98,7 +104,8 @@ Window::Input Window::begin_frame(bool idle) {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
-  return std::exchange(input_, {});
+  // The keys that the window handles itself must not overtake the clicks and letters before them.
+  return imgui_is_behind() ? Input{} : std::exchange(input_, {});
 }
 
 void Window::end_frame(const std::string& title) {
