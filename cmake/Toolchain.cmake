@@ -19,6 +19,10 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 # Same input, same bits: the compiler may not fuse a multiply and an add unless told to.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # Each of these releases sees overflows in std::vector that are not there, in places of its own.
+  add_compile_options(-Wno-error=array-bounds -Wno-error=stringop-overflow)
+endif()
 
 # ccache keeps objects by content, outside the checkout, for every clone on the machine.
 find_program(WRIGGLE_CCACHE ccache)

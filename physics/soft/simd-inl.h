@@ -10,7 +10,12 @@
 #include <wriggle/geometry.h>
 
 /// For loops over a lattice's few nodes and springs, whose values then stay in registers.
+/// clang would take a count to mean that many copies, and so need many minutes.
+#ifdef __clang__
+#define WRIGGLE_UNROLL
+#else
 #define WRIGGLE_UNROLL _Pragma("GCC unroll 32")
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace wriggle::HWY_NAMESPACE {
