@@ -1,3 +1,8 @@
+# The front ends still see its options then.
+if(NOT WRIGGLE_VIEWER)
+  return()
+endif()
+
 find_package(glfw3 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PNG REQUIRED)

@@ -38,7 +38,7 @@ Path rrt(Search& search, const Query& query, double range, double goal_bias) {
     }
     const std::optional<int> added = tree.extend(sample);
     if (!added || search.space.distance(tree[*added], goal) > 3 * range) continue;
-    const std::optional<int> reached = tree.connect(*added, goal);
+    const std::optional<int> reached = tree.connect(added, goal);
     if (reached && tree.confirm(*reached)) {
       path = tree.path_from(*reached);
       std::ranges::reverse(path);
