@@ -92,11 +92,14 @@ struct Workspace {
   /// `memory` has that many bytes and that alignment, and any content.
   static WRIGGLE_KERNEL Workspace in(void* memory, const Capacity& most) {
     Workspace w{};
-    w.trees = static_cast<TreeWork<T>*>(memory);
+    // Constraints hold pointers, and so come first: a GPU faults on one that is not aligned.
+    static_assert(alignof(TreeWork<T>) == alignof(T) && alignof(BodyWork<T>) == alignof(T) &&
+                  alignof(NodeWork<T>) == alignof(T) && alignof(End<T>) == alignof(T));
+    w.constraints = static_cast<Constraint<T>*>(memory);
+    w.trees = reinterpret_cast<TreeWork<T>*>(w.constraints + most.constraints);
     w.bodies = reinterpret_cast<BodyWork<T>*>(w.trees + most.trees);
     w.nodes = reinterpret_cast<NodeWork<T>*>(w.bodies + most.bodies);
-    w.constraints = reinterpret_cast<Constraint<T>*>(w.nodes + most.nodes);
-    w.ends = reinterpret_cast<End<T>*>(w.constraints + most.constraints);
+    w.ends = reinterpret_cast<End<T>*>(w.nodes + most.nodes);
     w.island = reinterpret_cast<int*>(w.ends + most.ends);
     w.spanning = w.island + most.trees;
     return w;
