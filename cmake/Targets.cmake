@@ -82,3 +82,23 @@ function(wriggle_lane_kernels library source)
     target_sources(${library} PRIVATE $<TARGET_OBJECTS:${library}_${name}>)
   endforeach()
 endfunction()
+
+# A kernel for a GPU, as PTX, which its driver compiles further. It must round as the CPU does.
+find_program(WRIGGLE_CLANG NAMES clang++-19 clang++ DOC "Compiles the kernels for NVIDIA's GPUs")
+function(wriggle_gpu_kernel name source)
+  if(NOT WRIGGLE_GPU OR NOT WRIGGLE_CLANG)
+    return()
+  endif()
+  set(ptx ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/wriggle_${name}.ptx)
+  add_custom_command(OUTPUT ${ptx}
+    COMMAND ${WRIGGLE_CLANG} -x cuda --cuda-device-only --cuda-gpu-arch=sm_70 -nocudainc -nocudalib
+            --cuda-path=none -std=c++20 -O3 -ffp-contract=off -fno-math-errno
+            -fcuda-flush-denormals-to-zero -I${PROJECT_SOURCE_DIR}
+            -I${PROJECT_SOURCE_DIR}/plugins/include -I${PROJECT_SOURCE_DIR}/physics/include
+            -MD -MT ${ptx} -MF ${CMAKE_CURRENT_BINARY_DIR}/ptx.d
+            -S ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${ptx}
+    DEPENDS ${source} DEPFILE ${CMAKE_CURRENT_BINARY_DIR}/ptx.d VERBATIM)
+  add_custom_target(wriggle_${name}_ptx ALL DEPENDS ${ptx})
+  add_dependencies(wriggle_builtins wriggle_${name}_ptx)
+  install(FILES ${ptx} TYPE LIB)
+endfunction()

@@ -27,24 +27,9 @@ set_target_properties(wriggle_physics PROPERTIES EXPORT_NAME physics)
 
 wriggle_lane_kernels(wriggle_physics lanes/kernel.cpp)
 
-wriggle_library(wriggle_gpu SOURCES gpu/driver.cpp gpu/fleet.cpp gpu/worlds.cpp
+wriggle_library(wriggle_gpu SOURCES gpu/driver.cpp gpu/fleet.cpp gpu/threads.cpp gpu/worlds.cpp
   PUBLIC wriggle_physics PRIVATE ${CMAKE_DL_LIBS})
-
-# The same step for a GPU, as PTX, which its driver compiles further. It must round as the CPU does.
-find_program(WRIGGLE_CLANG NAMES clang++-19 clang++ DOC "Compiles the kernel for NVIDIA's GPUs")
-if(WRIGGLE_GPU AND WRIGGLE_CLANG)
-  set(ptx ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/wriggle_gpu.ptx)
-  add_custom_command(OUTPUT ${ptx}
-    COMMAND ${WRIGGLE_CLANG} -x cuda --cuda-device-only --cuda-gpu-arch=sm_70 -nocudainc -nocudalib
-            --cuda-path=none -std=c++20 -O3 -ffp-contract=off -fno-math-errno
-            -fcuda-flush-denormals-to-zero -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/plugins/include
-            -I${CMAKE_CURRENT_SOURCE_DIR}/include -MD -MT ${ptx} -MF ${CMAKE_CURRENT_BINARY_DIR}/ptx.d
-            -S ${CMAKE_CURRENT_SOURCE_DIR}/gpu/kernel.cu -o ${ptx}
-    DEPENDS gpu/kernel.cu DEPFILE ${CMAKE_CURRENT_BINARY_DIR}/ptx.d VERBATIM)
-  add_custom_target(wriggle_ptx ALL DEPENDS ${ptx})
-  add_dependencies(wriggle_builtins wriggle_ptx)
-  install(FILES ${ptx} TYPE LIB)
-endif()
+wriggle_gpu_kernel(worlds gpu/worlds.cu)
 
 # What a model links. The runner links `wriggle_physics` alone, and so sees no Bullet header.
 add_library(wriggle_model INTERFACE)

@@ -85,6 +85,35 @@ struct MassSensors {
   int work = -1;
 };
 
+/// A pressurised sack of fibres that stays round, as a cloth muscle is in lanes.
+struct Sack {
+  std::array<World::Anchor, 2> poles{};
+  std::vector<double> radii{};  ///< m, of each ring at rest, from pole to pole.
+  int around = 0;               ///< Nodes in a ring.
+  double mass = 0;
+  double along = 0, hoop = 0;  ///< N/m, of one fibre.
+  double stiffness = 0;        ///< N/m, of all fibres from pole to pole.
+  double viscosity = 0;        ///< N·s/m, between the poles.
+  double damping = 0;          ///< 1/s, of its nodes against the poles.
+  double axial_damping = 0;    ///< 1/s, which is added to that along the axis.
+  Range pressure{};            ///< Pa, from slack to fully active.
+  double filling_time = 0;     ///< s
+  double speed = 0;            ///< 1/s, at which its activation follows the command.
+
+  double command = 0;  ///< A setting, from 0 to 1.
+
+  // Readings, which the world keeps.
+  Site::Reading tension{};
+  double volume = 0, present_pressure = 0, energy = 0;
+};
+
+/// `scale · (reading − origin)`
+struct Summand {
+  Site::Reading reading;
+  double scale = 1;
+  double origin = 0;
+};
+
 /// One step is `collide`, the models' own `step`, then `advance`.
 class Engine : public World {
  public:
@@ -129,7 +158,12 @@ class Engine : public World {
 
   /// The number of the world's own sensor that a reading is, or -1.
   [[nodiscard]] virtual int sensor_behind(const Site::Reading& reading) const = 0;
-  /// Adds sensors on the links of the model being built, which must have a mass.
+  /// For a model that builds. The reference is to the world's own copy.
+  virtual Sack& add_sack(const Sack& sack) = 0;
+  /// Their sum, or with `none`, 1 unless that is positive. It is a sensor of the world's own if all
+  /// their readings are, and are no sums.
+  [[nodiscard]] virtual Site::Reading sense_sum(std::vector<Summand> summands, bool none) = 0;
+  /// Adds sensors on the links and sacks of the model being built, which must have a mass.
   virtual MassSensors sense_mass(const Vec3& heading) = 0;
 
   /// From now on, `attribute_forces` has to follow each step in which a model may push.

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "physics/engine.h"
+#include "physics/gpu/offloadable.h"
 
 namespace wriggle {
 
@@ -14,9 +15,9 @@ struct LaneKernel;
 struct LaneTables;
 }  // namespace native
 
-class WorldLanes {
+class WorldLanes : public Offloadable {
  public:
-  virtual ~WorldLanes() = default;
+  using Forces = std::array<Lanes, 3>;  ///< Their x, y and z.
 
   /// Whether a world has this structure: the same trees, rows, sensors and pairs that may touch.
   [[nodiscard]] virtual bool fits(Engine& world) const = 0;
@@ -31,15 +32,17 @@ class WorldLanes {
   /// Puts a lane's state into its world, for models and sensors to see.
   virtual void show(std::size_t lane, Engine& world) const = 0;
 
-  /// Where the readings of the world's sensor of that number are kept from now on.
-  virtual Lanes* sensor(int number) = 0;
-
   /// Where an actuator is read from now on. It has an address in the world of each lane.
   virtual Lanes* actuator(std::span<Engine* const> worlds,
                           std::span<const double* const> values) = 0;
 
-  /// Adds a force at a link's centre of mass, in all lanes, for the next refined step.
-  virtual void push(std::size_t link, const Vec3& force) = 0;
+  /// Gives one lane's actuators, in the order in which they were opened, their addresses in another
+  /// world. False if they act on other settings there.
+  [[nodiscard]] virtual bool rewire(std::size_t lane, Engine& world,
+                                    std::span<const double* const> values) = 0;
+
+  /// At a link's centre of mass, for the next refined step.
+  virtual void push(std::size_t link, const Forces& forces) = 0;
 
   /// Makes a lane that has been loaded go on as one of `from`, to the bit. Their worlds must fit
   /// each other, and they must have opened the same sensors and actuators in the same order.
@@ -52,27 +55,13 @@ class WorldLanes {
   virtual void retire(std::size_t lane) = 0;
   [[nodiscard]] virtual bool diverged(std::size_t lane) const = 0;
 
-  // For a GPU, which takes the lanes over as they were loaded.
-
-  /// A setting that is `gain` · `command` + `offset`.
-  struct Drive {
-    Lanes gain, offset;
-    const Lanes* command;  ///< As `actuator` returned it.
-    int place;             ///< Among the numbers of `copy_lane`.
-
-    [[nodiscard]] Lanes setting() const {
-      Lanes values;
-      for (std::size_t k = 0; k < lane_count; ++k) values[k] = gain[k] * (*command)[k] + offset[k];
-      return values;
-    }
-  };
+  // For a GPU. A drive's `place` is among the numbers of `copy_lane`.
 
   [[nodiscard]] virtual const native::LaneTables& tables() const = 0;
   /// Writes a lane's own tables one after the other.
   virtual void copy_lane(std::size_t lane, float* into) const = 0;
-  [[nodiscard]] virtual std::vector<Drive> drives() const = 0;
-  /// The numbers of those that have been opened.
-  [[nodiscard]] virtual std::span<const int> sensors() const = 0;
+  /// Takes them back, but for what they know of contacts.
+  virtual void paste_lane(std::size_t lane, const float* from) = 0;
 };
 
 /// Why a world cannot run in lanes, if it cannot.

@@ -56,9 +56,15 @@ struct Batch {
   Scorer scorer;
 };
 
+Environments environments_of(const Value& document, const Catalogue& plugins,
+                             EnvironmentOptions options) {
+  options.gpu = options.gpu && gpu_agrees(document, plugins, options);
+  return {document, plugins, options};
+}
+
 struct Copies {
   Copies(const py::object& scene, const py::dict& settings, const EnvironmentOptions& options)
-      : all(document_of(scene, settings), *plugins, options),
+      : all(environments_of(document_of(scene, settings), *plugins, options)),
         observed(all.observed()),
         driven(all.driven()),
         measured(all.measured()) {}
@@ -165,10 +171,11 @@ void bind_batches(py::module_& module) {
       .def(py::init([](const py::object& scene, const py::dict& settings, int count,
                        const std::string& model, const std::vector<std::string>& observe,
                        double rate, bool lanes, bool drawn, int threads, long most_actions,
-                       double around) {
-        return std::make_unique<Copies>(scene, settings,
-                                        EnvironmentOptions{count, model, observe, rate, lanes,
-                                                           drawn, threads, most_actions, around});
+                       double around, bool gpu) {
+        return std::make_unique<Copies>(
+            scene, settings,
+            EnvironmentOptions{count, model, observe, rate, lanes, drawn, threads, most_actions,
+                               around, gpu});
       }))
       .def("reset", &Copies::reset)
       .def("step", &Copies::step)
@@ -180,6 +187,7 @@ void bind_batches(py::module_& module) {
       .def_readonly("observed", &Copies::observed)
       .def_readonly("driven", &Copies::driven)
       .def("period", [](const Copies& c) { return c.all.period(); })
+      .def("on_gpu", [](const Copies& c) { return c.all.on_gpu(); })
       .def("in_lanes", [](const Copies& c) { return c.all.in_lanes(); });
 }
 

@@ -11,7 +11,7 @@ wriggle_library(wriggle_runner
     audit/accounts.cpp audit/claims.cpp jobs/audit.cpp
     document/document.cpp document/formula.cpp document/path.cpp document/value.cpp
     document/writers.cpp document/yaml_reader.cpp
-    environment/environments.cpp environment/groups.cpp
+    environment/environments.cpp environment/groups.cpp environment/table_steps.cpp
     jobs/archive.cpp jobs/export_c.cpp jobs/front.cpp jobs/scenes.cpp
     jobs/check.cpp jobs/evolve.cpp jobs/export_bvh.cpp jobs/export_mjcf.cpp
     jobs/inspect.cpp

@@ -68,7 +68,7 @@ const gpu::Device& the_gpu() try {
     }
     return 0;
   };
-  static const gpu::Device device(library_folder() / "wriggle_gpu.ptx", local_rank());
+  static const gpu::Device device(library_folder(), local_rank());
   return device;
 } catch (const gpu::DriverError& error) {
   throw Error(std::string("--device cuda: ") + error.what());

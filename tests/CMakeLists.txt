@@ -61,7 +61,7 @@ add_dependencies(muscle_tests artefacts)
 
 add_subdirectory(fuzz)
 add_subdirectory(races)
-if(TARGET wriggle_ptx)
+if(TARGET wriggle_worlds_ptx)
   add_subdirectory(gpu)
 endif()
 add_subdirectory(plugins)

@@ -6,7 +6,7 @@
 #define WRIGGLE_HYDROSTAT_CELLS_INL_H
 #endif
 
-#include "models/hydrostat/tissue.h"
+#include "models/hydrostat/rows.h"
 #include "physics/soft/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -14,12 +14,11 @@ namespace wriggle::HWY_NAMESPACE {
 
 /// Each pass walks along the rows, and so over cells or bodies, whichever lie side by side. Past
 /// the tip it meets zeros, which give no force.
-template <class Number, int dimensions>
-class Cells : Space<hn::CappedTag<Number, lane_count>, dimensions> {
-  using S = Space<hn::CappedTag<Number, lane_count>, dimensions>;
+template <class Tissue, int dimensions>
+class Cells : Space<hn::CappedTag<typename Tissue::Number, lane_count>, dimensions> {
+  using S = Space<hn::CappedTag<typename Tissue::Number, lane_count>, dimensions>;
   using S::all, S::clamp, S::cross, S::dot, S::get, S::length, S::put, S::width;
   using typename S::Point, typename S::T, typename S::V;
-  using Tissue = hydrostat::Tissue<T>;
 
   static constexpr hydrostat::Lattice l{dimensions};
   static constexpr int stride = Tissue::bodies;
@@ -55,7 +54,7 @@ class Cells : Space<hn::CappedTag<Number, lane_count>, dimensions> {
         V spent = all(0);
         WRIGGLE_UNROLL
         for (int s = 0; s < l.spring_count; ++s) {
-          if (l.springs[s].muscle != m) continue;
+          if (spring(s).muscle != m) continue;
           const V natural = value(l.natural + s, i);
           const V rest = NegMulAdd(contraction * now, natural, natural);
           put(row(l.rest + s, i), rest);
@@ -73,7 +72,7 @@ class Cells : Space<hn::CappedTag<Number, lane_count>, dimensions> {
 
   /// Gravity, and the drag of water on each ring's motion across the axis. That drag is held for
   /// the frame, so it is kept below what would stop the ring.
-  void weigh(double dt, std::span<const typename Tissue::Bath> baths) const {
+  void weigh(double dt, std::span<const hydrostat::Bath> baths) const {
     for (int i = Tissue::lead; i < tip_ + stride; i += width) {
       Point pull = point(l.gravity, i);
       const V crossflow = value(l.crossflow, i);
@@ -201,6 +200,10 @@ class Cells : Space<hn::CappedTag<Number, lane_count>, dimensions> {
  private:
   using Tag = hn::CappedTag<T, lane_count>;
 
+  static constexpr hydrostat::Spring spring(int s) {
+    return dimensions == 2 ? hydrostat::flat_springs[s] : hydrostat::solid_springs[s];
+  }
+
   static constexpr double gradient_scale = dimensions == 2 ? 1 / 2.0 : 1 / 12.0;
 
   /// A cell of straight edges loses θ²/6 of its volume as its rings turn by θ against each other,
@@ -237,8 +240,8 @@ class Cells : Space<hn::CappedTag<Number, lane_count>, dimensions> {
                                int i) const {
     WRIGGLE_UNROLL
     for (int s = first; s < end; ++s) {
-      const int from = l.springs[s].from;
-      const int to = l.springs[s].to;
+      const int from = spring(s).from;
+      const int to = spring(s).to;
       const Point span = x[to] - x[from];
       const V inverse = all(1) / length(span);
       const V slack =
@@ -290,8 +293,8 @@ class Cells : Space<hn::CappedTag<Number, lane_count>, dimensions> {
                                int i) const {
     WRIGGLE_UNROLL
     for (int s = l.first_diagonal; s < l.first_diagonal + l.faces; ++s) {
-      const hydrostat::Spring one = l.springs[s];
-      const hydrostat::Spring other = l.springs[s + l.faces];
+      const hydrostat::Spring one = spring(s);
+      const hydrostat::Spring other = spring(s + l.faces);
       const Point a = x[one.to] - x[one.from];
       const Point b = x[other.to] - x[other.from];
       const V rate = dot(a, v[one.to] - v[one.from]) - dot(b, v[other.to] - v[other.from]);
@@ -310,12 +313,12 @@ class Cells : Space<hn::CappedTag<Number, lane_count>, dimensions> {
   }
 
   [[nodiscard]] HWY_INLINE V stretch_of(const Point* x, int s, int i) const {
-    const Point span = x[l.springs[s].to] - x[l.springs[s].from];
+    const Point span = x[spring(s).to] - x[spring(s).from];
     if (beam_ && s < l.ring)
       return dot(span, axis_of(x)) / length(axis_of(x)) - value(l.rest + s, i);
     if (!beam_ || s < l.first_diagonal) return length(span) - value(l.rest + s, i);
     const int other = s < l.first_diagonal + l.faces ? s + l.faces : s - l.faces;
-    return shear(span, x[l.springs[other].to] - x[l.springs[other].from], s, other, i);
+    return shear(span, x[spring(other).to] - x[spring(other).from], s, other, i);
   }
 
   /// `gradient` is left to be multiplied by `gradient_scale`. In 3D it is the exact volume of a

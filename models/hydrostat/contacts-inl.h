@@ -8,7 +8,8 @@
 #define WRIGGLE_HYDROSTAT_CONTACTS_INL_H
 #endif
 
-#include "models/hydrostat/tissue.h"
+#include "models/hydrostat/rows.h"
+#include "physics/soft/carrier.h"
 #include "physics/soft/distance-inl.h"
 #include "physics/soft/friction-inl.h"
 
@@ -16,10 +17,9 @@ HWY_BEFORE_NAMESPACE();
 namespace wriggle::HWY_NAMESPACE {
 
 /// Its vectors run over bodies alone, so for one body they hold one value.
-template <class Number, int dimensions>
-class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>, dimensions> {
-  using Tissue = hydrostat::Tissue<Number>;
-  using Tag = hn::CappedTag<Number, Tissue::bodies>;
+template <class Tissue, int dimensions>
+class Contacts : Space<hn::CappedTag<typename Tissue::Number, Tissue::bodies>, dimensions> {
+  using Tag = hn::CappedTag<typename Tissue::Number, Tissue::bodies>;
   using S = Space<Tag, dimensions>;
   using S::all, S::clamp, S::dot, S::first, S::get, S::length, S::put, S::width;
   using typename S::Point, typename S::T, typename S::V;
@@ -30,7 +30,8 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
 
   static constexpr hydrostat::Lattice l{dimensions};
   static constexpr int stride = Tissue::bodies;
-  static constexpr bool alone = Tissue::bodies == 1;
+  static constexpr int pack = Tissue::pack;
+  static constexpr bool alone = Tissue::bodies == 1;  ///< Only then are there carriers.
 
  public:
   explicit Contacts(Tissue& tissue) : t_(tissue), rows_(tissue.row(0)), pitch_(tissue.pitch) {}
@@ -40,19 +41,21 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
     if (t_.obstacles.empty() && !t_.self_contact) return;
     for (body_ = 0; body_ < Tissue::bodies; body_ += width) {
       string_beads();
-      for (const Obstacle& obstacle : t_.obstacles) meet(obstacle);
+      for (const auto& obstacle : t_.obstacles) meet(obstacle);
       if (t_.self_contact) meet_itself();
     }
   }
 
   /// Adds to the rows of forces. Friction and the carriers take them up for `share` of a sub-step.
   HWY_INLINE void press(int sub_step, double share) {
-    for (CarrierView& carrier : t_.carriers) carrier.follow(t_.clock);
+    if constexpr (alone) {
+      for (auto& carrier : t_.carriers) carrier.follow(t_.clock);
+    }
     for (const Touch& touch : t_.touches) press(touch, sub_step, share);
     if constexpr (alone) {
       const double h = share * t_.frame / t_.sub_steps;
       for (const auto& tie : t_.ties) hold(tie, h);
-      for (CarrierView& carrier : t_.carriers) carrier.hand_over();
+      for (auto& carrier : t_.carriers) carrier.hand_over();
       t_.clock += h;
     }
   }
@@ -112,10 +115,10 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
             hn::Sqrt(hn::Max(hn::Max(dot(left, left), dot(up, up)), dot(ahead, ahead)));
         const V reach = MulAdd(radius, all(1.15), travel);
         Bead& bead = t_.chain[cell * t_.beads + k];
-        put(bead.centre.data(), stride, near.centre * inner + far.centre * outer);
-        put(bead.left.data(), stride, left);
-        put(bead.up.data(), stride, up);
-        put(bead.ahead.data(), stride, ahead);
+        put(bead.centre.data(), pack, near.centre * inner + far.centre * outer);
+        put(bead.left.data(), pack, left);
+        put(bead.up.data(), pack, up);
+        put(bead.ahead.data(), pack, ahead);
         put(bead.reach.data(), reach);
         widest_ = hn::Max(widest_, reach);
       }
@@ -135,7 +138,7 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
   using Solid = Space<Tag>;
 
   [[nodiscard]] HWY_INLINE typename Solid::Point frame_part(int part) const {
-    return Solid::get((*t_.frames_apart)[part].data() + body_, stride);
+    return Solid::get((*t_.frames_apart)[part].data() + body_, pack);
   }
   [[nodiscard]] HWY_INLINE typename Solid::Point among_obstacles(const Point& own) const {
     if (alone || !t_.frames_apart) return {own.x, own.y, own.z};
@@ -147,27 +150,25 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
             dimensions == 3 ? Solid::dot(way, frame_part(3)) : all(0)};
   }
 
-  void meet(const Obstacle& obstacle) {
+  template <class Part>
+  void meet(const Part& obstacle) {
     const int count = t_.cells * t_.beads;
     const V travel = all(obstacle.speed * t_.frame);
-    const V friction =
-        hn::Min(value(l.friction, Tissue::at(0, body_)), all(obstacle.link->surface().friction));
+    const V friction = hn::Min(value(l.friction, Tissue::at(0, body_)), all(obstacle.friction()));
     // The body that carries the base may overlap the beads next to it.
     int index = 0;
-    if (obstacle.link == t_.mount) index = static_cast<int>(*row(l.partner, Tissue::lead) / 2);
+    if (t_.mounted_on(obstacle)) index = static_cast<int>(*row(l.partner, Tissue::lead) / 2);
     while (index < count) {
       const Bead& bead = t_.chain[index];
       const V reach = get(bead.reach.data()) + travel;
-      const Distance<Tag> to(obstacle, among_obstacles(get(bead.centre.data(), stride)), reach);
+      const Distance<Tag> to(obstacle, among_obstacles(get(bead.centre.data(), pack)), reach);
       const Point normal = in_own_frame(to.normal);
       // A flat body glides over what faces it from out of its plane.
       const Mask near = hn::And(to.distance<reach, dot(normal, normal)> all(0.1));
       if (!hn::AllFalse(Tag(), near)) {
         add(index, -1, obstacle.carrier, near, normal, to.distance, friction);
       }
-      index += obstacle.primitive() || obstacle.hull != nullptr
-                   ? leap(to.distance - widest_ - travel)
-                   : 1;
+      index += obstacle.convex() ? leap(to.distance - widest_ - travel) : 1;
     }
   }
 
@@ -180,7 +181,7 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
       const V reach = get(one.reach.data());
       for (auto b = static_cast<int>(hn::GetLane(hn::MinOfLanes(Tag(), partner))); b < count;) {
         const Bead& other = t_.chain[b];
-        const Point apart = get(one.centre.data(), stride) - get(other.centre.data(), stride);
+        const Point apart = get(one.centre.data(), pack) - get(other.centre.data(), pack);
         const V distance = length(apart);
         const Mask near = hn::And(distance < reach + get(other.reach.data()), all(b) >= partner);
         if (!hn::AllFalse(Tag(), near)) {
@@ -196,9 +197,9 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
   V attach(End& end, int index, const Point& toward, V& mobility) const {
     const Bead& bead = t_.chain[index];
     end.at = Tissue::at(index / t_.beads, body_);
-    const V left = dot(toward, get(bead.left.data(), stride));
-    const V up = dot(toward, get(bead.up.data(), stride));
-    const V ahead = dot(toward, get(bead.ahead.data(), stride));
+    const V left = dot(toward, get(bead.left.data(), pack));
+    const V up = dot(toward, get(bead.up.data(), pack));
+    const V ahead = dot(toward, get(bead.ahead.data(), pack));
     const V extent = hn::Sqrt(MulAdd(left, left, MulAdd(up, up, MulAdd(ahead, ahead, all(1e-24)))));
     const V scale = all(0.5) / extent;
     const V onward = ahead * scale * value(l.roundness, end.at) * all(2.0 / l.ring);
@@ -208,7 +209,7 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
       const V in_ring = all(1.0 / l.ring) + (n % l.ring < l.ring / 2 ? side : hn::Neg(side));
       const V weight =
           n < l.ring ? in_ring * all(1 - outer) - onward : in_ring * all(outer) + onward;
-      put(&end.weights[n * stride], weight);
+      put(&end.weights[n * pack], weight);
       mobility =
           MulAdd(weight * weight, value(l.inverse_mass, end.at + n / l.ring * stride), mobility);
     }
@@ -229,10 +230,12 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
       place = place - blend(l.position, touch.b);
     }
     // Many beads may press on a light body at once.
-    if (carrier >= 0) mobility = mobility + all(4 * t_.carriers[carrier].mobility(first(place)));
+    if constexpr (alone) {
+      if (carrier >= 0) mobility = mobility + all(4 * t_.carriers[carrier].mobility(first(place)));
+    }
     const V rate = value(l.contact_rate, touch.a.at);
     const V mass = hn::IfThenElseZero(near, all(1) / mobility);
-    put(touch.normal.data(), stride, normal);
+    put(touch.normal.data(), pack, normal);
     put(touch.offset.data(), dot(normal, place) - gap);
     put(touch.stiffness.data(), mass * rate * rate);
     put(touch.damping.data(), mass * rate * all(contact_damping));
@@ -244,12 +247,14 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
   }
 
   HWY_INLINE void press(const Touch& touch, int sub_step, double share) {
-    const Point normal = get(touch.normal.data(), stride);
+    const Point normal = get(touch.normal.data(), pack);
     const Point place = blend(l.position, touch.a);
     V depth = get(touch.offset.data()) -
               dot(normal, touch.b.at >= 0 ? place - blend(l.position, touch.b) : place);
-    CarrierView* carrier = alone && touch.carrier >= 0 ? &t_.carriers[touch.carrier] : nullptr;
-    if (carrier != nullptr) depth = depth + dot(normal, all(carrier->displacement(first(place))));
+    if constexpr (alone) {
+      if (touch.carrier >= 0)
+        depth = depth + dot(normal, all(t_.carriers[touch.carrier].displacement(first(place))));
+    }
     const V count = value(l.sub_steps, touch.a.at);
     const V deepest = get(touch.deepest.data());
     const Mask running = all(sub_step) < count;
@@ -260,7 +265,10 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
 
     Point velocity = blend(l.velocity, touch.a);
     if (touch.b.at >= 0) velocity = velocity - blend(l.velocity, touch.b);
-    if (carrier != nullptr) velocity = velocity - all(carrier->velocity(first(place)));
+    if constexpr (alone) {
+      if (touch.carrier >= 0)
+        velocity = velocity - all(t_.carriers[touch.carrier].velocity(first(place)));
+    }
     const V h = all(share * t_.frame) / count;
     T* kept = row(l.grip + touch.grip * dimensions, touch.a.at);
     const Point before = get(kept, pitch_);
@@ -282,16 +290,17 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
     if (touch.b.at >= 0) {
       spread(touch.b, Point{} - force);
     } else if constexpr (alone) {
-      if (carrier != nullptr) {
-        carrier->push(-first(force * h), first(place));
+      if (touch.carrier >= 0) {
+        t_.carriers[touch.carrier].push(-first(force * h), first(place));
       } else {
         t_.impulse += first(force * h);
       }
     }
   }
 
-  HWY_INLINE void hold(const typename Tissue::Tie& tie, double h) {
-    CarrierView& carrier = t_.carriers[0];
+  template <class Tie>
+  HWY_INLINE void hold(const Tie& tie, double h) {
+    auto& carrier = t_.carriers[0];
     const int i = Tissue::lead;
     const Vec3 place = first(node(l.position, tie.node, i));
     const double mass = 1 / (*row(l.inverse_mass, i) + l.ring * carrier.mobility(place));
@@ -305,7 +314,7 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
     Point sum;
     WRIGGLE_UNROLL
     for (int n = 0; n < 2 * l.ring; ++n) {
-      sum.add(get(&end.weights[n * stride]), node(rows, n % l.ring, end.at + n / l.ring * stride));
+      sum.add(get(&end.weights[n * pack]), node(rows, n % l.ring, end.at + n / l.ring * stride));
     }
     return sum;
   }
@@ -315,7 +324,7 @@ class Contacts : Space<hn::CappedTag<Number, hydrostat::Tissue<Number>::bodies>,
     for (int n = 0; n < 2 * l.ring; ++n) {
       T* place = row(l.force + n % l.ring * dimensions, end.at + n / l.ring * stride);
       Point sum = get(place, pitch_);
-      sum.add(get(&end.weights[n * stride]), force);
+      sum.add(get(&end.weights[n * pack]), force);
       put(place, pitch_, sum);
     }
   }

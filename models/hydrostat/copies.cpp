@@ -15,12 +15,12 @@ std::optional<Objection> Hydrostat::objection_to_lanes(const SceneView& /*scene*
 
 std::unique_ptr<ModelLanes> Hydrostat::lanes(const Block& block) const {
   Tissue<float> t(settings_);
-  std::array<Settings, lane_count> all;
   std::array<Placement, lane_count> placements;
+  // This model is whichever candidate came first, so its own frame must not round the others.
   const Surroundings in_world(*world_, {});
   t.frames_apart.emplace();
   for (int lane = 0; lane < t.bodies; ++lane) {
-    Settings& s = all[lane] = static_cast<const Hydrostat*>(block.models[lane])->settings_;
+    Settings s = static_cast<const Hydrostat*>(block.models[lane])->settings_;
     Pose& pose = (placements[lane] = block.placements[lane]).world_from_model;
     s.fixed = settings_.fixed;
     s.rides_on.clear();
@@ -41,15 +41,14 @@ std::unique_ptr<ModelLanes> Hydrostat::lanes(const Block& block) const {
       throw InvalidParameter("rest_on", "no part of it is above '" + ground_ + "'");
     pose.position.z += height;
 
-    const Pose own = inverse(world_from_model_) * pose;
-    const std::array parts{own.position, own.orientation * Vec3{1, 0, 0},
-                           own.orientation * Vec3{0, 1, 0}, own.orientation * Vec3{0, 0, 1}};
+    const std::array parts{pose.position, pose.orientation * Vec3{1, 0, 0},
+                           pose.orientation * Vec3{0, 1, 0}, pose.orientation * Vec3{0, 0, 1}};
     for (int i = 0; i < 12; ++i)
       (*t.frames_apart)[i / 3][i % 3 * t.bodies + lane] = static_cast<float>(parts[i / 3][i % 3]);
   }
   t.mount = mount_;
-  t.obstacles = surroundings_->near({}, unlimited, 0);
-  return make_lanes(std::move(t), placements, all);
+  t.obstacles = in_world.near({}, unlimited, 0);
+  return make_lanes(std::move(t), placements);
 }
 
 Parameters::Rows Hydrostat::synergies() const {
@@ -108,7 +107,6 @@ std::unique_ptr<Futures> Hydrostat::futures(double dt) const {
   Tissue<float> t(settings_);
   copy_to(t, dt);
   return make_lanes(std::move(t), std::vector(lane_count, Placement{world_from_model_}),
-                    std::vector(lane_count, settings_),
                     [this, dt](Tissue<float>& lanes) { copy_to(lanes, dt); });
 }
 

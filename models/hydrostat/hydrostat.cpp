@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "models/hydrostat/gauges.h"
 #include "models/hydrostat/lanes.h"
 #include "models/hydrostat/skin.h"
 #include "models/hydrostat/tissue.h"
@@ -112,7 +113,10 @@ void Hydrostat::add_channels(Site& site) {
   }
   for (int cell = 0; cell < t.cells; ++cell) {
     site.sensor({"angle." + std::to_string(cell), "rad", "How far the segment bends to the left."},
-                [&t, cell] { return bend_of(t, cell); });
+                [&t, cell] {
+                  const Bend bend = bend_of(t, cell);
+                  return std::atan2(bend.left, bend.along);
+                });
   }
   for (int cell = 0; cell < t.cells && settings_.touch; ++cell) {
     site.sensor({"touch." + std::to_string(cell), "N", "What presses on the segment."},

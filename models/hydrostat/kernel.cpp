@@ -8,8 +8,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "models/hydrostat/cells-inl.h"
-#include "models/hydrostat/contacts-inl.h"
+#include "models/hydrostat/frame-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace wriggle::HWY_NAMESPACE {
@@ -18,32 +17,7 @@ namespace {
 using hydrostat::Tissue;
 
 template <class T, int dimensions>
-struct Kernel {
-  static HWY_NOINLINE void begin_frame(Tissue<T>& tissue) {
-    const Cells<T, dimensions> cells(tissue);
-    tissue.surveyed ? cells.template tense<true>(tissue.frame)
-                    : cells.template tense<false>(tissue.frame);
-    cells.weigh(tissue.frame, tissue.baths);
-    Contacts<T, dimensions>(tissue).find();
-  }
-
-  static HWY_NOINLINE void find_forces(Tissue<T>& tissue, int sub_step, double share) {
-    Cells<T, dimensions>(tissue).find_forces();
-    Contacts<T, dimensions>(tissue).press(sub_step, share);
-  }
-
-  static HWY_NOINLINE void end_frame(Tissue<T>& tissue) {
-    Contacts<T, dimensions>(tissue).release();
-    if (tissue.surveyed) Cells<T, dimensions>(tissue).survey();
-  }
-
-  static HWY_NOINLINE void sub_step(Tissue<T>& tissue, int index) {
-    if (index == 0) begin_frame(tissue);
-    find_forces(tissue, index, 1);
-    Cells<T, dimensions>(tissue).integrate(tissue.frame, index);
-    if (index + 1 == tissue.sub_steps) end_frame(tissue);
-  }
-};
+using Kernel = Frame<Tissue<T>, dimensions>;
 
 template <class T>
 bool flat(const Tissue<T>& tissue) {
@@ -58,23 +32,21 @@ void advance_lanes(Tissue<float>& t) {
     flat(t) ? Kernel<float, 2>::sub_step(t, i) : Kernel<float, 3>::sub_step(t, i);
 }
 void begin_one(Tissue<double>& t) {
-  flat(t) ? Kernel<double, 2>::begin_frame(t) : Kernel<double, 3>::begin_frame(t);
+  flat(t) ? Kernel<double, 2>::begin(t) : Kernel<double, 3>::begin(t);
 }
 void forces_of_one(Tissue<double>& t, double h) {
   const double share = h * t.sub_steps / t.frame;
   flat(t) ? Kernel<double, 2>::find_forces(t, 0, share)
           : Kernel<double, 3>::find_forces(t, 0, share);
 }
-void end_one(Tissue<double>& t) {
-  flat(t) ? Kernel<double, 2>::end_frame(t) : Kernel<double, 3>::end_frame(t);
-}
+void end_one(Tissue<double>& t) { flat(t) ? Kernel<double, 2>::end(t) : Kernel<double, 3>::end(t); }
 void survey_one(Tissue<double>& t) {
   if (flat(t)) {
-    Cells<double, 2>(t).tense<false>(0);
-    Cells<double, 2>(t).survey();
+    Cells<Tissue<double>, 2>(t).tense<false>(0);
+    Cells<Tissue<double>, 2>(t).survey();
   } else {
-    Cells<double, 3>(t).tense<false>(0);
-    Cells<double, 3>(t).survey();
+    Cells<Tissue<double>, 3>(t).tense<false>(0);
+    Cells<Tissue<double>, 3>(t).survey();
   }
 }
 

@@ -12,7 +12,7 @@ using Restart = std::function<void(Tissue<float>&)>;
 
 /// Each has been filled and has taken its posture.
 std::unique_ptr<Futures> make_lanes(Tissue<float> tissue, std::span<const Placement> placements,
-                                    std::span<const Settings> settings, Restart restart = {});
+                                    Restart restart = {});
 
 /// Each step of the fork is `frames` of the tissue's.
 std::unique_ptr<Fork> make_fork(Tissue<float> tissue, const Pose& world_from_model, int frames);
@@ -28,22 +28,6 @@ std::vector<Vec3> outline_of(const Tissue<T>& tissue, const Pose& world_from_mod
     }
   }
   return points;
-}
-
-/// rad; how far a segment bends to the left.
-template <class T>
-double bend_of(const Tissue<T>& t, int cell, int body = 0) {
-  const auto node = [&](int ring, int i) { return t.vector(t.lattice.position, ring, i, body); };
-  const auto left_of = [&](int ring) {
-    return node(ring, 0) - t.mean(t.lattice.position, ring, body);
-  };
-  const auto axis_of = [&](int ring) {
-    const Vec3 left = left_of(ring);
-    return t.lattice.dimensions == 2 ? Vec3{left.y, -left.x, 0}
-                                     : cross(left, node(ring, 1) - node(ring, 3));
-  };
-  const Vec3 next = axis_of(cell + 1);
-  return std::atan2(dot(next, normalized(left_of(cell))), dot(next, normalized(axis_of(cell))));
 }
 
 /// In the order of `Settings::commands_for`.

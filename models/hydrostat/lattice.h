@@ -100,7 +100,8 @@ struct Lattice {
   int roundness = bulk + 1;       ///< The cell's radius over its length, at rest.
   int twist_scale = roundness + 1;
   int inverse_mass = twist_scale + 1;  ///< Of each node of the ring.
-  int gravity = inverse_mass + 1;
+  int mass_share = inverse_mass + 1;   ///< The ring's, of the body's.
+  int gravity = mass_share + 1;
   int crossflow = gravity + dimensions;  ///< 1/m; deceleration for the square of the speed.
   int radius = crossflow + 1;
   int inverse_density = radius + 1;

@@ -34,13 +34,14 @@ double enclosed(const Settings& s, int cell) {
 
 template <class T>
 Tissue<T>::Tissue(const Settings& settings)
-    : lattice(settings.lattice()),
-      cells(settings.segments),
-      beads(settings.beads),
-      beam(settings.is_beam()),
-      anchored(settings.anchored()),
-      self_contact(settings.self_contact),
-      pitch(bodies > 1 ? at(cells + 1) : (at(cells) + 16) / 8 * 8),
+    : Base{{.cells = settings.segments,
+            .beads = settings.beads,
+            .beam = settings.is_beam(),
+            .anchored = settings.anchored(),
+            .self_contact = settings.self_contact,
+            .pitch =
+                bodies > 1 ? at(settings.segments + 1) : (at(settings.segments) + 16) / 8 * 8}},
+      lattice(settings.lattice()),
       numbers(lattice.rows * pitch * sizeof(T) / sizeof(Line), Line{}),
       chain(cells * beads) {}
 
@@ -72,11 +73,14 @@ void Tissue<T>::fill(int body, const Settings& s, const Vec3& gravity, double dt
     set(l.sub_steps, ring, needed);
     set(l.contact_rate, ring, contact_share / stable);
   }
+  double mass = 0;
+  for (int ring = 0; ring <= cells; ++ring) mass += s.node_mass(ring);
   for (int ring = 0; ring <= cells; ++ring) {
     for (int node = 0; node < l.ring; ++node) {
       set_vector(l.position, ring, node, body, s.place(ring, node));
     }
     set(l.inverse_mass, ring, ring == 0 && anchored ? 0 : 1 / s.node_mass(ring));
+    set(l.mass_share, ring, s.node_mass(ring) / mass);
     set(l.radius, ring, s.radius(ring));
     set(l.inverse_density, ring, ring == 0 && anchored ? 0 : 1 / s.density);
     // A cylinder's drag coefficient is about 1.
@@ -103,22 +107,6 @@ void Tissue<T>::fill(int body, const Settings& s, const Vec3& gravity, double dt
     set_vector(l.gravity, ring, 0, body, (1 - s.water / s.density) * gravity + load);
   }
   suckers[body] = static_cast<T>(s.suckers / beads);
-}
-
-template <class T>
-Vec3 Tissue<T>::mean(int first, int ring, int body) const {
-  Vec3 sum;
-  for (int node = 0; node < lattice.ring; ++node) sum += vector(first, ring, node, body);
-  return sum / lattice.ring;
-}
-
-template <class T>
-double Tissue<T>::volume_error(int body) const {
-  double worst = 0;
-  for (int cell = 0; cell < cells; ++cell) {
-    worst = std::max<double>(worst, row(lattice.worst_error)[at(cell, body)]);
-  }
-  return worst;
 }
 
 template <class T>

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/parts/settings.h"
+#include "physics/engine.h"
 
 namespace wriggle::muscle {
 namespace {
@@ -24,6 +25,22 @@ Part bar(const Vec3& from, const Vec3& to, double radius, const Colour& colour) 
   return {{.kind = Shape::Kind::capsule, .radius = radius, .length = norm(to - from)},
           {(from + to) / 2, turning_z_to(normalized(to - from))},
           colour};
+}
+
+struct Point {
+  const Link* link;
+  Vec3 on_link;
+};
+
+/// `way · (place − origin)`
+Site::Reading sense_along(Engine& world, const Point& point, const Vec3& origin, const Vec3& way) {
+  std::vector<Summand> parts;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (way[axis] == 0) continue;
+    parts.push_back({world.sense({SensorKind::position, point.link, axis, point.on_link}),
+                     way[axis], origin[axis]});
+  }
+  return world.sense_sum(parts, false);
 }
 
 }  // namespace
@@ -145,8 +162,6 @@ TreePlan Biped::plan(const Placement& placement) const {
 void Biped::build(Site& site) {
   World& world = site.world();
   links_ = world.add(plan(site.placement()));
-  start_ = torso().centre_of_mass();
-  ahead_ = site.placement().world_from_model.orientation * Vec3{1, 0, 0};
   if (boom_) links_[2]->axes()[0].limits = {-0.6, 0.6};
 
   for (std::size_t joint = 0; joint < commands_.size(); ++joint) {
@@ -173,52 +188,62 @@ void Biped::build(Site& site) {
   mount_sensors(site, links_);
 }
 
-Vec3 Biped::foot(int side) const {
-  return limb(2 * side + 1).pose() * (hip(side) + thigh_ * thigh_way() + shank_ * shank_way());
-}
+// In the shank's frame.
+Vec3 Biped::foot(int side) const { return hip(side) + thigh_ * thigh_way() + shank_ * shank_way(); }
 
 void Biped::add_channels(Site& site) {
+  auto& world = static_cast<Engine&>(site.world());
   for (std::size_t joint = 0; joint < commands_.size(); ++joint) {
     const std::string name = joint_names[joint];
     site.actuator({"muscle." + name, "", "1 swings the limb forward, and -1 back.", {-1, 1}},
                   commands_[joint]);
     site.sensor({"angle." + name, "rad", "Forward from its rest."},
-                site.world().sense({SensorKind::angle, &limb(joint)}));
+                world.sense({SensorKind::angle, &limb(joint)}));
     site.sensor({"rate." + name, "rad/s", "Of that angle."},
-                site.world().sense({SensorKind::rate, &limb(joint)}));
+                world.sense({SensorKind::rate, &limb(joint)}));
+    std::vector<Summand> tensions;
+    for (const Strung& s : muscles_) {
+      if (s.joint == joint) tensions.push_back({s.muscle->tension(), s.sign});
+    }
     site.sensor({"load." + name, "N", "The front muscle's tension, less the back one's."},
-                [this, joint] {
-                  double sum = 0;
-                  for (const Strung& s : muscles_)
-                    sum += s.joint == joint ? s.sign * s.muscle->tension() : 0;
-                  return sum;
-                });
+                world.sense_sum(tensions, false));
   }
-  const Pose model_from_world = inverse(site.placement().world_from_model);
+  const Pose& stand = site.placement().world_from_model;
+  const Vec3 up = stand.orientation * Vec3{0, 0, 1};
+  std::vector<Summand> touches;
   for (int side = 0; side < 2; ++side) {
     const std::string name = side == 0 ? "left" : "right";
-    add_touch_sensor(site, name, limb(2 * side + 1), "The force on the shank and its foot.");
-    site.sensor({"foot_x." + name, "m", "How far the foot is ahead of the hip."},
-                [this, side] { return (inverse(torso().pose()) * foot(side)).x; });
+    const Link& shank = limb(2 * side + 1);
+    add_touch_sensor(site, name, shank, "The force on the shank and its foot.");
+    touches.push_back({world.sense({SensorKind::touch, &shank})});
     site.sensor(
-        {"foot_z." + name, "m", "The sole's height above `position`."},
-        [this, side, model_from_world] { return (model_from_world * foot(side)).z - limb_radius; });
+        {"foot_x." + name, "m", "How far the foot is ahead of the hip."},
+        [this, side, &shank] { return (inverse(torso().pose()) * (shank.pose() * foot(side))).x; });
+    site.sensor({"foot_z." + name, "m", "The sole's height above `position`."},
+                sense_along(world, {&shank, foot(side)}, stand * Vec3{0, 0, limb_radius}, up));
   }
   site.sensor({"airborne", "", "1 while neither foot touches anything."},
-              [this] { return limb(1).touch() + limb(3).touch() > 0 ? 0.0 : 1.0; });
+              world.sense_sum(touches, true));
   site.sensor({"height", "", "The hips' height above `position`, over what it is at rest."},
-              [this, model_from_world] {
-                return (model_from_world * (torso().pose() * hip(-1))).z / hip(-1).z;
-              });
-  site.sensor({"pace", "m/s", "The rate of `travel`."}, [this] {
-    return boom_ ? boom_radius_ * links_[1]->axes()[0].rate
-                 : dot(torso().velocity_at(torso().centre_of_mass()), ahead_);
-  });
+              sense_along(world, {&torso(), hip(-1)}, stand.position, up / hip(-1).z));
+  add_progress(site);
+}
+
+void Biped::add_progress(Site& site) {
+  auto& world = static_cast<Engine&>(site.world());
+  const auto on_circle = [&](SensorKind what) {
+    return world.sense_sum({{world.sense({what, links_[1]}), boom_radius_}}, false);
+  };
+  const Vec3 ahead = site.placement().world_from_model.orientation * Vec3{1, 0, 0};
+  const Site::Reading speed_ahead = [this, ahead] {
+    return dot(torso().velocity_at(torso().centre_of_mass()), ahead);
+  };
+  site.sensor({"pace", "m/s", "The rate of `travel`."},
+              boom_ ? on_circle(SensorKind::rate) : speed_ahead);
+  const Point centre{&torso(), torso().own_inertia().link_from_centre.position};
   site.metric({"travel", "m", "Signed, along the boom's circle, or else the starting heading."},
-              [this] {
-                return boom_ ? boom_radius_ * links_[1]->axes()[0].angle
-                             : dot(torso().centre_of_mass() - start_, ahead_);
-              });
+              boom_ ? on_circle(SensorKind::angle)
+                    : sense_along(world, centre, torso().centre_of_mass(), ahead));
 }
 
 void Biped::act(double period) {

@@ -17,7 +17,9 @@ class Biped final : public ArticulatedModel {
   void state(State& state) override;
   void account(Totals& totals) const override;
   [[nodiscard]] std::optional<Ledger> ledger() const override;
-  [[nodiscard]] bool declarative() const override { return !settings_.only_pulls(); }
+  [[nodiscard]] bool declarative() const override {
+    return !muscles_.empty() && muscles_[0].muscle->declarative();
+  }
   void draw(Drawing& drawing) const override;
 
  private:
@@ -50,6 +52,7 @@ class Biped final : public ArticulatedModel {
   [[nodiscard]] Link& torso() const { return *links_[torso_index()]; }
   [[nodiscard]] Link& limb(std::size_t joint) const { return *links_[torso_index() + 1 + joint]; }
   [[nodiscard]] Vec3 foot(int side) const;
+  void add_progress(Site& site);
 
   Settings settings_;
   bool boom_ = true;
@@ -70,8 +73,6 @@ class Biped final : public ArticulatedModel {
   std::vector<Link*> links_;
   std::vector<Strung> muscles_;
   std::array<double, 4> commands_{};
-  Vec3 start_;
-  Vec3 ahead_;
   World::Tendon* upper_rod_ = nullptr;
 };
 

@@ -103,7 +103,6 @@ double SoftMuscle::sought_pressure() const {
 }
 
 double SoftMuscle::fill(double dt) {
-  constexpr double filling_time = 0.03;  // s; without it the cloth would ring with each tick.
   const double sought = sought_pressure();
   return std::exchange(pressure_, sought + (pressure_ - sought) * std::exp(-dt / filling_time));
 }

@@ -9,6 +9,9 @@
 
 namespace wriggle::muscle {
 
+/// s, of a cloth muscle's valve. Without one the cloth would ring with each tick.
+inline constexpr double filling_time = 0.03;
+
 struct Settings {
   enum class Type { distance, spring, cloth, stock_cloth };
 
@@ -77,6 +80,7 @@ class Muscle {
   virtual ~Muscle() = default;
 
   // As a model's own. A muscle that is a tendon of the world leaves them to that.
+  [[nodiscard]] virtual bool declarative() const { return false; }
   virtual void act(double /*period*/) {}
   virtual void step(double /*dt*/) {}
   virtual void account(Totals& /*totals*/) const {}
@@ -87,7 +91,7 @@ class Muscle {
   virtual void draw(Drawing& drawing) const = 0;
 
   [[nodiscard]] double length() const { return norm(to_.place() - from_.place()); }  ///< m
-  [[nodiscard]] virtual double tension() const = 0;                                  ///< N
+  [[nodiscard]] virtual Site::Reading tension() const = 0;                           ///< N
   [[nodiscard]] virtual double elastic_energy() const { return 0; }                  ///< J
   [[nodiscard]] virtual double volume() const { return 0; }                          ///< m³
   [[nodiscard]] virtual double pressure() const { return 0; }                        ///< Pa
@@ -116,7 +120,9 @@ class SoftMuscle : public Muscle {
   void account(Totals& totals) const override { totals.work += work_; }
   void add_to(Ledger& ledger) const override { add(ledger_, ledger); }
   void state(State& state, const std::string& name) override;
-  [[nodiscard]] double tension() const final { return tension_; }
+  [[nodiscard]] Site::Reading tension() const final {
+    return [this] { return tension_; };
+  }
   [[nodiscard]] double pressure() const override { return pressure_; }
 
  protected:

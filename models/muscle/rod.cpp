@@ -17,7 +17,8 @@ class Rod final : public Muscle {
              .max_speed = stroke_ * settings.speed,
              .stiffness = hard() ? unlimited : settings.stiffness,
              .damping = settings.damping,
-             .force = hard() ? Range{-settings.max_force, settings.max_force} : Range{}})) {
+             .force = hard() ? Range{-settings.max_force, settings.max_force} : Range{}})),
+        tension_(world.sense_tension(tendon_)) {
     world.transmit(*command.actuator, tendon_.target, -stroke_ * command.gain,
                    rest_at(command.offset));
   }
@@ -32,7 +33,8 @@ class Rod final : public Muscle {
     state.add(name + "work", tendon_.work);
   }
 
-  [[nodiscard]] double tension() const override { return tendon_.tension; }
+  [[nodiscard]] bool declarative() const override { return true; }
+  [[nodiscard]] Site::Reading tension() const override { return tension_; }
 
   [[nodiscard]] double elastic_energy() const override {
     const double stretch = length() - tendon_.rest_length;
@@ -58,6 +60,7 @@ class Rod final : public Muscle {
   double neutral_;
   double stroke_;  ///< m, from slack to fully active.
   World::Tendon& tendon_;
+  Site::Reading tension_;
 };
 
 }  // namespace

@@ -39,8 +39,7 @@ void Single::build(Site& site) {
   const Muscle* muscle = muscle_.get();
   site.actuator({"activation", "", "From slack to fully contracted.", {0, 1}}, command_);
   site.metric({"length", "m", "From end to end."}, [muscle] { return muscle->length(); });
-  site.metric({"tension", "N", "Its pull in the last step."},
-              [muscle] { return muscle->tension(); });
+  site.metric({"tension", "N", "Its pull in the last step."}, muscle->tension());
   site.sensor({"elastic_energy", "J", "In its spring or its fibres."},
               [muscle] { return muscle->elastic_energy(); });
   site.sensor({"volume", "m³", "Of a cloth muscle."}, [muscle] { return muscle->volume(); });

@@ -14,7 +14,7 @@ class Single final : public Model {
   void state(State& state) override { muscle_->state(state, ""); }
   void account(Totals& totals) const override { muscle_->account(totals); }
   [[nodiscard]] std::optional<Ledger> ledger() const override;
-  [[nodiscard]] bool declarative() const override { return !settings_.only_pulls(); }
+  [[nodiscard]] bool declarative() const override { return muscle_ && muscle_->declarative(); }
   void draw(Drawing& drawing) const override { muscle_->draw(drawing); }
 
  private:

@@ -4,6 +4,8 @@
 #include <stdexcept>
 
 #include "physics/description/mass.h"
+#include "physics/description/sack.h"
+#include "physics/engine.h"
 
 namespace wriggle::native {
 namespace {
@@ -183,6 +185,42 @@ void Description::add_tendon(std::span<const LinkPoint> path) {
   point_system();
 }
 
+void Description::add_sack(const Sack& sack) {
+  const double dt = system_.dt();
+  const int count = static_cast<int>(sack.radii.size());
+  const int first = static_cast<int>(rings.size());
+  const double spacing = tendon_length(system_, tendon_index.back()) / (count - 1);
+  for (int i = 0; const double radius : sack.radii) {
+    const double rest = i == 0 ? 0 : std::hypot(spacing, radius - rings.back().radius);
+    rings.push_back({{spacing * i++, radius}, radius, rest});
+  }
+  ring_work.resize(rings.size());
+  sack_index.push_back({static_cast<int>(tendons.size()) - 1, first, first + count, add_rows(1)});
+
+  const double ring_mass = sack.mass / (count - 2);
+  const double per_rate = ring_mass / sack.around / dt;
+  const double damping = std::max(sack.damping, 1 / dt);
+  sack_laws.push_back({.strips = static_cast<double>(sack.around),
+                       .mass = sack.mass,
+                       .along = sack.along,
+                       .hoop = sack.hoop,
+                       .chord = 2 * std::sin(pi / sack.around),
+                       .wedge = std::sin(2 * pi / sack.around) / 6,
+                       .least_pressure = sack.pressure.min,
+                       .most_pressure = sack.pressure.max,
+                       .speed = sack.speed,
+                       .unfilled = std::exp(-dt / sack.filling_time),
+                       .axial_drag = per_rate * (damping + sack.axial_damping),
+                       .radial_drag = per_rate * damping,
+                       .tilt_drag = ring_mass / 2 * (sack.damping + sack.axial_damping),
+                       .newmark = sack.stiffness * dt / 4,
+                       .own_weight = (2.0 * count - 3) / (6 * (count - 1))});
+  sack_commands.push_back(sack.command);
+  sacks.emplace_back().activation = sack.command;
+  point_system();
+  SackStep(system_, system_.sacks.size - 1).find_forces(0);
+}
+
 void Description::add_friction(int link, bool viscous, bool needs_touch) {
   friction_index.push_back({link, viscous, needs_touch, add_rows(2)});
   frictions.emplace_back();
@@ -201,6 +239,11 @@ int Description::add_sensor(const SensorIndex& index, const SensorState<double>&
   sensors.push_back(state);
   point_system();
   return static_cast<int>(sensors.size()) - 1;
+}
+
+void Description::add_summand(int sensor, double scale, double origin) {
+  term_index.push_back({TermKind::sensor, sensor, 0});
+  terms.push_back({scale, origin, {}});
 }
 
 Material<double> material_of(const Surface& surface) {

@@ -6,6 +6,10 @@
 
 #include "physics/description/tables.h"
 
+namespace wriggle {
+struct Sack;
+}
+
 namespace wriggle::native {
 
 template <class U>
@@ -40,9 +44,13 @@ class Description : public Structure<Table>, public Reals<double, Table> {
   void add_medium(const Medium& medium);
 
   void add_tendon(std::span<const LinkPoint> path);
+  /// Between the poles of the last tendon.
+  void add_sack(const Sack& sack);
   void add_friction(int link, bool viscous, bool needs_touch);
   void add_fluid();
   int add_sensor(const SensorIndex& index, const SensorState<double>& state);
+  /// A term for the sum of the sensor that is added next.
+  void add_summand(int sensor, double scale, double origin);
 
   /// A link's point in its body's frame.
   [[nodiscard]] Vec3 in_body(const LinkPoint& at) const {

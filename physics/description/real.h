@@ -110,23 +110,28 @@ WRIGGLE_INLINE SineCosine<T> sine_cosine_mod_pi(T angle) {
   }
 }
 
+/// To single precision: Gregory's series within ±tan(π/8), unfolded by the octagon's symmetries.
+template <class T>
+WRIGGLE_INLINE T arc_tangent_by_series(T y, T x) {
+  const T low = min(abs(x), abs(y));
+  const T high = max(max(abs(x), abs(y)), T(1 / huge));
+  const Mask<T> steep = low > T(0.41421356) * high;
+  const T t = select(steep, low - high, low) / select(steep, low + high, high);
+  T sum = T(-1.0 / 15);
+  WRIGGLE_UNROLLED
+  for (int n = 13; n > 0; n -= 2) sum = mad(sum, t * t, T((n % 4 == 1 ? 1.0 : -1.0) / n));
+  T angle = mad(sum, t, select(steep, T(0.7853981633974483), T(0)));
+  angle = select(abs(y) > abs(x), T(1.5707963267948966) - angle, angle);
+  angle = select(x < T(0), T(3.141592653589793) - angle, angle);
+  return select(y < T(0), -angle, angle);
+}
+
 template <class T>
 WRIGGLE_INLINE T arc_tangent(T y, T x) {
   if constexpr (std::is_same_v<T, double>) {
     return std::atan2(y, x);
   } else {
-    // Gregory's series within ±tan(π/8), unfolded by the symmetries of the octagon.
-    const T low = min(abs(x), abs(y));
-    const T high = max(max(abs(x), abs(y)), T(1 / huge));
-    const Mask<T> steep = low > T(0.41421356) * high;
-    const T t = select(steep, low - high, low) / select(steep, low + high, high);
-    T sum = T(-1.0 / 15);
-    WRIGGLE_UNROLLED
-    for (int n = 13; n > 0; n -= 2) sum = mad(sum, t * t, T((n % 4 == 1 ? 1.0 : -1.0) / n));
-    T angle = mad(sum, t, select(steep, T(0.7853981633974483), T(0)));
-    angle = select(abs(y) > abs(x), T(1.5707963267948966) - angle, angle);
-    angle = select(x < T(0), T(3.141592653589793) - angle, angle);
-    return select(y < T(0), -angle, angle);
+    return arc_tangent_by_series(y, x);
   }
 }
 

@@ -1,4 +1,5 @@
-// How the set points of drives and the rest lengths of tendons follow their targets.
+// How the set points of drives, the rest lengths of tendons and the activations of sacks follow
+// their targets.
 #pragma once
 
 #include "physics/description/sensors.h"
@@ -51,6 +52,10 @@ WRIGGLE_KERNEL void begin_step(const System<T>& s, int phase) {
     const TendonSettings<T>& settings = s.tendon_settings[i];
     s.tendons[i].reeling = clamp((settings.target - s.tendons[i].rest_length) / period,
                                  -settings.max_speed, settings.max_speed);
+  }
+  for (int i = 0; i < s.sacks.size; ++i) {
+    const T most = s.sack_laws[i].speed;
+    s.sacks[i].rate = clamp((s.sack_commands[i] - s.sacks[i].activation) / period, -most, most);
   }
   for (const int t : s.moving) {
     for (int n = s.tree_index[t].first_node + 1; n < s.tree_index[t].end_node; ++n) {

@@ -1,192 +1,11 @@
-// A built scene as flat tables. Integers are structure, which all lanes of a block share. Reals may
-// differ by lane: each record of them holds nothing but `T`, so a table is copied as plain numbers.
-//
-// A *body* is links that are welded together. Its frame is at its centre of mass, along its
-// principal axes. A *node* is a tree's root or one degree of freedom. A *geom* is one part of a
-// link. Parents come before their children. Units are SI.
+// A built scene as flat tables. Reals may differ by lane: each record of them holds nothing but
+// `T`, so a table is copied as plain numbers. Units are SI.
 #pragma once
 
-#include <wriggle/mechanism.h>
-
 #include "physics/description/algebra.h"
+#include "physics/description/structure.h"
 
 namespace wriggle::native {
-
-using Root = TreePlan::Root;
-using JointKind = JointPlan::Kind;
-using DriveLaw = Axis::Drive::Law;
-using ShapeKind = Shape::Kind;
-using Dynamics = Actuator::Dynamics;
-
-template <class U>
-struct Span {
-  U* data = nullptr;
-  int size = 0;
-
-  WRIGGLE_INLINE U& operator[](int i) const { return data[i]; }
-  [[nodiscard]] WRIGGLE_INLINE U* begin() const { return data; }
-  [[nodiscard]] WRIGGLE_INLINE U* end() const { return data + size; }
-};
-
-// Structure.
-
-struct TreeIndex {
-  Root root;
-  int first_body, end_body;
-  int first_node, end_node;
-  int damps_last;  ///< See `ContactRules`.
-
-  [[nodiscard]] WRIGGLE_INLINE bool floats() const {
-    return root != Root::fixed && root != Root::guided;
-  }
-};
-
-struct BodyIndex {
-  int tree;
-  int parent;  ///< -1 for a root.
-  JointKind joint;
-  int node;     ///< The last of its joint's.
-  int massive;  ///< 0 for a body that only carries a joint.
-  int yields;   ///< Whether an impulse moves it.
-  int moves;    ///< It may be guided.
-};
-
-struct NodeIndex {
-  int tree;
-  int parent;  ///< -1 for a root.
-  int slides;
-  DriveLaw law;
-  int soft_limits;  ///< A soft law, or -1.
-};
-
-struct GeomIndex {
-  ShapeKind kind;
-  int link, body;
-  int first_peer, end_peer;  ///< The geoms that share its contact rules, if it has any.
-  int first_pair;            ///< Its row of `pair_laws`.
-  int law;                   ///< Of its contacts with other scenery.
-};
-
-/// In place of a contact law.
-inline constexpr int never_touch = -1;
-inline constexpr int rigid_contact = -2;
-
-struct ContactLawIndex {
-  int dimension, elliptic;
-};
-
-enum class TermKind {
-  joint,   ///< The node `first`, to the power `end`.
-  swing,   ///< The whole angle of the ball whose nodes begin at `first`.
-  path,    ///< Over those anchors.
-  thrust,  ///< At the anchor `first`.
-};
-struct TermIndex {
-  TermKind kind;
-  int first, end;
-};
-struct LengthIndex {
-  int first_term, end_term;
-};
-
-/// Each of these five owns rows of `forces`, from `row` on.
-struct LimitIndex {
-  LengthIndex length;
-  int soft;  ///< A soft law, or -1.
-  int row;
-};
-struct ActuatorIndex {
-  LengthIndex length;
-  Dynamics dynamics;
-  int row;
-};
-struct LoopIndex {
-  int first_anchor;  ///< Of two.
-  int welds;
-  int soft;
-  int row;
-};
-struct TendonIndex {
-  int first_anchor, end_anchor;
-  int row;
-};
-struct FrictionIndex {
-  int link;
-  int viscous, needs_touch;
-  int row;
-};
-
-enum class SensorKind {
-  // Of the node `first`.
-  angle,
-  rate,
-  load,
-  // Of the link `first`.
-  touch,
-  position,
-  orientation,
-  spin,
-  acceleration,
-  velocity,
-  length,  ///< Of the terms from `first` to `end`.
-  force,   ///< Of the row `first`.
-  // Of the trees from `first` to `end`.
-  centre,
-  distance,
-  advance,
-  speed,
-  work,
-};
-
-struct SensorIndex {
-  SensorKind kind;
-  int first, end;
-  int axis;
-  int first_tendon, end_tendon;  ///< Whose `work` counts too, as does that of these:
-  int first_actuator, end_actuator;
-};
-
-template <template <class> class Array>
-struct Structure {
-  Array<TreeIndex> tree_index;
-  Array<int> moving;  ///< The trees that are not scenery.
-  Array<BodyIndex> body_index;
-  Array<NodeIndex> node_index;
-  Array<int> link_body;
-  Array<GeomIndex> geom_index;
-  Array<int> anchor_body;
-  Array<int> pair_laws;
-  Array<ContactLawIndex> contact_law_index;
-  Array<TermIndex> term_index;
-  Array<LimitIndex> limit_index;
-  Array<ActuatorIndex> actuator_index;
-  Array<int> medium_link;
-  Array<LoopIndex> loop_index;
-  Array<TendonIndex> tendon_index;
-  Array<FrictionIndex> friction_index;
-  Array<SensorIndex> sensor_index;
-};
-
-/// Calls `visit` on each table of `a` with its twin in `b`.
-void each_structure_table(auto& a, auto& b, const auto& visit) {
-  visit(a.tree_index, b.tree_index);
-  visit(a.moving, b.moving);
-  visit(a.body_index, b.body_index);
-  visit(a.node_index, b.node_index);
-  visit(a.link_body, b.link_body);
-  visit(a.geom_index, b.geom_index);
-  visit(a.anchor_body, b.anchor_body);
-  visit(a.pair_laws, b.pair_laws);
-  visit(a.contact_law_index, b.contact_law_index);
-  visit(a.term_index, b.term_index);
-  visit(a.limit_index, b.limit_index);
-  visit(a.actuator_index, b.actuator_index);
-  visit(a.medium_link, b.medium_link);
-  visit(a.loop_index, b.loop_index);
-  visit(a.tendon_index, b.tendon_index);
-  visit(a.friction_index, b.friction_index);
-  visit(a.sensor_index, b.sensor_index);
-}
 
 // Constants.
 
@@ -268,6 +87,19 @@ struct MediumLaw {
   Spatial<T> viscous, quadratic;
   Vector<T> wind;
   T lift;
+};
+
+/// Of a `Sack`. Stiffnesses and damping are those of one strip of its nodes.
+template <class T>
+struct SackLaw {
+  T strips, mass;
+  T along, hoop;
+  T chord, wedge;  ///< A hoop's fibre and the strip's cross-section, for a unit of radius.
+  T least_pressure, most_pressure, speed;
+  T unfilled;  ///< What a step leaves of the way to the pressure that is sought.
+  T axial_drag, radial_drag, tilt_drag;
+  T newmark;     ///< The tendon's damping that stands for the fibres' change within a step.
+  T own_weight;  ///< The part of its mass that moves with an end's own acceleration.
 };
 
 // Settings, which a model or an event may change.
@@ -356,6 +188,25 @@ struct ActuatorState {
 };
 
 template <class T>
+struct SackState {
+  T activation, rate, pressure, volume, energy;
+  T started;
+  Vector<T> velocities[2];  ///< Of its poles, in the last step.
+};
+
+/// In the plane of a sack's strip: along its axis, and out from it.
+template <class T>
+struct Meridional {
+  T z, r;
+};
+
+template <class T>
+struct SackRing {
+  Meridional<T> place;
+  T radius, rest;  ///< At rest: its own, and the length of the fibre from the ring before.
+};
+
+template <class T>
 struct SensorState {
   Vector<T> point;   ///< On a link, in its body's frame; or where a model set out.
   Vector<T> vector;  ///< An accelerometer's last velocity, or a model's first heading.
@@ -387,6 +238,13 @@ struct BodyMotion {
   Symmetric<T> inertia;  ///< About its own centre.
 };
 
+/// What Newton's method keeps of a sack's ring. A stiffness is two rows.
+template <class T>
+struct RingWork {
+  Meridional<T> before, force;
+  Meridional<T> own[2], fibre[2];  ///< Of the node, and between it and the one before.
+};
+
 template <class T, template <class> class Array>
 struct Reals {
   Array<RigidBody<T>> bodies;
@@ -400,6 +258,7 @@ struct Reals {
   Array<LoopLaw<T>> loops;
   Array<ActuatorLaw<T>> actuators;
   Array<MediumLaw<T>> media;
+  Array<SackLaw<T>> sack_laws;
 
   Array<Material<T>> materials;  ///< For each link.
   Array<DragLaw<T>> drag;        ///< For each geom, if there is a fluid.
@@ -408,6 +267,7 @@ struct Reals {
   Array<JointSettings<T>> joint_settings;  ///< For each node.
   Array<TendonSettings<T>> tendon_settings;
   Array<T> inputs;  ///< For each actuator.
+  Array<T> sack_commands;
   Array<FrictionSettings<T>> frictions;
   Array<FluidSettings<T>> fluids;
   Array<Spatial<T>> loads;  ///< For each body: torque and force at its centre, for the next step.
@@ -417,7 +277,9 @@ struct Reals {
   Array<Quaternion<T>> turns;   ///< For each body: its ball joint, in its own frame.
   Array<TendonState<T>> tendons;
   Array<ActuatorState<T>> activations;
-  Array<T> forces;  ///< Of the rows of limits, actuators, loops, tendons and ground friction.
+  Array<SackState<T>> sacks;
+  Array<SackRing<T>> rings;
+  Array<T> forces;  ///< Of limits, actuators, loops, tendons, sacks and ground friction.
   Array<T> touch;   ///< For each link: the last step's normal forces.
   Array<SensorState<T>> sensors;
 
@@ -427,6 +289,7 @@ struct Reals {
   /// For each geom, if there is a fluid: this step's drag for a unit speed about and along its
   /// axes.
   Array<Spatial<T>> resistances;
+  Array<RingWork<T>> ring_work;
 };
 
 void each_constant_table(auto& a, auto& b, const auto& visit) {
@@ -441,6 +304,7 @@ void each_constant_table(auto& a, auto& b, const auto& visit) {
   visit(a.loops, b.loops);
   visit(a.actuators, b.actuators);
   visit(a.media, b.media);
+  visit(a.sack_laws, b.sack_laws);
 }
 void each_surface_table(auto& a, auto& b, const auto& visit) {
   visit(a.materials, b.materials);
@@ -451,6 +315,7 @@ void each_settings_table(auto& a, auto& b, const auto& visit) {
   visit(a.joint_settings, b.joint_settings);
   visit(a.tendon_settings, b.tendon_settings);
   visit(a.inputs, b.inputs);
+  visit(a.sack_commands, b.sack_commands);
   visit(a.frictions, b.frictions);
   visit(a.fluids, b.fluids);
   visit(a.loads, b.loads);
@@ -461,6 +326,8 @@ void each_state_table(auto& a, auto& b, const auto& visit) {
   visit(a.turns, b.turns);
   visit(a.tendons, b.tendons);
   visit(a.activations, b.activations);
+  visit(a.sacks, b.sacks);
+  visit(a.rings, b.rings);
   visit(a.forces, b.forces);
   visit(a.touch, b.touch);
   visit(a.sensors, b.sensors);
@@ -474,6 +341,7 @@ void each_real_table(auto& a, auto& b, const auto& visit) {
   visit(a.motions, b.motions);
   visit(a.joint_axes, b.joint_axes);
   visit(a.resistances, b.resistances);
+  visit(a.ring_work, b.ring_work);
 }
 
 struct SolverOptions {

@@ -3,10 +3,7 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <array>
 #include <string>
-
-#include "physics/gpu/launch.h"
 
 namespace wriggle::gpu {
 namespace {
@@ -38,22 +35,30 @@ void Device::call(const char* function, Arguments... arguments) const {
   throw DriverError(message);
 }
 
-Device::Device(const std::filesystem::path& kernel, int local_rank)
-    : library_(dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL)) {
+Device::Device(std::filesystem::path kernels, int local_rank)
+    : kernels_(std::move(kernels)), library_(dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL)) {
   if (library_ == nullptr)
     throw DriverError(std::string("NVIDIA's driver cannot be opened: ") + dlerror());
   call("cuInit", 0U);
   int count = 0;
   call("cuDeviceGetCount", &count);
   if (count == 0) throw DriverError("NVIDIA's driver finds no GPU");
-  if (!std::filesystem::exists(kernel))
-    throw DriverError("Wriggle was built without clang, and so without its kernel for the GPU");
+  if (!std::filesystem::exists(kernels_ / "wriggle_worlds.ptx"))
+    throw DriverError("Wriggle was built without clang, and so without its kernels for the GPU");
   int device = 0;
   call("cuDeviceGet", &device, local_rank % count);
   call("cuDevicePrimaryCtxRetain", &context_, device);
+}
+
+void* Device::function_of(const std::string& kernel) const {
+  const std::scoped_lock lock(mutex_);
+  void*& function = functions_[kernel];
+  if (function != nullptr) return function;
+  const std::string name = "wriggle_" + kernel;
   void* module = nullptr;
-  call("cuModuleLoad", &module, kernel.c_str());
-  call("cuModuleGetFunction", &kernel_, module, kernel_name);
+  call("cuModuleLoad", &module, (kernels_ / (name + ".ptx")).c_str());
+  call("cuModuleGetFunction", &function, module, name.c_str());
+  return function;
 }
 
 void Device::Free::operator()(void* memory) const {
@@ -76,13 +81,11 @@ void Device::download(const void* from, std::span<std::byte> bytes) const {
   if (!bytes.empty()) call("cuMemcpyDtoH_v2", static_cast<void*>(bytes.data()), from, bytes.size());
 }
 
-void Device::run(const Launch& launch) const {
-  Launch copy = launch;
-  std::array<void*, 1> parameters{&copy};
+void Device::run(const std::string& kernel, void* argument, unsigned threads) const {
   void* const default_stream = nullptr;
   void** const no_extras = nullptr;
-  call("cuLaunchKernel", kernel_, (launch.lanes + block_size - 1) / block_size, 1U, 1U, block_size,
-       1U, 1U, 0U, default_stream, parameters.data(), no_extras);
+  call("cuLaunchKernel", function_of(kernel), (threads + block_size - 1) / block_size, 1U, 1U,
+       block_size, 1U, 1U, 0U, default_stream, &argument, no_extras);
   call("cuCtxSynchronize");
 }
 

@@ -3,13 +3,14 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <stdexcept>
+#include <string>
 
 namespace wriggle::gpu {
-
-struct Launch;
 
 class DriverError : public std::runtime_error {
  public:
@@ -21,7 +22,7 @@ class OutOfMemory : public DriverError {
   using DriverError::DriverError;
 };
 
-/// One GPU, with the kernel loaded. Any thread may use it. All of it throws `DriverError`.
+/// One GPU. Any thread may use it. All of it throws `DriverError`.
 class Device {
  public:
   struct Free {
@@ -30,15 +31,15 @@ class Device {
   };
   using Memory = std::unique_ptr<void, Free>;
 
-  /// Ranks on one machine take its GPUs in turn.
-  Device(const std::filesystem::path& kernel, int local_rank);
+  /// `kernels` is their folder. Ranks on one machine take its GPUs in turn.
+  Device(std::filesystem::path kernels, int local_rank);
 
   [[nodiscard]] Memory allocate(std::size_t bytes) const;
   void upload(void* to, std::span<const std::byte> bytes) const;
   void download(const void* from, std::span<std::byte> bytes) const;
 
-  /// With a thread for each lane, and waits for them.
-  void run(const Launch& launch) const;
+  /// Loads the kernel of that name if need be, gives it its one argument, and waits for it.
+  void run(const std::string& kernel, void* argument, unsigned threads) const;
 
  private:
   template <class... Arguments>
@@ -46,9 +47,13 @@ class Device {
   template <class... Arguments>
   void call(const char* function, Arguments... arguments) const;
 
+  [[nodiscard]] void* function_of(const std::string& kernel) const;
+
+  std::filesystem::path kernels_;
   void* library_;
   void* context_ = nullptr;
-  void* kernel_ = nullptr;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, void*> functions_;
 };
 
 }  // namespace wriggle::gpu

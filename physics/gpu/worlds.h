@@ -1,56 +1,33 @@
-// Worlds of one structure on a GPU, a thread for each.
+// Worlds of links on a GPU.
 #pragma once
 
-#include <vector>
-
-#include "physics/gpu/driver.h"
-#include "physics/gpu/launch.h"
+#include "physics/gpu/threads.h"
+#include "physics/gpu/world_launch.h"
 #include "physics/world_lanes.h"
-#include "plugins/capabilities/tape.h"
 
 namespace wriggle::gpu {
 
-/// All of it throws `DriverError`.
-class Worlds {
+class Worlds final : public Threads {
  public:
-  struct Source {
-    const WorldLanes* block;
-    std::size_t lane;
-  };
-
-  /// From lanes that fit each other and have taken no step.
   Worlds(const Device& device, std::span<const Source> sources);
 
-  /// Starts again from as many lanes of the same structure.
-  void load(std::span<const Source> sources);
+  void load(std::span<const Source> sources) override;
 
-  /// Plays what is on the tape and takes it off. Returns the rows that it recorded.
-  std::span<const float> play(Tape& tape);
-
-  /// It plays no more, and what it records means nothing.
-  void retire(std::size_t lane) { retired_[lane] = 1; }
+  /// Starts the threads from `first` on again, between two steps of the scene.
+  void reload(std::size_t first, std::span<const Source> sources);
+  /// Puts a thread's world into a lane, which can then show it but not go on from it.
+  void fetch(std::size_t thread, WorldLanes& block, std::size_t lane) const;
 
  private:
-  /// Memory that is made anew when it is too small.
-  struct Buffer {
-    Device::Memory memory{nullptr, {}};
-    std::size_t bytes = 0;
-  };
-
   template <class Record>
   Record* keep(std::span<const Record> records);
   template <class Record>
   Record* allocate(std::size_t count);
-  void* reserve(Buffer& buffer, std::size_t bytes) const;
   void share_tables();
-  void load_registers(const Tape& tape);
+  void run(const Launch& launch, const Tape& tape) override;
 
-  const Device& device_;
-  Launch launch_;
+  WorldLaunch own_{};
   std::vector<Device::Memory> kept_;
-  Buffer registers_, program_, records_, retirements_;
-  std::vector<unsigned char> retired_;
-  std::vector<float> recorded_;
 };
 
 }  // namespace wriggle::gpu

@@ -12,6 +12,13 @@ namespace {
 using Real = KernelReal;
 using Step = LaneStep<Real>;
 
+void push(const LaneTables& tables, int link, const float* force, std::size_t pitch) {
+  Real parts[3];
+  for (int axis = 0; axis < 3; ++axis)
+    std::memcpy(static_cast<void*>(&parts[axis]), force + axis * pitch, sizeof(Real));
+  Step::push(tables, link, {parts[0], parts[1], parts[2]});
+}
+
 void read(const LaneTables& tables, Span<const int> sensors, float* const* into, int first_lane) {
   const System<Real> s = Step::system_of(tables);
   for (int i = 0; i < sensors.size; ++i) {
@@ -23,6 +30,6 @@ void read(const LaneTables& tables, Span<const int> sensors, float* const* into,
 }  // namespace
 
 extern const LaneKernel WRIGGLE_LANE_KERNEL{kernel_width, Step::workspace_bytes, Step::place,
-                                            Step::push,   Step::advance,         read};
+                                            push,         Step::advance,         read};
 
 }  // namespace wriggle::native

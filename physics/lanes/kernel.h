@@ -28,8 +28,9 @@ struct LaneKernel {
   /// Brings the caches of all trees up to the state.
   void (*place)(const LaneTables& tables);
 
-  /// Adds a force at a link's centre of mass, for the next step.
-  void (*push)(const LaneTables& tables, int link, float x, float y, float z);
+  /// Adds a force at a link's centre of mass, for the next step. Its x, y and z begin at `force`
+  /// and are `pitch` apart.
+  void (*push)(const LaneTables& tables, int link, const float* force, std::size_t pitch);
 
   /// Takes `steps` steps from `phase` on. A lane that diverges gets a `running` of −1.
   void (*advance)(LaneTables& tables, void* workspace, int phase, int steps);

@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "physics/description/sack.h"
 #include "physics/lanes/collide.h"
 #include "physics/lanes/kernel.h"
 #include "physics/native/step.h"
@@ -29,12 +30,11 @@ struct LaneStep {
     for (int t = 0; t < s.tree_index.size; ++t) update_kinematics(s, t);
   }
 
-  static void push(const LaneTables& tables, int link, float x, float y, float z) {
+  static void push(const LaneTables& tables, int link, const Vector<T>& force) {
     const System<T> s = system_of(tables);
     const int body = s.link_body[link];
     if (s.body_index[body].yields == 0) return;
-    s.loads[body] +=
-        Spatial<T>::force_at(s.motions[body].axes * s.links[link].centre, {T(x), T(y), T(z)});
+    s.loads[body] += Spatial<T>::force_at(s.motions[body].axes * s.links[link].centre, force);
   }
 
   static void advance(LaneTables& tables, void* workspace, int phase, int steps) {
@@ -47,6 +47,7 @@ struct LaneStep {
       auto w = Workspace<T>::in(workspace, most);
       begin_step(s, phase);
       apply_fluids(s);
+      apply_sacks(s);
       ContactFinder<T>(s, contacts, w).find_all();
       add_described_rows(s, w);
       finish_step(s, w, phase);

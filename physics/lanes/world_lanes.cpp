@@ -5,14 +5,11 @@
 #include <deque>
 
 #include "physics/lanes/contact_plan.h"
+#include "physics/lanes/flush_to_zero.h"
 #include "physics/lanes/kernel.h"
 #include "physics/lanes/widest.h"
 #include "physics/native/scratch.h"
 #include "physics/world/world.h"
-
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
 
 namespace wriggle {
 namespace {
@@ -25,20 +22,6 @@ using native::System;
 constexpr double share_of_passes = 8.0 / 30;
 
 constexpr std::size_t most_pairs = 50'000;
-
-/// Impulses that fade away would end as denormal numbers, which are slow on x86.
-class [[maybe_unused]] FlushToZero {
-#ifdef __x86_64__
- public:
-  FlushToZero() { _mm_setcsr(before_ | 0x8040U); }
-  FlushToZero(const FlushToZero&) = delete;
-  FlushToZero& operator=(const FlushToZero&) = delete;
-  ~FlushToZero() { _mm_setcsr(before_); }
-
- private:
-  unsigned before_ = _mm_getcsr();
-#endif
-};
 
 template <class Record>
 std::size_t count_numbers(native::Span<Record> table) {
@@ -163,6 +146,13 @@ class Pack {
     for (std::size_t i = 0; i < lane_size_; ++i) into[i] = from[i * width_];
   }
 
+  void paste_lane(int lane, const float* from) const {
+    float* into = reinterpret_cast<float*>(memory_.get()) + lane;
+    const std::ptrdiff_t count =
+        place_of(reinterpret_cast<float*>(tables.contacts.clearances.data));
+    for (std::ptrdiff_t i = 0; i < count; ++i) into[i * width_] = from[i];
+  }
+
   /// Among the numbers that `copy_lane` gives.
   [[nodiscard]] int place_of(const float* number) const {
     return static_cast<int>((number - reinterpret_cast<const float*>(memory_.get())) / width_);
@@ -236,6 +226,8 @@ class NativeLanes final : public WorldLanes {
     read(own.turns, s.turns);
     read(own.tendons, s.tendons);
     read(own.activations, s.activations);
+    read(own.sacks, s.sacks);
+    read(own.rings, s.rings);
     read(own.forces, s.forces);
     read(own.touch, s.touch);
 
@@ -294,12 +286,25 @@ class NativeLanes final : public WorldLanes {
     return &command;
   }
 
-  void push(std::size_t link, const Vec3& force) override {
+  [[nodiscard]] bool rewire(std::size_t lane, Engine& engine,
+                            std::span<const double* const> values) override {
+    auto slot = slots_.begin();
+    for (auto value = values.begin(); Lanes & command : commands_) {
+      for (const auto& found : static_cast<TableWorld&>(engine).transmissions_from(**value)) {
+        if (slot == slots_.end() || slot->command != &command) return false;
+        slot->gain[lane] = static_cast<float>(found.gain);
+        (slot++)->offset[lane] = static_cast<float>(found.offset);
+      }
+      command[lane] = static_cast<float>(**value++);
+    }
+    return slot == slots_.end();
+  }
+
+  void push(std::size_t link, const Forces& forces) override {
     const FlushToZero flush;
-    for (Pack& each : packs_) {
-      place_once(each);
-      kernel_.push(each.tables, static_cast<int>(link), static_cast<float>(force.x),
-                   static_cast<float>(force.y), static_cast<float>(force.z));
+    for (std::size_t i = 0; i < packs_.size(); ++i) {
+      place_once(packs_[i]);
+      kernel_.push(packs_[i].tables, static_cast<int>(link), &forces[0][first_lane(i)], lane_count);
     }
   }
 
@@ -340,9 +345,12 @@ class NativeLanes final : public WorldLanes {
     pack(lane).copy_lane(place(lane), into);
   }
 
-  [[nodiscard]] std::vector<Drive> drives() const override {
-    return {slots_.begin(), slots_.end()};
+  void paste_lane(std::size_t lane, const float* from) override {
+    pack(lane).paste_lane(place(lane), from);
   }
+
+  [[nodiscard]] std::size_t drive_count() const override { return slots_.size(); }
+  [[nodiscard]] const Drive& drive(std::size_t index) const override { return slots_[index]; }
   [[nodiscard]] std::span<const int> sensors() const override { return sensed_; }
 
   void retire(std::size_t lane) override {

@@ -1,6 +1,7 @@
 // One step of the native engine, by semi-implicit Euler:
 //
-//     begin_step;  apply_fluids;  add_contact for each contact;  add_described_rows;  finish_step.
+//     begin_step;  apply_fluids;  apply_sacks;  add_contact for each contact;
+//     add_described_rows;  finish_step.
 //
 // It allocates nothing, calls nothing virtual and throws nothing. docs/physics.md states the model.
 #pragma once

@@ -25,30 +25,43 @@ struct Distance : Space<Tag> {
 
   /// Beyond `reach`, a hull may seem nearer than it is, and another mesh further.
   HWY_INLINE Distance(const Obstacle& obstacle, const Point& point, V reach) : distance(all(0)) {
-    if (!obstacle.primitive() && obstacle.hull == nullptr) {
+    if (!obstacle.convex()) {
       to_mesh(obstacle, point, reach, hn::FirstN(Tag(), S::width));
       return;
     }
-    const Point x = all(obstacle.axes[0]);
-    const Point y = all(obstacle.axes[1]);
-    const Point z = all(obstacle.axes[2]);
-    const Point offset = point - all(obstacle.centre);
-    const Point local{dot(offset, x), dot(offset, y), dot(offset, z)};
     auto unsure = all(0) > all(0);
     if (obstacle.hull != nullptr) {
-      unsure = to_planes(*obstacle.hull, local, reach);
+      unsure = to_planes(*obstacle.hull, local(obstacle, point), reach);
     } else {
-      to_primitive(*obstacle.shape, local);
+      to_primitive(*obstacle.shape, local(obstacle, point));
     }
-    const Point own = normal;
-    normal = x * own.x;
-    normal.add(own.y, y);
-    normal.add(own.z, z);
+    turn_normal(obstacle.axes);
     if (!hn::AllFalse(Tag(), unsure)) to_mesh(obstacle, point, reach, unsure);
   }
 
+  HWY_INLINE Distance(const Primitive& obstacle, const Point& point, V /*reach*/)
+      : distance(all(0)) {
+    to_primitive(obstacle, local(obstacle, point));
+    turn_normal(obstacle.axes);
+  }
+
  private:
-  HWY_INLINE void to_primitive(const Shape& shape, const Point& p) {
+  template <class Placed>
+  static HWY_INLINE Point local(const Placed& obstacle, const Point& point) {
+    const Point offset = point - all(obstacle.centre);
+    return {dot(offset, all(obstacle.axes[0])), dot(offset, all(obstacle.axes[1])),
+            dot(offset, all(obstacle.axes[2]))};
+  }
+
+  HWY_INLINE void turn_normal(const std::array<Vec3, 3>& axes) {
+    const Point own = normal;
+    normal = all(axes[0]) * own.x;
+    normal.add(own.y, all(axes[1]));
+    normal.add(own.z, all(axes[2]));
+  }
+
+  template <class Shaped>
+  HWY_INLINE void to_primitive(const Shaped& shape, const Point& p) {
     const V half = all(shape.length / 2);
     if (shape.kind == Shape::Kind::plane) {
       distance = p.z;

@@ -6,12 +6,16 @@
 #define WRIGGLE_SOFT_SIMD_INL_H
 #endif
 
+#ifndef WRIGGLE_GPU_THREAD
 #include <hwy/highway.h>
+#endif
 #include <wriggle/geometry.h>
 
 /// For loops over a lattice's few nodes and springs, whose values then stay in registers.
 /// clang would take a count to mean that many copies, and so need many minutes.
-#ifdef __clang__
+#ifdef __CUDA__
+#define WRIGGLE_UNROLL _Pragma("unroll")
+#elif defined(__clang__)
 #define WRIGGLE_UNROLL
 #else
 #define WRIGGLE_UNROLL _Pragma("GCC unroll 32")

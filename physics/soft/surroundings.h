@@ -36,12 +36,31 @@ struct __attribute__((visibility("default"))) Obstacle {
 
   /// Whether the distance to it has a closed form.
   [[nodiscard]] bool primitive() const;
+  [[nodiscard]] bool convex() const { return hull != nullptr || primitive(); }
+  [[nodiscard]] double friction() const { return link->surface().friction; }
 
   /// A mesh is searched only as far as `reach`. Kernels have the same as `Distance`.
   [[nodiscard]] Gap gap(const Vec3& point, double reach) const;
 
   /// For those that are not primitive. It is left far if no surface is within `reach`.
   [[nodiscard]] Gap mesh_gap(const Vec3& point, double reach) const;
+};
+
+/// One of them that is scenery and has a closed form, with no pointers, for a GPU.
+struct Primitive {
+  static constexpr double speed = 0;
+  static constexpr int carrier = -1;
+
+  static constexpr bool convex() { return true; }
+  [[nodiscard]] constexpr double friction() const { return coefficient; }
+
+  Shape::Kind kind;
+  Vec3 size;
+  double radius, length;
+  Vec3 centre;
+  std::array<Vec3, 3> axes;
+  double coefficient;
+  bool mount;  ///< Whether the soft body is fastened to it.
 };
 
 class __attribute__((visibility("default"))) Surroundings {

@@ -158,6 +158,17 @@ World::Tendon& TableWorld::add_tendon(const Tendon& tendon) {
   return added;
 }
 
+Sack& TableWorld::add_sack(const Sack& sack) {
+  Tendon& damper =
+      add_tendon({.path = {sack.poles[0], sack.poles[1]}, .stiffness = 0, .force = {}});
+  tables_.add_sack(sack);
+  damper.damping = sack.viscosity + tables_.sack_laws.back().newmark;
+  Sack& added = sacks_.emplace_back(sack);
+  added.tension = add_sensor({SensorKind::force, tables_.sack_index.back().row, 0, 0, 0, 0, 0, 0});
+  added.volume = tables_.sacks.back().volume;
+  return added;
+}
+
 World::GroundFriction& TableWorld::add_ground_friction(const GroundFriction& friction) {
   tables_.add_friction(table_link(friction.link).index, friction.viscous, friction.needs_touch);
   ++shares_[model_].frictions.end;
@@ -196,6 +207,25 @@ Site::Reading TableWorld::sense_tension(const Tendon& tendon) {
   throw std::invalid_argument("a tendon's tension is read from the world's own copy of it");
 }
 
+Site::Reading TableWorld::sense_sum(std::vector<Summand> summands, bool none) {
+  const auto direct = [this](const Summand& summand) {
+    const int sensor = sensor_behind(summand.reading);
+    return sensor >= 0 && !tables_.sensor_index[sensor].sums();
+  };
+  if (!std::ranges::all_of(summands, direct)) {
+    return [summands = std::move(summands), none] {
+      double sum = 0;
+      for (const auto& [reading, scale, origin] : summands) sum += scale * (reading() - origin);
+      return !none ? sum : sum > 0 ? 0 : 1;
+    };
+  }
+  const int first = static_cast<int>(tables_.terms.size());
+  for (const auto& [reading, scale, origin] : summands)
+    tables_.add_summand(sensor_behind(reading), scale, origin);
+  return add_sensor({none ? SensorKind::none : SensorKind::sum, first,
+                     static_cast<int>(tables_.terms.size()), 0, 0, 0, 0, 0});
+}
+
 Site::Reading TableWorld::add_sensor(const native::SensorIndex& index, const Vec3& point) {
   ++shares_[model_].sensors.end;
   return TableReading{&system(), tables_.add_sensor(index, {point, {}, 0})};
@@ -208,11 +238,19 @@ int TableWorld::sensor_behind(const Site::Reading& reading) const {
 
 MassSensors TableWorld::sense_mass(const Vec3& heading) {
   const Share& share = shares_[model_];
-  const Vec3 start = native::mass_centre(system(), share.trees.first, share.trees.end).position;
+  native::SensorIndex index{{},
+                            share.trees.first,
+                            share.trees.end,
+                            0,
+                            share.tendons.first,
+                            share.tendons.end,
+                            share.actuators.first,
+                            share.actuators.end};
+  const Vec3 start = native::mass_centre(system(), index).position;
   const auto sensor = [&](SensorKind kind, int axis = 0) {
-    return tables_.add_sensor({kind, share.trees.first, share.trees.end, axis, share.tendons.first,
-                               share.tendons.end, share.actuators.first, share.actuators.end},
-                              {start, heading, 0});
+    index.kind = kind;
+    index.axis = axis;
+    return tables_.add_sensor(index, {start, heading, 0});
   };
   return {
       {sensor(SensorKind::centre, 0), sensor(SensorKind::centre, 1), sensor(SensorKind::centre, 2)},
@@ -233,6 +271,9 @@ const double* TableWorld::table_setting(const double& setting) const {
   }
   for (std::size_t i = 0; i < tendons_.size(); ++i) {
     if (&setting == &tendons_[i].target) return &tables_.tendon_settings[i].target;
+  }
+  for (std::size_t i = 0; i < sacks_.size(); ++i) {
+    if (&setting == &sacks_[i].command) return &tables_.sack_commands[i];
   }
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     if (&setting == &inputs_[i]) return &tables_.inputs[i];

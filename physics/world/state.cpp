@@ -44,6 +44,10 @@ void TableWorld::state(State& state) {
     add_table(state, "turns", tables_.turns);
     add_table(state, "tendons", tables_.tendons);
     if (!inputs_.empty()) add_table(state, "activations", tables_.activations);
+    if (!sacks_.empty()) {
+      add_table(state, "sacks", tables_.sacks);
+      add_table(state, "rings", tables_.rings);
+    }
     add_table(state, "forces", tables_.forces);
     add_table(state, "touches", tables_.touch);
   }

@@ -6,6 +6,7 @@
 #include "physics/bullet/world.h"
 #include "physics/description/fluid.h"
 #include "physics/description/kinematics.h"
+#include "physics/description/sack.h"
 #include "physics/description/set_points.h"
 #include "physics/native/single_step.h"
 #include "physics/soft/system.h"
@@ -192,6 +193,7 @@ void TableWorld::write_tables() {
     write_state(tables_.forces[tables_.tendon_index[i++].row], tendon.tension);
   }
   std::ranges::copy(inputs_, tables_.inputs.begin());
+  std::ranges::transform(sacks_, tables_.sack_commands.begin(), &Sack::command);
   for (std::size_t i = 0; const GroundFriction& friction : frictions_) {
     const auto [forward, backward, sideways] = friction.coefficients;
     tables_.frictions[i++] = {forward, backward, sideways, friction.slope};
@@ -219,6 +221,12 @@ void TableWorld::read_tables() {
     tendon.work = tables_.tendons[i].work;
     tendon.tension = tables_.forces[tables_.tendon_index[i++].row];
   }
+  for (std::size_t i = 0; Sack & sack : sacks_) {
+    const native::SackState<double>& state = tables_.sacks[i++];
+    sack.volume = state.volume;
+    sack.present_pressure = state.pressure;
+    sack.energy = state.energy;
+  }
   for (int i = 0; bullet_ && i < system().moving.size; ++i) bullet_->follow(system().moving[i]);
 }
 
@@ -235,6 +243,7 @@ void TableWorld::collide() {
 
 void TableWorld::gather_forces() {
   native::apply_fluids(system());
+  native::apply_sacks(system());
   row_forces_.clear();
   for (const Row& row : rows_) row_forces_.push_back(row.result != nullptr ? *row.result : 0);
   if (auditor_) auditor_->before_step();

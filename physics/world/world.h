@@ -78,6 +78,8 @@ class TableWorld final : public Engine {
   void state(State& state) override;
   void state_of(std::string_view model, State& state) override;
   [[nodiscard]] int sensor_behind(const Site::Reading& reading) const override;
+  Sack& add_sack(const Sack& sack) override;
+  [[nodiscard]] Site::Reading sense_sum(std::vector<Summand> summands, bool none) override;
   MassSensors sense_mass(const Vec3& heading) override;
   void begin_audit() override { auditor_.emplace(*this); }
   Vec3 attribute_forces(std::string_view model, bool from_outside) override {
@@ -166,6 +168,7 @@ class TableWorld final : public Engine {
   std::vector<Link*> links_;
   std::vector<const Body*> bodies_;
   std::deque<Tendon> tendons_;
+  std::deque<Sack> sacks_;
   std::deque<double> inputs_;  ///< Of each actuator.
   std::deque<GroundFriction> frictions_;
   std::deque<Fluid> fluids_;

@@ -16,3 +16,9 @@ Image: TypeAlias = NDArray[np.uint8]
 
 def settings_of(settings: Settings, seed: int | None = None) -> dict[str, Any]:
     return {**(settings or {}), **({} if seed is None else {"seed": seed})}
+
+
+def asks_for_gpu(device: str) -> bool:
+    if device not in ("auto", "cpu", "cuda"):
+        raise ValueError(f"device must be 'auto', 'cpu' or 'cuda', not {device!r}")
+    return device == "cuda"

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._types import Doubles, Scene, Settings, settings_of
+from ._types import Doubles, Scene, Settings, asks_for_gpu, settings_of
 
 
 class Batch:
@@ -14,9 +14,7 @@ class Batch:
 
     def __init__(self, scene: Scene, *, set: Settings = None, seed: int | None = None,
                  device: str = "auto") -> None:
-        if device not in ("auto", "cpu", "cuda"):
-            raise ValueError(f"device must be 'auto', 'cpu' or 'cuda', not {device!r}")
-        self._own = _core.Batch(scene, settings_of(set, seed), device == "cuda")
+        self._own = _core.Batch(scene, settings_of(set, seed), asks_for_gpu(device))
         self.device = "cuda" if self._own.on_gpu() else "cpu"
         """Where its lanes run."""
         self.bounds: Doubles = np.array(self._own.bounds())

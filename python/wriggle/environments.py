@@ -10,7 +10,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._types import Doubles, Flags, Floats, Image, Scene, Settings, settings_of
+from ._types import Doubles, Flags, Floats, Image, Scene, Settings, asks_for_gpu, settings_of
 from .errors import BadInput
 
 _USUAL_RATE = 60
@@ -23,17 +23,20 @@ class Environments:
     times a second, by default as near to 60 as the world's steps allow. Actions from -1 to 1 span
     each actuator's range or, with `around`, go that far to either side of its starting value. The
     reward is the change in `evolve.fitness` or, if there is none, in the model's advance.
-    `drawn` makes sure that `frame` works, which costs some models speed.
+    `drawn` makes sure that `frame` works, which costs some models speed. `device` is 'auto', 'cpu'
+    or 'cuda'.
     """
 
     def __init__(self, scene: Scene, count: int = 1, *, model: str = "",
                  observe: Sequence[str] = (), rate: float | None = None, lanes: bool = True,
                  set: Settings = None, around: float | None = None, threads: int | None = None,
-                 max_episode_steps: int | None = None, drawn: bool = False) -> None:
+                 max_episode_steps: int | None = None, drawn: bool = False,
+                 device: str = "auto") -> None:
         patterns = [observe] if isinstance(observe, str) else list(observe)
         arguments = (scene, settings_of(set), count, model, patterns,
                      _USUAL_RATE if rate is None else rate, lanes, drawn, threads or 0,
-                     max_episode_steps or 0, math.nan if around is None else around)
+                     max_episode_steps or 0, math.nan if around is None else around,
+                     asks_for_gpu(device))
         self._own = _core.Environments(*arguments)
         lasting = os.path.abspath(scene) if isinstance(scene, str | os.PathLike) else scene
         self._arguments: tuple[Any, ...] = deepcopy((lasting, *arguments[1:]))
@@ -42,6 +45,7 @@ class Environments:
         self.measured: list[str] = self._own.measured
         self.period: float = self._own.period()
         self.in_lanes: bool = self._own.in_lanes()
+        self.device = "cuda" if self._own.on_gpu() else "cpu"
         if rate is not None and not math.isclose(rate * self.period, 1):
             warnings.warn(f"a rate of {rate:g} does not divide world.rate, so the agent acts "
                           f"{1 / self.period:.4g} times a second. Set world.rate to a multiple of "

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "physics/gpu/driver.h"
 #include "runner/document/path.h"
 #include "runner/environment/groups.h"
+#include "runner/host.h"
 #include "runner/parallel.h"
 
 namespace wriggle {
@@ -81,7 +83,8 @@ Environments::Environments(const Value& document, const Catalogue& catalogue,
     setting_.observed.insert(setting_.observed.end(), found.begin(), found.end());
   }
 
-  if (options.lanes && count_ > 1) choose_lanes();
+  if (options.gpu && !options.lanes) throw Error("a GPU needs lanes");
+  if (options.gpu || (options.lanes && count_ > 1)) choose_lanes();
   members_.resize((count_ + width_ - 1) / width_);
   for (std::size_t i = 0; Member & member : members_) {
     member.seeds.resize(std::min(width_, count_ - i++ * width_));
@@ -111,27 +114,36 @@ void Environments::choose_lanes() {
     return scenery || drawn.value["choice"] ||
            !(drawn.key.starts_with("models.") || drawn.key.starts_with("variables."));
   };
-  own_lanes_ = std::make_unique<LanePattern>(
+  lanes_ = std::make_unique<LanePattern>(
       scene, wanted,
       !options_.drawn && scene.imperfections.empty() &&
           std::ranges::none_of(scene.measures, cuts) &&
-          std::ranges::none_of(scene.written["draw"].entries(), reshapes));
-  if (own_lanes_->route != LaneRoute::none) width_ = lane_count;
-  if (own_lanes_->route != LaneRoute::own) own_lanes_.reset();
+          std::ranges::none_of(scene.written["draw"].entries(), reshapes),
+      true);
+  if (!takes(LaneRoute::none)) width_ = options_.gpu ? count_ : lane_count;
+  if (const std::optional<std::string> objection = objection_to_tables(*lanes_);
+      objection && options_.gpu)
+    throw Error(*objection + ", so the environments cannot run on a GPU");
 }
 
-void Environments::spread(std::size_t tasks, const std::function<void(std::size_t)>& work) const {
-  if (options_.threads == 1 || tasks == 1) {
+void Environments::spread(std::size_t tasks, const std::function<void(std::size_t)>& work) const
+    try {
+  if (!options_.gpu && (options_.threads == 1 || tasks == 1)) {
     for (std::size_t i = 0; i < tasks; ++i) work(i);
     return;
   }
   with_threads(options_.threads, [&] { parallel_for(tasks, work); });
+} catch (const gpu::DriverError& error) {
+  throw Error(error.what());
 }
 
 void Environments::make_group(Member& member) const {
   const std::size_t copies = member.seeds.size();
-  member.group = member.own ? make_own_lane_group(setting_, *own_lanes_, copies)
-                            : make_simulation_group(setting_, copies, in_lanes());
+  member.group.reset();
+  member.group = member.own ? make_own_lane_group(setting_, *lanes_, copies)
+                 : takes(LaneRoute::tables)
+                     ? make_table_group(setting_, *lanes_, copies, options_.gpu, options_.drawn)
+                     : make_simulation_group(setting_, copies, in_lanes());
 }
 
 void Environments::open_episode(Member& member, std::size_t copy) const {
@@ -147,8 +159,10 @@ void Environments::open_episode(Member& member, std::size_t copy) const {
 
 void Environments::begin_episode(Member& member, std::size_t copy) const {
   member.episodes[copy] = static_cast<double>(member.seeds[member.own ? 0 : copy].bits() >> 33U);
-  member.history.clear();
-  member.forgetful = false;
+  if (member.own) {
+    member.history.clear();
+    member.forgetful = false;
+  }
   open_episode(member, copy);
 }
 
@@ -157,7 +171,7 @@ void Environments::replay(Member& member) const {
     throw Error(
         "in this model's lanes, an episode so long cannot be copied or split; turn them off");
   make_group(member);
-  for (std::size_t k = 0; k < member.episodes.size(); ++k) open_episode(member, k);
+  each_copy(member.episodes.size(), [&](std::size_t k) { open_episode(member, k); });
   const std::size_t size = member.episodes.size() * setting_.driven.size();
   for (std::span<const double> rest = member.history; rest.size() >= size;
        rest = rest.subspan(size))
@@ -172,20 +186,21 @@ void Environments::reset(Member& member, std::size_t index, std::uint64_t seed,
   for (std::size_t k = 0; k < copies; ++k) count += marked(k) ? 1 : 0;
   if (count == 0) return;
   if (count == copies) {
-    member.own = own_lanes_ != nullptr;
+    member.own = takes(LaneRoute::own);
     make_group(member);
   } else if (member.own) {
     // Own lanes only start together, so these copies go on as simulations.
     member.own = false;
     replay(member);
+    member.history.clear();
     for (std::size_t k = copies; k-- > 0;) member.seeds[k] = member.seeds[0].split(k);
   }
-  for (std::size_t k = 0; k < copies; ++k) {
-    if (!marked(k)) continue;
+  each_copy(copies, [&](std::size_t k) {
+    if (!marked(k)) return;
     member.seeds[k] = Random{seed}.split(member.own ? index : index * width_ + k);
     member.ended[k] = 0;
     begin_episode(member, k);
-  }
+  });
   for (std::size_t k = 0; k < copies; ++k) member.fitness[k] = member.group->fitness(k);
 }
 
@@ -204,7 +219,7 @@ void Environments::reset(std::uint64_t seed, std::span<float> observations,
 void Environments::step(std::span<const float> actions, const Outcome& outcome) {
   if (!std::ranges::all_of(actions, [](float action) { return std::isfinite(action); }))
     throw Error("an action is not finite");
-  const std::size_t stride = own_lanes_ ? blocks_in_a_task : 1;
+  const std::size_t stride = takes(LaneRoute::own) ? blocks_in_a_task : 1;
   spread((members_.size() + stride - 1) / stride, [&](std::size_t task) {
     for (std::size_t i = task * stride; i < std::min(members_.size(), (task + 1) * stride); ++i)
       step(members_[i], i * width_, actions, outcome);
@@ -232,9 +247,9 @@ void Environments::step(Member& member, std::size_t first, std::span<const float
   member.forgetful = member.forgetful || member.history.size() > longest_history;
   if (member.own && !member.forgetful)
     member.history.insert(member.history.end(), member.actions.begin(), member.actions.end());
-  for (std::size_t k = 0; k < copies; ++k) {
+  each_copy(copies, [&](std::size_t k) {
     if (member.ended[k] != 0) begin_episode(member, k);
-  }
+  });
 
   const std::size_t size = setting_.observed.size();
   for (std::size_t k = 0; k < copies; ++k) {
@@ -286,12 +301,37 @@ void Environments::restore(const std::vector<Snapshot>& saved) {
   for (Member& member : members_) {
     Archive archive = Archive::loading_from(saved.at(next++));
     member.state(archive);
-    if (member.own && !own_lanes_) throw Error("this state is of other environments");
+    if (member.own && !takes(LaneRoute::own)) throw Error("this state is of other environments");
     replay(member);
     for (std::size_t k = 0; k < member.ended.size() && !member.own; ++k) {
       if (member.ended[k] == 0) member.group->restore(k, saved.at(next++));
     }
   }
+}
+
+bool gpu_agrees(const Value& document, const Catalogue& catalogue, EnvironmentOptions options) {
+  the_gpu();
+  options.count = lane_count;
+  const auto outcome = [&](bool gpu) {
+    options.gpu = gpu;
+    Environments block(document, catalogue, options);
+    std::vector<float> actions(lane_count * block.driven().size());
+    std::vector<float> seen(lane_count * block.observed().size());
+    std::array<double, lane_count> rewards{};
+    std::array<bool, lane_count> ended{};
+    Hash hash;
+    Random random;
+    for (int i = 0; i < 30; ++i) {
+      for (float& action : actions) action = static_cast<float>(random.uniform(-1, 1));
+      block.step(actions, {seen, rewards, ended, ended});
+      for (const float value : seen) hash.add_number(value);
+      for (const double reward : rewards) hash.add_number(reward);
+    }
+    return hash.value();
+  };
+  if (const std::uint64_t there = outcome(true); there == outcome(false)) return true;
+  warn("the GPU's steps differ from the CPU's, so the CPU is taken");
+  return false;
 }
 
 }  // namespace wriggle

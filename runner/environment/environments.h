@@ -23,6 +23,7 @@ struct EnvironmentOptions {
   long most_actions = 0;  ///< In an episode; by default as many as the scene's duration holds.
   /// If given, an action of 0 is an actuator's starting value, and 1 adds this much to it.
   double around = automatic;
+  bool gpu = false;  ///< Ask `gpu_agrees` first.
 };
 
 /// An agent takes the place of one model's controllers. Its reward is the change in the scene's
@@ -37,11 +38,11 @@ class Environments {
     std::span<bool> truncated;   ///< By the scene's duration.
   };
 
-  /// Some copies that step as one: one simulation, or a block of lanes.
+  /// Some copies that step as one: one simulation, a block of lanes, or all on a GPU.
   class Group {
    public:
     virtual ~Group() = default;
-    /// Each copy in turn, at first and whenever it has ended.
+    /// Each copy of a block in turn, at first and whenever it has ended.
     virtual void begin(std::size_t copy, std::unique_ptr<Scene> scene) = 0;
     /// `actions` has a row for each of its copies, in the actuators' units. One that has ended
     /// stays as it is.
@@ -75,7 +76,8 @@ class Environments {
   [[nodiscard]] double period() const {
     return static_cast<double>(steps_) / pattern_.scene().world.rate;
   }
-  [[nodiscard]] bool in_lanes() const { return width_ > 1; }
+  [[nodiscard]] bool in_lanes() const { return width_ > 1 || options_.gpu; }
+  [[nodiscard]] bool on_gpu() const { return options_.gpu; }
 
   /// Null in a model's own lanes.
   [[nodiscard]] const Simulation* simulation(std::size_t copy) const {
@@ -116,6 +118,7 @@ class Environments {
 
   [[nodiscard]] std::vector<std::string> names_of(const std::vector<std::size_t>& channels) const;
   void choose_lanes();
+  [[nodiscard]] bool takes(LaneRoute route) const { return lanes_ && lanes_->route == route; }
   void spread(std::size_t tasks, const std::function<void(std::size_t)>& work) const;
   void make_group(Member& member) const;
   void open_episode(Member& member, std::size_t copy) const;
@@ -132,10 +135,14 @@ class Environments {
   Setting setting_;
   std::size_t count_;
   std::size_t width_ = 1;
-  std::unique_ptr<LanePattern> own_lanes_;  ///< If the model's own are used.
+  std::unique_ptr<LanePattern> lanes_;
   long steps_;
   int agent_ = -1;  ///< Its model.
   std::vector<Member> members_;
 };
+
+/// Whether a GPU gives one block of such environments the very steps that lanes do; or else warns.
+/// Throws `Error` if there is none, or they cannot go there.
+bool gpu_agrees(const Value& document, const Catalogue& catalogue, EnvironmentOptions options);
 
 }  // namespace wriggle

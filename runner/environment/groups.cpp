@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "runner/document/path.h"
+#include "runner/environment/table_steps.h"
+#include "runner/parallel.h"
 #include "runner/search/lane_rollout.h"
 #include "runner/simulation/lockstep.h"
 
@@ -11,10 +13,24 @@ namespace {
 
 using Setting = Environments::Setting;
 
+/// `Lockstep`, as `TableSteps` is used.
+class WholeSteps : public Lockstep {
+ public:
+  explicit WholeSteps(bool shared) : shared_(shared) {}
+
+  void join(std::size_t copy, Simulation& simulation) { Lockstep::join(copy, simulation, shared_); }
+  static void show(std::size_t /*copy*/) {}
+
+ private:
+  bool shared_;
+};
+
+template <class Steps>
 class SimulationGroup final : public Environments::Group {
  public:
-  SimulationGroup(const Setting& setting, std::size_t copies, bool in_lanes)
-      : setting_(setting), copies_(copies), in_lanes_(in_lanes) {}
+  template <class... Arguments>
+  SimulationGroup(const Setting& setting, std::size_t copies, Arguments&&... arguments)
+      : setting_(setting), copies_(copies), lanes_(std::forward<Arguments>(arguments)...) {}
 
   void begin(std::size_t k, std::unique_ptr<Scene> scene) override {
     lanes_.leave(k);
@@ -23,26 +39,26 @@ class SimulationGroup final : public Environments::Group {
       throw error_at(copy.simulation->scene().written, "draw",
                      "an environment's channels cannot change from episode to episode");
     }
-    lanes_.join(k, *copy.simulation, in_lanes_);
+    lanes_.join(k, *copy.simulation);
     look(copy);
   }
 
   void step(std::span<const double> actions, long steps) override {
-    for (std::size_t i = 0; const Copy& copy : copies_) {
-      for (const std::size_t channel : setting_.driven)
-        copy.simulation->command(channel, actions[i++]);
-    }
+    each_copy(copies_.size(), [&](std::size_t k) {
+      for (std::size_t i = k * setting_.driven.size(); const std::size_t channel : setting_.driven)
+        copies_[k].simulation->command(channel, actions[i++]);
+    });
     for (long i = 0; i < steps; ++i) {
       for (std::size_t k = 0; k < copies_.size(); ++k) {
         if (copies_[k].simulation->finished()) lanes_.leave(k);
       }
       lanes_.step();
     }
-    for (std::size_t k = 0; k < copies_.size(); ++k) {
+    each_copy(copies_.size(), [&](std::size_t k) {
       const std::optional<Error>& failure = lanes_.failure(k);
       if (failure && failure->status() != Status::diverged) throw Error(*failure);
       if (!failure) look(copies_[k]);
-    }
+    });
   }
 
   [[nodiscard]] double fitness(std::size_t k) const override { return copies_[k].fitness; }
@@ -59,11 +75,12 @@ class SimulationGroup final : public Environments::Group {
     return copies_[k].simulation->channels()[setting_.measured[index]].read();
   }
   [[nodiscard]] Simulation* simulation(std::size_t k) const override {
+    lanes_.show(k);
     return copies_[k].simulation.get();
   }
   void restore(std::size_t k, const Snapshot& snapshot) override {
     copies_[k].simulation->restore(snapshot);
-    lanes_.join(k, *copies_[k].simulation, in_lanes_);
+    lanes_.join(k, *copies_[k].simulation);
     look(copies_[k]);
   }
 
@@ -84,8 +101,7 @@ class SimulationGroup final : public Environments::Group {
 
   const Setting& setting_;
   std::vector<Copy> copies_;
-  Lockstep lanes_;
-  bool in_lanes_;
+  Steps lanes_;
 };
 
 class OwnLaneGroup final : public Environments::Group {
@@ -150,9 +166,22 @@ class OwnLaneGroup final : public Environments::Group {
 
 }  // namespace
 
+void each_copy(std::size_t copies, const std::function<void(std::size_t)>& work) {
+  const auto block = [&](std::size_t i) {
+    for (std::size_t k = i * lane_count; k < std::min(copies, (i + 1) * lane_count); ++k) work(k);
+  };
+  copies <= lane_count ? block(0) : parallel_for((copies + lane_count - 1) / lane_count, block);
+}
+
 std::unique_ptr<Environments::Group> make_simulation_group(const Setting& setting,
                                                            std::size_t copies, bool in_lanes) {
-  return std::make_unique<SimulationGroup>(setting, copies, in_lanes);
+  return std::make_unique<SimulationGroup<WholeSteps>>(setting, copies, in_lanes);
+}
+
+std::unique_ptr<Environments::Group> make_table_group(const Setting& setting, LanePattern& pattern,
+                                                      std::size_t copies, bool on_gpu, bool drawn) {
+  return std::make_unique<SimulationGroup<TableSteps>>(setting, copies, pattern, setting.driven,
+                                                       copies, on_gpu, drawn);
 }
 
 std::unique_ptr<Environments::Group> make_own_lane_group(const Setting& setting,

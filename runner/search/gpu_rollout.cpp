@@ -3,7 +3,7 @@
 #include <deque>
 #include <map>
 
-#include "physics/gpu/worlds.h"
+#include "physics/gpu/threads.h"
 #include "runner/error.h"
 #include "runner/host.h"
 #include "runner/parallel.h"
@@ -17,6 +17,10 @@ using Op = Instruction::Op;
 
 /// After so many steps the host takes its samples, retires lanes and heeds Ctrl-C.
 constexpr long steps_per_launch = 32;
+
+const Traceable* traceable(const ControllerEntry& entry) {
+  return dynamic_cast<const Traceable*>(entry.plugin.get());
+}
 
 /// What the rows that come back from the GPU are, in their order.
 struct Report {
@@ -43,7 +47,7 @@ class Observer {
   }
 
   void read(std::span<const Report> reports, std::span<const float> rows, std::size_t lanes,
-            gpu::Worlds& worlds) {
+            gpu::Threads& threads) {
     const auto take = [&](Lanes& into) {
       std::ranges::copy(rows.subspan(first_, results_.size()), into.begin());
       rows = rows.subspan(lanes);
@@ -59,7 +63,7 @@ class Observer {
       }
       for (auto& [number, values] : channels) take(values);
       take(faults_);
-      sample(report.step, worlds);
+      sample(report.step, threads);
     }
   }
 
@@ -68,7 +72,7 @@ class Observer {
   std::map<std::size_t, Lanes> channels;  ///< That it samples.
 
  private:
-  void sample(long step, gpu::Worlds& worlds) {
+  void sample(long step, gpu::Threads& threads) {
     const Scene& scene = pattern_.scene();
     const unsigned outside = readout_.sample(step);
     const unsigned ended = step == scene.steps_in(scene.duration) ? running_ : running_ & outside;
@@ -80,7 +84,7 @@ class Observer {
                         (outside >> lane & 1U) != 0,
                         {}};
       for (const SensorSums<Lanes>& sums : seen_) sums.append(lane, results_[lane].moments);
-      worlds.retire(first_ + lane);
+      threads.retire(first_ + lane);
     }
     running_ &= ~ended;
   }
@@ -94,29 +98,14 @@ class Observer {
   std::vector<SensorSums<Lanes>> seen_;
 };
 
-/// Controllers that sense nothing, and so can run ahead of the GPU on the host. They are left as
-/// they were found.
+/// Controllers that sense nothing, and so can run ahead of the GPU on the host.
 class OpenLoop {
  public:
   OpenLoop(const Connection& connection, std::span<const LoadedBlock> blocks) {
     for (const LoadedBlock& block : blocks) {
-      for (const Scene* scene : block.scenes) {
-        auto& [controller, snapshot] =
-            before_.emplace_back(connection.entry_in(*scene).plugin.get(), Snapshot{});
-        Archive saving = Archive::saving_to(snapshot);
-        controller->state(saving);
-      }
       Block& own = blocks_.emplace_back(Block{controller_lanes(connection, block.scenes)});
       for (const std::size_t channel : connection.outputs)
         own.actuators.push_back(connection.adds ? Lanes{} : *block.body->channel(channel));
-    }
-  }
-  OpenLoop(const OpenLoop&) = delete;
-  OpenLoop& operator=(const OpenLoop&) = delete;
-  ~OpenLoop() {
-    for (const auto& [controller, snapshot] : before_) {
-      Archive loading = Archive::loading_from(snapshot);
-      controller->state(loading);
     }
   }
 
@@ -134,7 +123,6 @@ class OpenLoop {
     std::vector<Lanes> actuators{};
   };
 
-  std::vector<std::pair<Controller*, Snapshot>> before_;
   std::vector<Block> blocks_;
 };
 
@@ -150,9 +138,8 @@ class Tracer {
         for (const Scene* scene : block.scenes)
           lanes.push_back(connection.entry_in(*scene).plugin.get());
       }
-      const auto* traceable = dynamic_cast<const Traceable*>(lanes[0]);
-      controllers_.push_back(traceable != nullptr ? traceable->traced(lanes, tape)
-                                                  : run_ahead(connection));
+      const Traceable* own = traceable(connection.entry_in(*blocks[0].scenes[0]));
+      controllers_.push_back(own != nullptr ? own->traced(lanes, tape) : run_ahead(connection));
     }
     loop_.emplace(pattern.signals(), pattern.channels(), std::bind_front(&Tracer::open, this),
                   [this](std::size_t i, double /*time*/, auto sensors, auto actuators) {
@@ -225,24 +212,29 @@ class Tracer {
   ChannelRef<Traced> open(std::size_t number) {
     const ChannelEntry& entry = pattern_.channels()[number];
     if (entry.model < 0) return {&time_};
-    const auto [place, fresh] = channels_.try_emplace(
-        number, TracedChannel{&tape, entry.actuator == nullptr ? entry.sensor : -1});
+    const auto [place, fresh] = channels_.try_emplace(number, TracedChannel{&tape});
+    const Lanes* lanes = blocks_[0].body->channel(number);
     if (fresh && entry.actuator != nullptr) {
       place->second.value =
           input([&](std::size_t i) -> const Lanes& { return *blocks_[i].body->channel(number); });
-      commands_[blocks_[0].body->channel(number)] = &place->second;
+      commands_[lanes] = &place->second;
+    } else if (fresh) {
+      Offloadable& block = *blocks_[0].body->offloadable();
+      place->second.sensor = *std::ranges::find(block.sensors(), lanes,
+                                                [&](int sensor) { return block.sensor(sensor); });
     }
     return {&place->second};
   }
 
   void add_drives() {
-    std::vector<std::vector<WorldLanes::Drive>> own;
-    for (const LoadedBlock& block : blocks_) own.push_back(block.body->worlds()->drives());
-    for (std::size_t k = 0; k < own[0].size(); ++k) {
-      drives_.push_back({commands_.at(own[0][k].command),
-                         input([&](std::size_t i) -> const Lanes& { return own[i][k].gain; }),
-                         input([&](std::size_t i) -> const Lanes& { return own[i][k].offset; }),
-                         own[0][k].place});
+    for (std::size_t k = 0; k < blocks_[0].body->offloadable()->drive_count(); ++k) {
+      const auto drive = [&](std::size_t i) -> const Offloadable::Drive& {
+        return blocks_[i].body->offloadable()->drive(k);
+      };
+      drives_.push_back({commands_.at(drive(0).command),
+                         input([&](std::size_t i) -> const Lanes& { return drive(i).gain; }),
+                         input([&](std::size_t i) -> const Lanes& { return drive(i).offset; }),
+                         drive(0).place});
     }
   }
 
@@ -269,12 +261,12 @@ class Tracer {
 
 std::vector<LaneResult> run_together(const Simulation& pattern, std::span<const LoadedBlock> blocks,
                                      std::span<const std::string> wanted) {
-  std::vector<gpu::Worlds::Source> sources;
+  std::vector<gpu::Threads::Source> sources;
   for (const LoadedBlock& block : blocks) {
     for (std::size_t lane = 0; lane < block.scenes.size(); ++lane)
-      sources.push_back({block.body->worlds(), lane});
+      sources.push_back({block.body->offloadable(), lane});
   }
-  gpu::Worlds worlds(the_gpu(), sources);
+  const std::unique_ptr<gpu::Threads> threads = gpu::Threads::from(the_gpu(), sources);
   std::vector<LaneResult> results(sources.size());
   std::deque<Observer> observers;
   for (std::size_t first = 0; const LoadedBlock& block : blocks) {
@@ -291,24 +283,36 @@ std::vector<LaneResult> run_together(const Simulation& pattern, std::span<const 
       if (step == last || !pattern.measures().empty()) tracer.sample(step);
       if (step < last) tracer.advance(step);
     }
-    const std::span<const float> rows = worlds.play(tracer.tape);
+    const std::span<const float> rows = threads->play(tracer.tape);
     parallel_for(observers.size(), [&](std::size_t i) {
-      observers[i].read(tracer.reports, rows, sources.size(), worlds);
+      observers[i].read(tracer.reports, rows, sources.size(), *threads);
     });
     tracer.reports.clear();
   }
   return results;
 }
 
-// Running changes nothing in the blocks, so those that did not fit can simply be run again.
+// Running changes nothing in the blocks but their controllers, so those that did not fit can be run
+// again.
 std::vector<LaneResult> run_in_pieces(const Simulation& pattern,
                                       std::span<const LoadedBlock> blocks,
                                       std::span<const std::string> wanted) {
+  std::vector<std::pair<Controller*, Snapshot>> before;
+  for (const Connection& connection : pattern.signals().connections) {
+    if (traceable(connection.entry_in(pattern.scene())) != nullptr) continue;
+    for (const LoadedBlock& block : blocks) {
+      for (const Scene* scene : block.scenes) {
+        Controller& controller = *connection.entry_in(*scene).plugin;
+        before.emplace_back(&controller, state_of(controller));
+      }
+    }
+  }
   try {
     return run_together(pattern, blocks, wanted);
   } catch (const gpu::OutOfMemory&) {
     if (blocks.size() == 1) throw;
   }
+  for (const auto& [controller, snapshot] : before) put_back(*controller, snapshot);
   std::vector<LaneResult> results = run_in_pieces(pattern, blocks.first(blocks.size() / 2), wanted);
   std::vector<LaneResult> rest = run_in_pieces(pattern, blocks.subspan(blocks.size() / 2), wanted);
   if (results.empty() || rest.empty()) return {};

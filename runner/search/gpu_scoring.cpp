@@ -86,7 +86,8 @@ void Scorer::together_on_gpu(std::span<Rollout* const> rollouts) {
   std::erase_if(blocks, [](const LoadedBlock& block) { return !block.body; });
   if (blocks.empty()) return;
   const LaneBody& first = *blocks[0].body;
-  std::erase_if(blocks, [&](const LoadedBlock& block) { return !first.matches(*block.body); });
+  if (pattern->route == LaneRoute::tables)
+    std::erase_if(blocks, [&](const LoadedBlock& block) { return !first.matches(*block.body); });
 
   std::vector<LaneResult> results = run_on_gpu(pattern->simulation, blocks, wanted_);
   if (results.empty()) return;

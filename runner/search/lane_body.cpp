@@ -43,16 +43,14 @@ class OwnBody final : public LaneBody {
   }
   void advance(int steps) override { lanes_->advance(steps); }
   [[nodiscard]] bool diverged(std::size_t lane) const override { return lanes_->diverged(lane); }
+  [[nodiscard]] Offloadable* offloadable() const override {
+    return dynamic_cast<Imaged*>(lanes_.get());
+  }
 
  private:
   const Channels& channels_;
   std::unique_ptr<ModelLanes> lanes_;
 };
-
-bool declarative(const Scene& scene) {
-  return std::ranges::all_of(scene.models,
-                             [](const ModelEntry& model) { return model.plugin->declarative(); });
-}
 
 bool retunes(const Scene& scene) {
   return std::ranges::any_of(scene.events, [](const EventEntry& event) { return !!event.set; });
@@ -68,7 +66,10 @@ bool predicts(const Scene& scene) {
 
 /// A scene's models, built without its controllers and measures.
 struct BuiltWorld {
-  explicit BuiltWorld(const Scene& scene) : world(make_engine(scene.world)) {
+  BuiltWorld(const Scene& scene, bool for_lanes) {
+    WorldSettings settings = scene.world;
+    settings.for_lanes = for_lanes;
+    world = make_engine(settings);
     channels.add({"time", {}, Role::gauge, -1, {}});
     models.emplace(scene, *world, channels);
   }
@@ -91,7 +92,8 @@ class TableBody final : public LaneBody {
     if (key == pattern_.simulation.scene().model_reals.value()) {
       lock.lock();
     } else {
-      const auto [place, fresh] = built_.try_emplace(key, scene);
+      const auto [place, fresh] =
+          built_.try_emplace(key, scene, pattern_.simulation.scene().world.for_lanes);
       world = place->second.world.get();
       channels = &place->second.channels;
       if (fresh && (!declarative(scene) || objection_to_lanes(*world))) refused_.push_back(world);
@@ -119,8 +121,12 @@ class TableBody final : public LaneBody {
   void advance(int steps) override { lanes_->advance(steps); }
   void retire(std::size_t lane) override { lanes_->retire(lane); }
   [[nodiscard]] bool diverged(std::size_t lane) const override { return lanes_->diverged(lane); }
-  [[nodiscard]] const WorldLanes* worlds() const override { return lanes_.get(); }
-  void push(const Push& push) override { lanes_->push(push.link, push.force); }
+  [[nodiscard]] Offloadable* offloadable() const override { return lanes_.get(); }
+  void push(const Push& push) override {
+    WorldLanes::Forces forces;
+    for (int axis = 0; axis < 3; ++axis) forces[axis].fill(static_cast<float>(push.force[axis]));
+    lanes_->push(push.link, forces);
+  }
 
   [[nodiscard]] bool matches(const LaneBody& other) const override {
     Engine* world = static_cast<const TableBody&>(other).worlds_[0];
@@ -143,12 +149,13 @@ class TableBody final : public LaneBody {
 };
 
 /// Each channel of a model that a controller, a measure or the caller uses.
-std::vector<const ChannelEntry*> needed_channels(const Simulation& pattern,
-                                                 std::span<const std::string> wanted) {
+std::vector<std::size_t> needed_channels(const Simulation& pattern,
+                                         std::span<const std::string> wanted) {
   const Channels& channels = pattern.channels();
-  std::vector<const ChannelEntry*> needed;
+  std::vector<std::size_t> needed;
   const auto add = [&](std::size_t channel) {
-    if (channels[channel].model >= 0) needed.push_back(&channels[channel]);
+    if (channels[channel].model >= 0 && std::ranges::count(needed, channel) == 0)
+      needed.push_back(channel);
   };
   for (const Connection& connection : pattern.signals().connections) {
     std::ranges::for_each(connection.inputs, add);
@@ -165,7 +172,7 @@ std::vector<const ChannelEntry*> needed_channels(const Simulation& pattern,
 
 /// Why the one moving model's own lanes will not do; empty if it has none, and none if they will.
 std::optional<std::string> objection_to_own_lanes(const Simulation& pattern,
-                                                  std::span<const ChannelEntry* const> needed) {
+                                                  std::span<const std::size_t> needed) {
   const Scene& scene = pattern.scene();
   const auto because = [&](const std::string& path, const std::string& reason) {
     return std::string(error_at(scene.document, path, reason).what());
@@ -186,7 +193,8 @@ std::optional<std::string> objection_to_own_lanes(const Simulation& pattern,
   if (!scene.events.empty()) return because("events", "this model's lanes have no events");
   const std::unique_ptr<ModelLanes> body = own_lanes(scene, std::array{&scene});
   if (!body) return "";
-  for (const ChannelEntry* entry : needed) {
+  for (const std::size_t channel : needed) {
+    const ChannelEntry* entry = &pattern.channels()[channel];
     const bool lifted = entry->own.name == "z" && !model.rest_on.empty();
     if (entry->model != static_cast<int>(actor) || lifted ||
         body->channel(entry->own.name) == nullptr) {
@@ -198,10 +206,17 @@ std::optional<std::string> objection_to_own_lanes(const Simulation& pattern,
 
 }  // namespace
 
-LanePattern::LanePattern(const Scene& given, std::span<const std::string> wanted, bool same_scenery)
-    : simulation(given.written, *given.catalogue, {.trial = given.trial}) {
+bool declarative(const Scene& scene) {
+  return std::ranges::all_of(scene.models,
+                             [](const ModelEntry& model) { return model.plugin->declarative(); });
+}
+
+LanePattern::LanePattern(const Scene& given, std::span<const std::string> wanted, bool same_scenery,
+                         bool whole)
+    : simulation(given.written, *given.catalogue,
+                 {.trial = given.trial, .for_lanes = !whole && given.evolve.from == 0}),
+      needed(needed_channels(simulation, wanted)) {
   const Scene& scene = simulation.scene();
-  const std::vector<const ChannelEntry*> needed = needed_channels(simulation, wanted);
   if (!scene.evolve.lanes) {
     objection = error_at(scene.document, "evolve.lanes", "the scene turns them off").what();
     return;
@@ -213,21 +228,22 @@ LanePattern::LanePattern(const Scene& given, std::span<const std::string> wanted
     route = LaneRoute::own;
     return;
   }
-  const bool tabled = std::ranges::all_of(needed, [](const ChannelEntry* entry) {
-    return entry->sensor >= 0 || entry->actuator != nullptr;
+  const bool tabled = std::ranges::all_of(needed, [this](std::size_t channel) {
+    const ChannelEntry& entry = simulation.channels()[channel];
+    return entry.sensor >= 0 || entry.actuator != nullptr;
   });
   if (tabled && !watched && declarative(scene) && !retunes(scene) && scene.evolve.from == 0 &&
       !objection_to_lanes(simulation.world())) {
     route = LaneRoute::tables;
-  } else if (objection = objection_to_lockstep(scene, scene.evolve.from == 0); !objection) {
+  } else if (objection = objection_to_lockstep(scene, scene.world.for_lanes); !objection) {
     route = LaneRoute::lockstep;
   } else if (!own->empty()) {
     objection = own;
   }
 }
 
-std::optional<std::string> objection_to_gpu(const LanePattern& pattern) {
-  if (pattern.objection) return pattern.objection;
+std::optional<std::string> objection_to_tables(const LanePattern& pattern) {
+  if (pattern.objection || pattern.route == LaneRoute::tables) return pattern.objection;
   const Scene& scene = pattern.simulation.scene();
   const auto because = [&](const std::string& path, const std::string& reason) {
     return error_at(scene.document, path, reason).what();
@@ -238,19 +254,33 @@ std::optional<std::string> objection_to_gpu(const LanePattern& pattern) {
       return because(model.path(), "this '" + model.type + "' has code of its own for each step");
   }
   for (const Connection& connection : pattern.simulation.signals().connections) {
-    const Controller* controller = connection.entry_in(scene).plugin.get();
-    const bool reacts =
-        !connection.inputs.empty() || dynamic_cast<const Predictive*>(controller) != nullptr;
-    if (reacts && dynamic_cast<const Traceable*>(controller) == nullptr) {
-      return because(
-          connection.path,
-          "of the controllers that sense, a search on a GPU has only cpg, recurrent_net and mlp");
-    }
+    if (connection.watches) return because(connection.path, "it looks at the bodies themselves");
   }
-  if (pattern.route == LaneRoute::tables) return {};
   if (scene.evolve.from > 0) return because("evolve.from", "a GPU cannot start from a snapshot");
   if (retunes(scene)) return because("events", "on a GPU, events can only push");
   return because("models", "a channel in use is worked out by a model or a controller");
+}
+
+std::optional<std::string> objection_to_gpu(const LanePattern& pattern) {
+  const Scene& scene = pattern.simulation.scene();
+  const std::unique_ptr<ModelLanes> own =
+      pattern.route == LaneRoute::own ? own_lanes(scene, std::array{&scene}) : nullptr;
+  if (const auto* imaged = dynamic_cast<const Imaged*>(own.get())) {
+    if (const std::optional<std::string> reason = imaged->objection_to_gpu())
+      return error_at(scene.document, scene.models[next_actor(scene)].path(), *reason).what();
+  } else if (pattern.route != LaneRoute::tables) {
+    return objection_to_tables(pattern);
+  }
+  for (const Connection& connection : pattern.simulation.signals().connections) {
+    const Controller* controller = connection.entry_in(scene).plugin.get();
+    if (connection.inputs.empty() || dynamic_cast<const Traceable*>(controller) != nullptr)
+      continue;
+    return error_at(scene.document, connection.path,
+                    "of the controllers that sense, a search on a GPU has only cpg, recurrent_net "
+                    "and mlp")
+        .what();
+  }
+  return {};
 }
 
 std::unique_ptr<LaneBody> make_lane_body(LanePattern& pattern, std::vector<const Scene*>& scenes) {

@@ -12,7 +12,7 @@
 
 namespace wriggle {
 
-class WorldLanes;
+class Offloadable;
 
 class LaneBody {
  public:
@@ -25,8 +25,10 @@ class LaneBody {
   virtual void retire(std::size_t /*lane*/) {}
   [[nodiscard]] virtual bool diverged(std::size_t lane) const = 0;
 
+  /// Null if no GPU could take it over.
+  [[nodiscard]] virtual Offloadable* offloadable() const = 0;
+
   // Only the world's tables have these.
-  [[nodiscard]] virtual const WorldLanes* worlds() const { return nullptr; }
   virtual void push(const Push& /*push*/) {}
   /// Whether `refill` can take lanes from `other`, which is on the same route.
   [[nodiscard]] virtual bool matches(const LaneBody& /*other*/) const { return false; }
@@ -41,19 +43,27 @@ enum class LaneRoute {
   none,
 };
 
+/// Whether all the models of a built scene are.
+bool declarative(const Scene& scene);
+
 /// A built scene that stands for all of its structure.
 struct LanePattern {
   /// `wanted` are the channels that a rollout reports. A model's own lanes share their scenery, so
-  /// the caller says whether all scenes have the pattern's. Throws `Error`.
-  LanePattern(const Scene& scene, std::span<const std::string> wanted, bool same_scenery);
+  /// the caller says whether all scenes have the pattern's. Unless they are to stay `whole`, models
+  /// take the forms that they have for lanes. Throws `Error`.
+  LanePattern(const Scene& scene, std::span<const std::string> wanted, bool same_scenery,
+              bool whole = false);
 
   Simulation simulation;
+  std::vector<std::size_t> needed;  ///< The models' channels that are wanted, or in use.
   LaneRoute route = LaneRoute::none;
   std::optional<std::string> objection;  ///< Why there is no route, from the line that is to blame.
   std::mutex mutex;                      ///< Held while lanes are loaded from its world.
 };
 
-/// Why a GPU cannot run such scenes, from the line that is to blame.
+/// Why such scenes do not take the route of tables, and why a GPU cannot run them. Both begin with
+/// the line that is to blame.
+std::optional<std::string> objection_to_tables(const LanePattern& pattern);
 std::optional<std::string> objection_to_gpu(const LanePattern& pattern);
 
 /// For the routes `own` and `tables`, from up to `lane_count` scenes that have not been built. It

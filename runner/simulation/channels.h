@@ -36,6 +36,9 @@ class Channels {
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   const ChannelEntry& operator[](std::size_t index) const { return entries_[index]; }
   void set_sensor(std::size_t index, int sensor) { entries_[index].sensor = sensor; }
+  void set_reading(std::size_t index, Site::Reading read) {
+    entries_[index].read = std::move(read);
+  }
   [[nodiscard]] auto begin() const { return entries_.begin(); }
   [[nodiscard]] auto end() const { return entries_.end(); }
 

@@ -3,7 +3,6 @@
 #include <wriggle/predictor.h>
 
 #include <algorithm>
-#include <deque>
 #include <map>
 
 #include "physics/gpu/fleet.h"
@@ -125,6 +124,9 @@ class LaneFutures : public FutureBlock {
     return readings_[place];
   }
 
+  /// Null if no GPU could take its bodies over.
+  [[nodiscard]] virtual Offloadable* offloadable() const = 0;
+
  protected:
   [[nodiscard]] virtual bool simulates(int model) const = 0;
   /// Null if the lanes do not have it.
@@ -162,9 +164,7 @@ class LaneFutures : public FutureBlock {
   [[nodiscard]] std::unique_ptr<ControllerLanes> script_of(const Unit& unit, long last) const {
     const Simulation& simulation = present_.simulation;
     Controller& controller = *unit.connection->entry_in(simulation.scene()).plugin;
-    Snapshot before;
-    Archive saving = Archive::saving_to(before);
-    controller.state(saving);
+    const Snapshot before = state_of(controller);
     auto script = std::make_unique<Script>();
     std::vector<double> values(simulation.written(unit.index).begin(),
                                simulation.written(unit.index).end());
@@ -177,8 +177,7 @@ class LaneFutures : public FutureBlock {
                           random});
       script->values.insert(script->values.end(), values.begin(), values.end());
     }
-    Archive loading = Archive::loading_from(before);
-    controller.state(loading);
+    put_back(controller, before);
     return script;
   }
 
@@ -217,6 +216,9 @@ class OwnFutures final : public LaneFutures {
   OwnFutures(const Present& present, std::unique_ptr<Futures> lanes)
       : LaneFutures(present), lanes_(std::move(lanes)) {}
 
+  [[nodiscard]] Offloadable* offloadable() const override {
+    return dynamic_cast<Imaged*>(lanes_.get());
+  }
   [[nodiscard]] bool diverged(std::size_t /*block*/, std::size_t lane) const override {
     return lanes_->diverged(lane);
   }
@@ -239,7 +241,7 @@ class TableFutures final : public LaneFutures {
     restart_bodies();
   }
 
-  [[nodiscard]] WorldLanes* worlds() const { return lanes_.get(); }
+  [[nodiscard]] Offloadable* offloadable() const override { return lanes_.get(); }
   [[nodiscard]] bool diverged(std::size_t /*block*/, std::size_t lane) const override {
     return lanes_->diverged(lane);
   }
@@ -266,17 +268,15 @@ class TableFutures final : public LaneFutures {
 /// Blocks of those, whose bodies take one launch from each tick of any controller to the next.
 class GpuFutures final : public FutureBlock {
  public:
-  GpuFutures(const Present& present, std::size_t count) : present_(present) {
-    std::vector<WorldLanes*> worlds;
-    while (blocks_.size() < count) {
-      blocks_.emplace_back(present).connect();
-      worlds.push_back(blocks_.back().worlds());
-    }
-    fleet_.emplace(the_gpu(), std::move(worlds));
+  GpuFutures(const Present& present, std::vector<std::unique_ptr<LaneFutures>> blocks)
+      : present_(present), blocks_(std::move(blocks)) {
+    std::vector<Offloadable*> bodies(blocks_.size());
+    std::ranges::transform(blocks_, bodies.begin(), &LaneFutures::offloadable);
+    fleet_.emplace(the_gpu(), std::move(bodies));
   }
 
   void restart(long last) override {
-    for (TableFutures& block : blocks_) block.restart(last);
+    for (const auto& block : blocks_) block->restart(last);
     fleet_->restart();
   }
 
@@ -285,14 +285,14 @@ class GpuFutures final : public FutureBlock {
     std::vector<long> next(blocks_.size());
     for (long step = from; step < to; step = next[0]) {
       parallel_for(blocks_.size(), [&](std::size_t i) {
-        next[i] = blocks_[i].control(commands.subspan(i * each, each), step, to);
+        next[i] = blocks_[i]->control(commands.subspan(i * each, each), step, to);
       });
       fleet_->advance(static_cast<int>(next[0] - step) * present_.simulation.scene().world.refine);
     }
   }
 
   [[nodiscard]] const Lanes* reading(std::size_t block, std::size_t place) const override {
-    return blocks_[block].reading(0, place);
+    return blocks_[block]->reading(0, place);
   }
   [[nodiscard]] bool diverged(std::size_t block, std::size_t lane) const override {
     return fleet_->diverged(block, lane);
@@ -300,7 +300,7 @@ class GpuFutures final : public FutureBlock {
 
  private:
   const Present& present_;
-  std::deque<TableFutures> blocks_;
+  std::vector<std::unique_ptr<LaneFutures>> blocks_;
   std::optional<gpu::Fleet> fleet_;
 };
 
@@ -312,8 +312,9 @@ class CopiedFutures final : public FutureBlock {
     const Scene& scene = present.simulation.scene();
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
       commands_[lane].resize(present.connection().outputs.size());
-      copies_[lane] = std::make_unique<Simulation>(scene.written, *scene.catalogue,
-                                                   ReadOptions{.trial = scene.trial});
+      copies_[lane] = std::make_unique<Simulation>(
+          scene.written, *scene.catalogue,
+          ReadOptions{.trial = scene.trial, .for_lanes = scene.world.for_lanes});
       copies_[lane]->stop_predicting();
       copies_[lane]->steer(present.connection().model(), commands_[lane],
                            present.connection().controller());
@@ -356,14 +357,14 @@ class CopiedFutures final : public FutureBlock {
 };
 
 /// Null, with the reason in `lack`, unless they have all that is needed.
-std::unique_ptr<FutureBlock> connected(std::unique_ptr<LaneFutures> futures, std::string& lack) {
+std::unique_ptr<LaneFutures> connected(std::unique_ptr<LaneFutures> futures, std::string& lack) {
   const std::string found = futures->connect();
   if (found.empty()) return futures;
   lack = "lanes do not have " + found;
   return nullptr;
 }
 
-std::unique_ptr<FutureBlock> own_futures(const Present& present, std::string& lack) {
+std::unique_ptr<LaneFutures> own_futures(const Present& present, std::string& lack) {
   const Scene& scene = present.simulation.scene();
   const auto* model =
       dynamic_cast<const Predictable*>(scene.models[present.connection().model()].plugin.get());
@@ -371,7 +372,7 @@ std::unique_ptr<FutureBlock> own_futures(const Present& present, std::string& la
   return lanes ? connected(std::make_unique<OwnFutures>(present, std::move(lanes)), lack) : nullptr;
 }
 
-std::unique_ptr<FutureBlock> table_futures(const Present& present, std::string& lack) {
+std::unique_ptr<LaneFutures> table_futures(const Present& present, std::string& lack) {
   Simulation& simulation = present.simulation;
   for (int i = 0; const ModelEntry& model : simulation.scene().models) {
     if (aloof(simulation, i++) || model.plugin->declarative()) continue;
@@ -404,12 +405,22 @@ std::unique_ptr<FutureBlock> FutureMaker::make() const {
 
 void FutureMaker::require_gpu_route() const {
   if (route_ == Route::tables) return;
+  std::string lack;
+  const std::unique_ptr<LaneFutures> own = own_futures(present_, lack);
+  const auto* imaged = own ? static_cast<const Imaged*>(own->offloadable()) : nullptr;
+  const std::optional<std::string> reason =
+      imaged != nullptr ? imaged->objection_to_gpu() : "they need a model's own code";
+  if (!reason) return;
   throw error_at(present_.simulation.scene().document, present_.connection().path,
-                 "its futures need a model's own code, so they cannot run on a GPU");
+                 "its futures cannot run on a GPU: " + *reason);
 }
 
 std::unique_ptr<FutureBlock> FutureMaker::make_on_gpu(std::size_t blocks) const {
-  return std::make_unique<GpuFutures>(present_, blocks);
+  std::vector<std::unique_ptr<LaneFutures>> all(blocks);
+  std::string lack;
+  for (auto& block : all)
+    block = route_ == Route::own ? own_futures(present_, lack) : table_futures(present_, lack);
+  return std::make_unique<GpuFutures>(present_, std::move(all));
 }
 
 }  // namespace wriggle

@@ -140,7 +140,7 @@ void Prediction::predict(std::size_t blocks, int ticks, const Steering& steering
 
 void Prediction::look(const FutureBlock& futures, std::size_t block, int tick,
                       std::span<Lanes> values) const {
-  std::vector<double> rows;
+  thread_local std::vector<double> rows;
   std::array<double, lane_count> results{};
   for (std::size_t w = 0; const auto& [formula, operands] : watched_) {
     rows.resize(lane_count * operands.size());

@@ -99,6 +99,11 @@ class Simulation {
   [[nodiscard]] double sense(std::size_t channel) const;
   void command(std::size_t channel, double value);
 
+  /// For a caller that steps the bodies elsewhere.
+  void redirect(std::size_t channel, Site::Reading read) {
+    channels_.set_reading(channel, std::move(read));
+  }
+
   /// What a user does by hand. None of it is state.
   struct Meddling {
     std::map<std::size_t, double> actuators;  ///< By channel; in place of any controller's value.

@@ -49,4 +49,17 @@ class Archive final : public State {
   std::string prefix_;
 };
 
+/// Of a controller, say.
+Snapshot state_of(auto& plugin) {
+  Snapshot snapshot;
+  Archive saving = Archive::saving_to(snapshot);
+  plugin.state(saving);
+  return snapshot;
+}
+
+void put_back(auto& plugin, const Snapshot& snapshot) {
+  Archive loading = Archive::loading_from(snapshot);
+  plugin.state(loading);
+}
+
 }  // namespace wriggle

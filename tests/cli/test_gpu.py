@@ -11,7 +11,9 @@ from test_cluster import LAUNCH
 
 REAL = "WRIGGLE_REAL_GPU" in os.environ
 STAND_IN = {} if REAL else {"LD_LIBRARY_PATH": str(BUILD / "tests/gpu"), "FAKE_GPU_LOG": "log"}
-KERNEL = next(BUILD.glob("lib*/wriggle_gpu.ptx"), None)
+KERNELS = list(BUILD.glob("lib*/wriggle_*.ptx"))
+needs_python = unittest.skipUnless(any(BUILD.glob("python/wriggle/_core*.so")),
+                                   "built without Python")
 needs_stand_in = unittest.skipIf(REAL, "a real driver cannot be told to fail")
 
 BRIEF = ["--set", "expect=null", "--set", "evolve.finalists=1", "--set", "evolve.audits=0"]
@@ -42,6 +44,37 @@ evolve:
   fitness: snake.advance + crate.y + bent + mixed + time
   optimizer: {population: 20, generations: 2}
 """
+ARM = """
+duration: 0.3
+models:
+  ground: {type: plane}
+  post: {type: cylinder, radius: 0.03, length: 0.4, mass: 0, position: [0.3, 0.075, 0.2]}
+  wall: {type: box, size: [0.3, 0.05, 0.3], mass: 0, position: [0.35, -0.07, 0.15]}
+  arm: {type: hydrostat, segments: 5, length: 0.5, width: 0.08, touch: true, suckers: 0.5,
+        position: [0, 0, 0.04], controller: {type: recurrent_net, rate: 40}}
+measures:
+  pressed: {of: arm.touch.*, reduce: mean}
+evolve:
+  genes: {models.arm.controller.weights: auto, models.arm.stiffness: [2e5, 8e5],
+          models.arm.heading: [-0.05, 0.05]}
+  fitness: arm.tip_y + arm.advance + arm.work + arm.volume_error + pressed
+  optimizer: {population: 20, generations: 2}
+"""
+COPIES = """
+import copy, numpy, wriggle
+def episodes(device):
+    copies = wriggle.Environments('a.yaml', 21, device=device, rate=30, set={
+        'duration': 0.4, 'draw': {'models.crate.mass': {'uniform': [0.1, 0.4]}}})
+    actions = numpy.random.default_rng(1).uniform(-1, 1, (40, 21, 3))
+    steps = [copies.step(action) for action in actions[:20]]
+    copies.reset(3, numpy.arange(21) % 4 == 1)
+    steps += [copies.step(action) for action in actions[20:30]]
+    twin = copy.deepcopy(copies)
+    steps += [twin.step(action) for action in actions[30:]]
+    return twin.device, [numpy.array(part) for part in zip(*steps)]
+(_, here), (device, there) = episodes('cpu'), episodes('cuda')
+print(device, all((a == b).all() for a, b in zip(here, there)), here[2].any(), here[3].any())
+"""
 
 
 class Absent(Case):
@@ -55,7 +88,7 @@ class Absent(Case):
         self.assertEqual(self.ask("evolve", "a.yaml", env=none)["device"], "cpu")
 
 
-@unittest.skipUnless(KERNEL, "built without the GPU's kernel")
+@unittest.skipUnless(KERNELS, "built without the GPU's kernels")
 class Gpu(Case):
     def evolve(self, device, out, *words, **env):
         return self.ask("evolve", "a.yaml", *BRIEF, "--device", device, "--out", out, *words,
@@ -90,6 +123,28 @@ class Gpu(Case):
     def test_pulses_that_run_ahead_on_the_host(self):
         self.assertSameBits(SNAKE.replace("CONTROLLER", "pulse").replace("GENE", "frequency"))
 
+    def test_the_cloth_biped(self):
+        self.assertSameBits(f"include: [{SCENES}/muscle/evolve_cloth.yaml]", "--set", "duration=0.6",
+                            "--set", "measures.under_way=null", "--set", "measures.top_speed=null",
+                            "--set", "evolve.optimizer.population=20",
+                            "--set", "evolve.optimizer.generations=2")
+
+    def test_a_flat_hydrostat_between_obstacles(self):
+        self.assertSameBits(ARM)
+
+    def test_a_solid_hydrostat_that_lies_free(self):
+        self.assertSameBits(ARM, "--set", "models.arm.dimensions=3", "--set", "duration=0.1",
+                            "--set", "models.arm.fixed=false")
+
+    def test_mpc_over_a_hydrostat_in_water(self):
+        self.write("a.yaml", ARM)
+        mpc = "{type: mpc, cost: (tip_y - 0.1)^2, rollouts: 32, horizon: 0.1}"
+        cpu, gpu = (self.ask("run", "a.yaml", "--set", "evolve=null", "--set", "duration=0.1",
+                             "--set", "models.sea={type: water}", "--device", device,
+                             "--set", f"models.arm.controller={mpc}", env=STAND_IN)
+                    for device in ("cpu", "cuda"))
+        self.assertEqual(gpu, cpu | {"device": "cuda"})
+
     def predict(self, device, **env):
         return self.call("run", f"{SCENES}/live/dog.yaml", "--set", "duration=0.16", "--json",
                          "--device", device, env=STAND_IN | env)
@@ -100,7 +155,7 @@ class Gpu(Case):
         self.assertEqual(cpu["device"], "cpu")
 
     def test_a_run_that_cannot_use_it_says_why(self):
-        for scene, why in (("live/octopus", "own code"), ("snake/wave", "no controller predicts")):
+        for scene, why in (("live/octopus", "no meshes"), ("snake/wave", "no controller predicts")):
             said = self.refusal("run", f"{SCENES}/{scene}.yaml", "--device", "cuda", env=STAND_IN)
             self.assertSays(said, ".yaml:", why)
 
@@ -110,21 +165,41 @@ class Gpu(Case):
         self.assertIn("differ", done.stderr)
         self.assertEqual(done.stdout, self.predict("cpu").stdout)
 
-    @unittest.skipUnless(any(BUILD.glob("python/wriggle/_core*.so")), "built without Python")
+    @needs_stand_in
+    def test_a_failure_ends_mpc_cleanly(self):
+        said = self.refusal("run", f"{SCENES}/live/dog.yaml", "--device", "cuda",
+                            env=STAND_IN | {"FAKE_GPU_LAUNCHES": "70"})
+        self.assertSays(said, "driver")
+
+    def python(self, code, **env):
+        return self.call("-c", code, program=sys.executable,
+                         env=STAND_IN | {"PYTHONPATH": str(BUILD / "python")} | env)
+
+    @needs_python
+    def test_environments_that_end_and_start_again_one_by_one(self):
+        self.write("a.yaml", SNAKE.replace("CONTROLLER", "pulse").replace("GENE", "frequency")
+                   .replace("0.5", "0.33").replace("delay: 0.2", "delay: 0.02"))
+        self.assertEqual(self.python(COPIES).stdout, "cuda True True True\n")
+        if not REAL:
+            done = self.python(COPIES, FAKE_GPU_WRONG="1")
+            self.assertEqual(done.stdout, "cpu True True True\n")
+            self.assertIn("differ", done.stderr)
+
+    @needs_python
     def test_a_batch_in_python(self):
         code = ("import numpy, wriggle\n"
                 "genomes = numpy.linspace([0.6], [1.6], 20)\n"
                 "cpu, gpu = (wriggle.Batch('a.yaml', device=d) for d in ('cpu', 'cuda'))\n"
                 "print(gpu.device, (gpu.score(genomes) == cpu.score(genomes)).all())")
         self.write("a.yaml", SALAMANDER)
-        done = self.call("-c", code, program=sys.executable,
-                         env=STAND_IN | {"PYTHONPATH": str(BUILD / "python")})
-        self.assertEqual(done.stdout, "cuda True\n")
+        self.assertEqual(self.python(code).stdout, "cuda True\n")
 
-    def test_the_kernel_may_round_only_as_the_cpu_does(self):
-        code = KERNEL.read_text()
-        self.assertIn("fma.rn.ftz.f32", code)
-        self.assertIsNone(re.search(r"\.approx|\.full|\.extern|\b(add|sub|mul)(\.ftz)?\.f32", code))
+    def test_the_kernels_may_round_only_as_the_cpu_does(self):
+        self.assertEqual(len(KERNELS), 2)
+        for code in (kernel.read_text() for kernel in KERNELS):
+            self.assertIn("fma.rn.ftz.f32", code)
+            self.assertNotRegex(code, r"\.approx|\.full|\.extern|\b(add|sub|mul)(\.ftz)?\.f(32|64)")
+            self.assertNotIn("fma.rn.f64", code)
 
     def test_a_scene_that_cannot_go_there_names_its_line(self):
         self.write("a.yaml", SEARCH)

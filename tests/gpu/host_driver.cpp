@@ -1,4 +1,4 @@
-// As much of NVIDIA's driver as Wriggle calls, with the kernel compiled for the host. It refuses
+// As much of NVIDIA's driver as Wriggle calls, with the kernels compiled for the host. It refuses
 // addresses that it did not hand out, and its fresh memory is full of NaN.
 //
 //   FAKE_GPU_BYTES      the size of its memory
@@ -8,22 +8,23 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <list>
 #include <map>
 #include <mutex>
 #include <string>
 #include <vector>
 
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
-
-#include "physics/gpu/play.h"
+#include "models/hydrostat/thread.h"
+#include "physics/gpu/world_thread.h"
+#include "physics/lanes/flush_to_zero.h"
 
 namespace {
 
 using namespace wriggle;
 
 enum Result { success = 0, invalid_value = 1, out_of_memory = 2, launch_failed = 719 };
+
+int worlds;  // Its address stands for that kernel.
 
 std::mutex mutex;
 std::map<const void*, std::vector<unsigned char>, std::greater<>> allocations;
@@ -49,7 +50,19 @@ bool owns(const void* address, std::size_t bytes) {
              found->second.data() + found->second.size();
 }
 
-bool owns_all(const gpu::Launch& launch) {
+bool owns_common(const gpu::Launch& launch) {
+  if (!owns(launch.program, launch.instructions * sizeof(Instruction))) return false;
+  const std::size_t row = launch.lanes * sizeof(float);
+  for (const Instruction& step : std::span(launch.program, launch.instructions)) {
+    if (!owns(launch.registers, (step.result + 1) * row) ||
+        (step.op == Instruction::Op::record && !owns(launch.records, (step.number + 1) * row)))
+      return false;
+  }
+  return owns(launch.retired, launch.lanes) &&
+         owns(launch.workspaces, launch.lanes * launch.workspace_bytes);
+}
+
+bool owns_tables(const gpu::WorldLaunch& launch) {
   bool all = true;
   const auto check = [&](const auto& table) {
     all = all && owns(table.data, table.size * sizeof *table.data);
@@ -61,32 +74,30 @@ bool owns_all(const gpu::Launch& launch) {
   check(contacts.on_ground);
   check(contacts.between_solids);
   check(contacts.runs);
-  check(launch.program);
   if (!all) return false;
-  const std::size_t lanes = launch.lanes;
-  const std::size_t row = lanes * sizeof(float);
   for (const native::ShapeData& shape : contacts.shapes) {
     all = all && (shape.numbers == nullptr || owns(shape.numbers, shape.number_count * 4)) &&
           (shape.curvatures == nullptr || owns(shape.curvatures, shape.curvature_count * 4));
   }
-  for (const Instruction& step : launch.program) {
-    all = all && owns(launch.registers, (step.result + 1) * row) &&
-          (step.op != Instruction::Op::record || owns(launch.records, (step.number + 1) * row));
-  }
+  const std::size_t row = launch.lanes * sizeof(float);
   return all && owns(launch.numbers, launch.number_count * row) &&
-         owns(launch.stamps, contacts.slots * row) && owns(launch.retired, lanes) &&
-         owns(launch.workspaces, lanes * launch.workspace_bytes);
+         owns(launch.stamps, contacts.slots * row);
 }
 
-void play_all(const gpu::Launch& launch) {
-#ifdef __x86_64__
-  const unsigned before = _mm_getcsr();
-  _mm_setcsr(before | 0x8040U);
-#endif
-  for (int lane = launch.lanes; lane-- > 0;) gpu::play(launch, lane);
-#ifdef __x86_64__
-  _mm_setcsr(before);
-#endif
+Result run_worlds(gpu::WorldLaunch launch) {
+  if (!owns_tables(launch)) return invalid_value;
+  if (std::getenv("FAKE_GPU_WRONG") != nullptr) --launch.tables.system.options.iterations;
+  if (!launch.placed) log("lanes " + std::to_string(launch.lanes));
+  for (int lane = launch.lanes; lane-- > 0;) gpu::WorldThread::run(launch, lane);
+  return success;
+}
+
+Result run_hydrostats(const gpu::ImageLaunch& launch) {
+  const std::size_t blocks = (launch.lanes + lane_count - 1) / lane_count;
+  if (!owns(launch.images, blocks * launch.image_bytes)) return invalid_value;
+  log("hydrostats " + std::to_string(launch.lanes));
+  for (int lane = launch.lanes; lane-- > 0;) hydrostat::run_thread(launch, lane);
+  return success;
 }
 
 }  // namespace
@@ -125,14 +136,14 @@ int cuCtxSetCurrent(void* context) {
 }
 
 int cuModuleLoad(void** module, const char* file) {
-  static std::string text;
-  std::getline(std::ifstream(file), text, '\0');
-  *module = &text;
+  static std::list<std::string> texts;
+  std::getline(std::ifstream(file), texts.emplace_back(), '\0');
+  *module = &texts.back();
   return success;
 }
 
 int cuModuleGetFunction(void** function, void* module, const char* name) {
-  *function = module;
+  *function = std::string_view(name) == "wriggle_worlds" ? &worlds : module;
   const std::string entry = std::string(".entry ") + name + "(";
   return static_cast<std::string*>(module)->find(entry) != std::string::npos ? success
                                                                              : invalid_value;
@@ -168,17 +179,16 @@ int cuMemcpyDtoH_v2(void* to, const void* from, std::size_t bytes) {
   return success;
 }
 
-int cuLaunchKernel(void* /*function*/, unsigned blocks, unsigned /*y*/, unsigned /*z*/,
+int cuLaunchKernel(void* function, unsigned blocks, unsigned /*y*/, unsigned /*z*/,
                    unsigned threads, unsigned /*y*/, unsigned /*z*/, unsigned /*shared*/,
                    void* /*stream*/, void** parameters, void** /*extra*/) {
-  gpu::Launch launch = *static_cast<const gpu::Launch*>(parameters[0]);
-  if (std::cmp_less(blocks * threads, launch.lanes) || !owns_all(launch)) return invalid_value;
+  const auto& launch = *static_cast<const gpu::Launch*>(parameters[0]);
+  if (std::cmp_less(blocks * threads, launch.lanes) || !owns_common(launch)) return invalid_value;
   if (const std::scoped_lock lock(mutex); ++launches > setting("FAKE_GPU_LAUNCHES"))
     return launch_failed;
-  if (std::getenv("FAKE_GPU_WRONG") != nullptr) --launch.tables.system.options.iterations;
-  if (!launch.placed) log("lanes " + std::to_string(launch.lanes));
-  play_all(launch);
-  return success;
+  const FlushToZero flush;
+  return function == &worlds ? run_worlds(static_cast<const gpu::WorldLaunch&>(launch))
+                             : run_hydrostats(static_cast<const gpu::ImageLaunch&>(launch));
 }
 
 int cuCtxSynchronize() { return success; }

@@ -330,17 +330,22 @@ TEST(Hydrostat, ASymmetricWormCrawlsStraight) {
 }
 
 TEST(Hydrostat, EvolvesInLanesAmongScenery) {
-  Scorer scorer(yaml(worm, {rubber, "duration=1.5",
-                            "models.wall={type: box, size: [0.2, 1, 1], position: [0.66, 0, 0]}",
-                            "evolve={genes: {models.arm.width: [0.04, 0.06], models.arm.heading: "
-                            "[0, 3]}, fitness: arm.advance}"}),
-                builtins());
+  const Value document =
+      yaml(worm, {rubber, "duration=1.5",
+                  "models.wall={type: box, size: [0.2, 1, 1], position: [0.66, 0, 0]}",
+                  "evolve={genes: {models.arm.width: [0.04, 0.06], models.arm.heading: "
+                  "[0, 3]}, fitness: arm.advance}"});
+  Scorer scorer(document, builtins());
   ASSERT_EQ(scorer.objection(), std::nullopt);
   const std::vector<Candidate> batch{{{0.05, 0}}, {{0.06, 2.5}}, {{0.045, 1.5}}};
   const auto lanes = scorer.score(batch, Scorer::In::lanes);
   const auto single = scorer.score(batch, Scorer::In::single_runs);
   for (std::size_t i = 0; i < batch.size(); ++i)
     EXPECT_NEAR(lanes[i].fitness, single[i].fitness, 0.003);
+
+  const std::vector<Candidate> other_first{batch[1], batch[0]};
+  EXPECT_EQ(Scorer(document, builtins()).score(other_first, Scorer::In::lanes)[1].fitness,
+            lanes[0].fitness);
   EXPECT_LT(single[0].fitness, single[1].fitness - 0.02) << "the wall stops the first";
 }
 

@@ -2,6 +2,7 @@
 
 #include "runner/checking/determinism.h"
 #include "runner/files.h"
+#include "runner/search/lane_rollout.h"
 #include "runner/search/scorer.h"
 #include "tests/scenes.h"
 
@@ -150,6 +151,38 @@ TEST(Biped, WalksInLanesAsWithItsWholeCloth) {
   const std::vector<Candidate> batch{{scorer.genes().start()}};
   EXPECT_THAT(scorer.score(batch, Scorer::In::lanes)[0].fitness,
               Close(scorer.score(batch, Scorer::In::single_runs)[0].fitness, 0.03));
+}
+
+TEST(Biped, HasItsChannelsInTheTablesWithAnyMuscle) {
+  const std::vector<std::string> wanted{"biped.load.left_knee",
+                                        "biped.foot_z.right",
+                                        "biped.height",
+                                        "biped.travel",
+                                        "biped.pace",
+                                        "biped.x",
+                                        "biped.z"};
+  for (const std::string muscle : {"distance", "spring", "cloth"}) {
+    const Value document =
+        with_setting(load_document(WRIGGLE_SCENES "/muscle/walk_" + muscle + ".yaml")
+                         .without("expect")
+                         .without("measures"),
+                     "duration=0.4");
+    Simulation whole(document, builtins());
+    whole.run_to_end();
+    LanePattern pattern(whole.scene(), wanted, true);
+    ASSERT_EQ(pattern.route, LaneRoute::tables) << muscle;
+    const std::unique_ptr<Scene> scene = read_scene(document, builtins());
+    std::vector<LoadedBlock> blocks(1);
+    blocks[0].body = make_lane_body(pattern, blocks[0].scenes = {scene.get()});
+    const LaneResult result = run_in_lanes(pattern.simulation, std::move(blocks), wanted)[0];
+    // A hard muscle's force rings from step to step.
+    for (std::size_t i = muscle == "distance" ? 1 : 0; i < wanted.size(); ++i) {
+      const double right = whole.read(wanted[i]);
+      EXPECT_NEAR(result.values[i], right,
+                  0.003 + (i == 0 || i == 4 ? 0.15 : 0.01) * std::abs(right))
+          << muscle << ": " << wanted[i];
+    }
+  }
 }
 
 TEST(Muscle, NeedsTwoPlaces) {
