@@ -12,7 +12,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "It simulates, evolves and plans what a sce
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(depends)
 if(WRIGGLE_VIEWER)
-  list(APPEND depends libegl-mesa0 libgl1 libgl1-mesa-dri libglx-mesa0)
+  list(APPEND depends libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libglx-mesa0)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, fonts-inter")
 endif()
 if(TARGET wriggle_python)

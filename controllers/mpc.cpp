@@ -62,7 +62,7 @@ class Mpc final : public Controller, public Predictive {
              "Whether it keeps the best try, or a mean that favours the cheap ones.");
     p.add("temperature", temperature_,
           "For `mppi`: as a part of how much more the median try costs than the best.",
-          {.limits = {1e-6, 100}, .usual = {0.02, 1}});
+          {.limits = {1e-6, 100}, .usual = {0.01, 0.3}});
     p.add("trace", trace_,
           "Three formulas for the point whose futures are drawn. By default it is the tip, or "
           "else the centre of mass.");
@@ -168,30 +168,48 @@ class Mpc final : public Controller, public Predictive {
  private:
   enum class Method { best, mppi };
 
-  // The first try is the plan itself. The others come in mirrored pairs, in all sizes down to a
-  // twentieth, so that it can both leap and refine. Some shift a whole spline, and some each knot.
+  // The first try is the plan itself, and the others come in mirrored pairs. Where effort is free,
+  // the lucky leaps that it keeps would add up to thrashing, so the last eighth calm the plan.
   void sample(std::size_t blocks, Random& random) {
     tries_.resize(blocks);
     costs_.assign(blocks, {});
     for (std::vector<Lanes>& block : tries_) block.resize(plan_.size());
     std::vector<double> change(plan_.size());
     for (std::size_t rollout = 0; rollout < blocks * lane_count; ++rollout) {
-      if (rollout % 2 == 1) {
-        const double size = spread_ * std::pow(0.05, random.uniform());
-        const double shared = random.uniform();
-        for (std::size_t m = 0; m < modes_.size(); ++m) {
-          const double whole = shared * random.normal();
-          for (std::size_t i = m; i < change.size(); i += modes_.size())
-            change[i] = size * (whole + (1 - shared) * random.normal());
-        }
+      if (effort_ == 0 && rollout >= blocks * (lane_count - 2)) {
+        calm(change, rollout % 2 == 0, random);
+      } else if (rollout % 2 == 1) {
+        leap(change, random);
+      } else {
+        std::ranges::transform(change, change.begin(), std::negate());
       }
       for (std::size_t i = 0; i < plan_.size(); ++i) {
-        const double amount =
-            std::clamp(plan_[i] + (rollout % 2 == 1 ? change[i] : -change[i]), -1.0, 1.0);
+        const double amount = std::clamp(plan_[i] + change[i], -1.0, 1.0);
         tries_[rollout / lane_count][i][rollout % lane_count] = static_cast<float>(amount);
         costs_[rollout / lane_count][rollout % lane_count] +=
             effort_ * amount * amount / static_cast<double>(plan_.size());
       }
+    }
+  }
+
+  /// In all sizes down to a twentieth, so that it can also refine. Some shift a whole spline, and
+  /// some each knot.
+  void leap(std::span<double> change, Random& random) const {
+    const double size = spread_ * std::pow(0.05, random.uniform());
+    const double shared = random.uniform();
+    for (std::size_t m = 0; m < modes_.size(); ++m) {
+      const double whole = shared * random.normal();
+      for (std::size_t i = m; i < change.size(); i += modes_.size())
+        change[i] = size * (whole + (1 - shared) * random.normal());
+    }
+  }
+
+  /// Takes each knot a part of the way to the one before it, or else to rest.
+  void calm(std::span<double> change, bool smooths, Random& random) const {
+    const double share = std::pow(0.03, random.uniform());
+    for (std::size_t i = 0; i < change.size(); ++i) {
+      const double goal = smooths ? plan_[i < modes_.size() ? i : i - modes_.size()] : 0;
+      change[i] = share * (goal - plan_[i]);
     }
   }
 
@@ -258,13 +276,13 @@ class Mpc final : public Controller, public Predictive {
   std::vector<CostTerm> terms_;
   double effort_ = 0;
   double horizon_ = 0.5;
-  int rollouts_ = 64;
+  int rollouts_ = 128;
   int knots_ = 4;
   double spread_ = 0.6;
   std::vector<double> scale_;
   Parameters::Rows synergies_;
   Method method_ = Method::best;
-  double temperature_ = 0.1;
+  double temperature_ = 0.02;
   std::vector<std::string> trace_;
 
   Predictor* predictor_ = nullptr;

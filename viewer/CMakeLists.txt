@@ -34,9 +34,7 @@ wriggle_library(wriggle_viewer
   PUBLIC wriggle_runner
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::Epoxy PNG::PNG ${CMAKE_DL_LIBS})
 if(WRIGGLE_EGL)
-  pkg_check_modules(Egl REQUIRED IMPORTED_TARGET egl)
   target_sources(wriggle_viewer PRIVATE offscreen/egl.cpp)
-  target_link_libraries(wriggle_viewer PRIVATE PkgConfig::Egl)
 else()
   target_sources(wriggle_viewer PRIVATE offscreen/hidden_window.cpp)
   target_link_libraries(wriggle_viewer PRIVATE glfw)

@@ -46,13 +46,14 @@ std::vector<Claim> claims_of(const Simulation& simulation) {
   std::set<std::string> claimed;
   const auto claim = [&](const std::string& name, double room = 1, Range expected = {0, -1}) {
     const auto found = simulation.channels().find(name);
-    if (!found || !claimed.insert(name).second) return;
+    if (!found || !claimed.insert(name).second) return false;
     const ChannelEntry& channel = simulation.channels()[*found];
     claims.push_back({name, channel.read,
                       [&channel, room](std::span<const double> length_scales, double least) {
                         return room * negligible_in(channel, length_scales, least);
                       },
                       expected});
+    return true;
   };
 
   std::set<int> scored;
@@ -74,7 +75,8 @@ std::vector<Claim> claims_of(const Simulation& simulation) {
     if (!simulation.models().moves(i)) continue;
     if (says_nothing) claim(name + ".distance");
     if (says_nothing) claim(name + ".work");
-    if (says_nothing || scored.contains(i)) claim(name + ".z", says_nothing ? 1 : incidental);
+    if (says_nothing) claim(name + ".z");
+    if (scored.contains(i) && claim(name + ".z", incidental)) claims.back().swings = true;
   }
   for (const MeasureEntry& measure : scene.measures) claim(measure.name, incidental);
   return claims;

@@ -17,6 +17,8 @@ struct Claim {
   /// ordinary size.
   std::function<double(std::span<const double> length_scales, double least)> negligible;
   Range expected{0, -1};  ///< Empty unless the scene gives it.
+  /// Whether it may end anywhere in its range over the run's last tenth, as a walker's height does.
+  bool swings = false;
 };
 
 /// The fitness with each of its terms, if the scene has one. Otherwise what it expects, or else

@@ -54,6 +54,11 @@ struct Standard {
   double drift = 0;  ///< A nudge alone makes a free body drift, which is no sensitivity.
 };
 
+void widen(Range& range, double value) {
+  range = range.min > range.max ? Range{value, value}
+                                : Range{std::min(range.min, value), std::max(range.max, value)};
+}
+
 Vec3 sideways(Random& random) {
   const double angle = random.uniform(0, 2 * pi);
   return {std::cos(angle), std::sin(angle), 0};
@@ -196,8 +201,10 @@ Value audit(const Value& document, const Host& host) {
   const auto sample = [&] {
     for (std::size_t i = 0; i < claims.size(); ++i) {
       const double value = claims[i].read();
-      Range& seen = standards[i].seen;
-      if (std::isfinite(value)) seen = {std::min(seen.min, value), std::max(seen.max, value)};
+      if (!std::isfinite(value)) continue;
+      widen(standards[i].seen, value);
+      if (claims[i].swings && plain.time() >= 0.9 * plain.scene().duration)
+        widen(standards[i].expected, value);
     }
   };
 

@@ -15,6 +15,7 @@ models:
     controller:
       type: mpc
       horizon: 1
+      rollouts: 192
       trace: [angle.cart - 0.8 * sin(angle.pole), -0.08, 1 - 0.8 * cos(angle.pole)]
       terms:
         upright: {formula: 1 + cos(angle.pole), weight: 10}

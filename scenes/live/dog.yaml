@@ -40,6 +40,7 @@ models:
         horizon: 0.4
         knots: 3
         scale: 0.35
+        rollouts: 64
         spread: 0.5
         terms:
           near: {formula: sqrt((x - target.x)^2 + (y - target.y)^2), weight: 10}

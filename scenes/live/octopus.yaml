@@ -74,6 +74,6 @@ measures:
   miss: {of: arm.cost.chase, reduce: max, from: 2, to: 10}
   apart: {formula: sqrt((arm.tip_x - fish.x)^2 + (arm.tip_y - fish.y)^2 + (arm.tip_z - fish.z)^2)}
 expect:
-  miss: {max: 0.5}   # 5 cm, at the term's weight
+  miss: {max: 0.5}   # 5 cm, at the term's weight; with about half of other seeds it catches on the cave
   apart: {max: 0.1}
   fish.x: {max: 0.6}

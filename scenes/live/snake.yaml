@@ -19,7 +19,7 @@ models:
         rate: 10
         horizon: 2
         rollouts: 32
-        scale: 0.4
+        scale: 0.5
         terms:
           near: {formula: sqrt((x - target.x)^2 + (y - target.y)^2), weight: 1, final: 2}
 measures:

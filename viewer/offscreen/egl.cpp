@@ -1,6 +1,5 @@
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
 #include <dlfcn.h>
+#include <epoxy/egl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -21,6 +20,15 @@ namespace {
       fmt::format("cannot draw without a display: {} (EGL error {:#x}). It needs Mesa's drivers, "
                   "which on Debian are the packages libegl-mesa0 and libgl1-mesa-dri",
                   what, eglGetError()));
+}
+
+/// Nothing links them, so that the program starts without. Epoxy would abort for want of one.
+void open_libraries() {
+  for (const char* name : {"libEGL.so.1", "libGL.so.1"}) {
+    if (dlopen(name, RTLD_LAZY) != nullptr) continue;
+    throw Error(fmt::format("cannot draw: {}. On Debian, it needs the packages libegl1 and libgl1",
+                            dlerror()));
+  }
 }
 
 /// GLX notices a fork in its first call after it, and then drops the current context, even EGL's.
@@ -45,9 +53,13 @@ EGLDisplay display_of_this_process() {
   static std::map<EGLDisplay, pid_t> owners;
   static constexpr EGLAttrib empty = EGL_NONE;
   const std::scoped_lock lock(mutex);
+  open_libraries();
   let_glx_notice_a_fork();
+  // Epoxy would want a display first, to ask it for its version.
+  const auto platform_display =
+      reinterpret_cast<PFNEGLGETPLATFORMDISPLAYPROC>(eglGetProcAddress("eglGetPlatformDisplay"));
   for (const EGLAttrib* attributes : std::array<const EGLAttrib*, 2>{nullptr, &empty}) {
-    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, attributes);
+    EGLDisplay display = platform_display(EGL_PLATFORM_SURFACELESS_MESA, nullptr, attributes);
     const auto [owner, fresh] = owners.try_emplace(display, getpid());
     if (fresh && attributes != nullptr) on_exit(leave_at_once, nullptr);
     if (owner->second == getpid()) return display;
