@@ -34,7 +34,7 @@ struct Bath : World::Fluid {
 /// Rows hold `count` bodies side by side, and the records of contacts hold `packed` of them. `Self`
 /// has the `lattice` and each `row`.
 template <class Self, class T, int count, int packed>
-struct Rows : Layout {
+struct Rows : Layout {  // NOLINT(bugprone-crtp-constructor-accessibility): it is an aggregate
   using Number = T;
 
   /// So this is the distance within a row from one ring to the next.

@@ -124,7 +124,8 @@ class Gpu(Case):
         self.assertSameBits(SNAKE.replace("CONTROLLER", "pulse").replace("GENE", "frequency"))
 
     def test_the_cloth_biped(self):
-        self.assertSameBits(f"include: [{SCENES}/muscle/evolve_cloth.yaml]", "--set", "duration=0.6",
+        self.assertSameBits(f"include: [{SCENES}/muscle/evolve_cloth.yaml]",
+                            "--set", "duration=0.6",
                             "--set", "measures.under_way=null", "--set", "measures.top_speed=null",
                             "--set", "evolve.optimizer.population=20",
                             "--set", "evolve.optimizer.generations=2")
