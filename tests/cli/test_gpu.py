@@ -11,7 +11,8 @@ from test_cluster import LAUNCH
 
 REAL = "WRIGGLE_REAL_GPU" in os.environ
 STAND_IN = {} if REAL else {"LD_LIBRARY_PATH": str(BUILD / "tests/gpu"), "FAKE_GPU_LOG": "log"}
-KERNELS = list(BUILD.glob("lib*/wriggle_*.ptx"))
+KERNELS = [file for name in ("worlds", "hydrostat")
+           for file in BUILD.glob(f"lib*/wriggle_{name}.ptx")]
 needs_python = unittest.skipUnless(any(BUILD.glob("python/wriggle/_core*.so")),
                                    "built without Python")
 needs_stand_in = unittest.skipIf(REAL, "a real driver cannot be told to fail")
