@@ -64,7 +64,7 @@ void SoftContacts::tune(Contact& contact, Side& owner, std::span<const int> on_c
   if (const Memory* last = memory_of(contact.key)) contact.grip = last->grip;
 }
 
-void SoftContacts::press(int member, double time, double h) {
+HWY_ATTR void SoftContacts::press(int member, double time, double h) {
   using Law = HWY_NAMESPACE::ContactLaw<hwy::HWY_NAMESPACE::CappedTag<double, 1>>;
   Side& side = sides_[member];
   for (CarrierView& view : side.views) view.follow(time);

@@ -62,7 +62,7 @@ Obstacle::Gap Obstacle::mesh_gap(const Vec3& point, double reach) const {
   return {gap.distance, frame_from_part.orientation * gap.normal};
 }
 
-Obstacle::Gap Obstacle::gap(const Vec3& point, double reach) const {
+HWY_ATTR Obstacle::Gap Obstacle::gap(const Vec3& point, double reach) const {
   using One = HWY_NAMESPACE::Distance<hwy::HWY_NAMESPACE::CappedTag<double, 1>>;
   const One to(*this, One::all(point), One::all(reach));
   return {hwy::HWY_NAMESPACE::GetLane(to.distance), One::first(to.normal)};
