@@ -170,13 +170,14 @@ std::vector<std::size_t> needed_channels(const Simulation& pattern,
   return needed;
 }
 
+std::string because(const Scene& scene, const std::string& path, const std::string& reason) {
+  return error_at(scene.document, path, reason).what();
+}
+
 /// Why the one moving model's own lanes will not do; empty if it has none, and none if they will.
 std::optional<std::string> objection_to_own_lanes(const Simulation& pattern,
                                                   std::span<const std::size_t> needed) {
   const Scene& scene = pattern.scene();
-  const auto because = [&](const std::string& path, const std::string& reason) {
-    return std::string(error_at(scene.document, path, reason).what());
-  };
   const std::size_t actor = next_actor(scene);
   if (actor == scene.models.size() || next_actor(scene, actor + 1) < scene.models.size()) return "";
   const ModelEntry& model = scene.models[actor];
@@ -184,13 +185,14 @@ std::optional<std::string> objection_to_own_lanes(const Simulation& pattern,
           model.plugin->objection_to_lanes(pattern.world())) {
     if (objection->reason == model.plugin->Model::objection_to_lanes(pattern.world())->reason)
       return "";
-    return because(("models." + (objection->model.empty() ? model.name : objection->model)) /
+    return because(scene,
+                   ("models." + (objection->model.empty() ? model.name : objection->model)) /
                        objection->parameter,
                    objection->reason);
   }
   if (scene.evolve.from > 0)
-    return because("evolve.from", "this model's lanes cannot start from a snapshot");
-  if (!scene.events.empty()) return because("events", "this model's lanes have no events");
+    return because(scene, "evolve.from", "this model's lanes cannot start from a snapshot");
+  if (!scene.events.empty()) return because(scene, "events", "this model's lanes have no events");
   const std::unique_ptr<ModelLanes> body = own_lanes(scene, std::array{&scene});
   if (!body) return "";
   for (const std::size_t channel : needed) {
@@ -198,7 +200,7 @@ std::optional<std::string> objection_to_own_lanes(const Simulation& pattern,
     const bool lifted = entry->own.name == "z" && !model.rest_on.empty();
     if (entry->model != static_cast<int>(actor) || lifted ||
         body->channel(entry->own.name) == nullptr) {
-      return because(model.path(), "its lanes do not have the channel " + entry->name);
+      return because(scene, model.path(), "its lanes do not have the channel " + entry->name);
     }
   }
   return {};
@@ -218,7 +220,7 @@ LanePattern::LanePattern(const Scene& given, std::span<const std::string> wanted
       needed(needed_channels(simulation, wanted)) {
   const Scene& scene = simulation.scene();
   if (!scene.evolve.lanes) {
-    objection = error_at(scene.document, "evolve.lanes", "the scene turns them off").what();
+    objection = because(scene, "evolve.lanes", "the scene turns them off");
     return;
   }
   const bool watched = std::ranges::any_of(simulation.signals().connections, &Connection::watches);
@@ -245,20 +247,20 @@ LanePattern::LanePattern(const Scene& given, std::span<const std::string> wanted
 std::optional<std::string> objection_to_tables(const LanePattern& pattern) {
   if (pattern.objection || pattern.route == LaneRoute::tables) return pattern.objection;
   const Scene& scene = pattern.simulation.scene();
-  const auto because = [&](const std::string& path, const std::string& reason) {
-    return error_at(scene.document, path, reason).what();
-  };
   for (const ModelEntry& model : scene.models) {
     if (!model.plugin->declarative() ||
         (pattern.route == LaneRoute::own && !model.plugin->scenery()))
-      return because(model.path(), "this '" + model.type + "' has code of its own for each step");
+      return because(scene, model.path(),
+                     "this '" + model.type + "' has code of its own for each step");
   }
   for (const Connection& connection : pattern.simulation.signals().connections) {
-    if (connection.watches) return because(connection.path, "it looks at the bodies themselves");
+    if (connection.watches)
+      return because(scene, connection.path, "it looks at the bodies themselves");
   }
-  if (scene.evolve.from > 0) return because("evolve.from", "a GPU cannot start from a snapshot");
-  if (retunes(scene)) return because("events", "on a GPU, events can only push");
-  return because("models", "a channel in use is worked out by a model or a controller");
+  if (scene.evolve.from > 0)
+    return because(scene, "evolve.from", "a GPU cannot start from a snapshot");
+  if (retunes(scene)) return because(scene, "events", "on a GPU, events can only push");
+  return because(scene, "models", "a channel in use is worked out by a model or a controller");
 }
 
 std::optional<std::string> objection_to_gpu(const LanePattern& pattern) {
@@ -267,7 +269,7 @@ std::optional<std::string> objection_to_gpu(const LanePattern& pattern) {
       pattern.route == LaneRoute::own ? own_lanes(scene, std::array{&scene}) : nullptr;
   if (const auto* imaged = dynamic_cast<const Imaged*>(own.get())) {
     if (const std::optional<std::string> reason = imaged->objection_to_gpu())
-      return error_at(scene.document, scene.models[next_actor(scene)].path(), *reason).what();
+      return because(scene, scene.models[next_actor(scene)].path(), *reason);
   } else if (pattern.route != LaneRoute::tables) {
     return objection_to_tables(pattern);
   }
@@ -275,10 +277,9 @@ std::optional<std::string> objection_to_gpu(const LanePattern& pattern) {
     const Controller* controller = connection.entry_in(scene).plugin.get();
     if (connection.inputs.empty() || dynamic_cast<const Traceable*>(controller) != nullptr)
       continue;
-    return error_at(scene.document, connection.path,
-                    "of the controllers that sense, a search on a GPU has only cpg, recurrent_net "
-                    "and mlp")
-        .what();
+    return because(scene, connection.path,
+                   "of the controllers that sense, a search on a GPU has only cpg, recurrent_net "
+                   "and mlp");
   }
   return {};
 }

@@ -3,6 +3,8 @@
 import csv
 import os
 import subprocess
+import sys
+import unittest
 import xml.etree.ElementTree as xml
 
 from support import SCENES, WAVE, Case, library
@@ -90,6 +92,13 @@ class Viewer(Case):
         self.ask("render", "a.rec", "--out", "start.png", "--size", "160x120", "--time", 0)
         self.assertNotEqual((self.dir / "played.png").read_bytes(),
                             (self.dir / "start.png").read_bytes())
+
+    @unittest.skipUnless(sys.platform == "linux", "it draws without EGL")
+    def test_without_egl_only_drawing_is_refused(self):
+        self.write("libraries/libEGL.so.1", "")
+        broken = {"LD_LIBRARY_PATH": str(self.dir / "libraries")}
+        self.ask("run", self.write("a.yaml", WAVE), env=broken)
+        self.assertIn("EGL", self.refusal("render", "a.yaml", "--out", "a.png", env=broken))
 
     def test_without_a_display_view_points_to_render(self):
         self.assertIn("render", self.refusal("view", self.write("a.yaml", WAVE)))
